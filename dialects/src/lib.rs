@@ -1,0 +1,1 @@
+//! TensorFlow's and MLIR's core dialects, written in the ods spec language.

@@ -1,0 +1,3 @@
+//! Reads, verifies, transforms and prints MLIR.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! MLIR in pure Rust: IR, text format, verifier and passes, with dialects derived from short specs.

@@ -1,0 +1,1 @@
+//! Derive macros that turn an ods spec into a Rust MLIR dialect.

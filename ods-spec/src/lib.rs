@@ -1,0 +1,1 @@
+//! The ods spec language: parser, checker and checked model of an MLIR dialect.
