@@ -1,0 +1,95 @@
+//! Expressions over an op's types, and equations between them.
+
+use super::{Container, Field, ItemRef, Literal, Signedness, TypeTest};
+
+/// A list of types worked out from an op. A single type is a list of one.
+///
+/// Type variables do not appear: the checker rewrites them to the fields that carry them.
+/// A term can fail, as when a region has no terminator; an equation with it is then false.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    /// The types of an operand or result, or the type of a typed attribute.
+    TypeOf(Field),
+    /// The type that the type attribute with this index holds.
+    Held(usize),
+    /// The operand types of the terminator of this region's only block.
+    Yielded(usize),
+    /// The argument types of this region's entry block.
+    Arguments(usize),
+    /// An integer type.
+    Integer(u32, Signedness),
+    /// `index`.
+    Index,
+    /// A float type, by its name in MLIR's text.
+    Float(String),
+    /// `none`.
+    None,
+    /// A complex type.
+    Complex(Box<Term>),
+    /// A ranked tensor, vector or memref. A dimension of `None` is `?`.
+    Shaped(Container, Vec<Option<Count>>, Box<Term>),
+    /// An unranked tensor.
+    UnrankedTensor(Box<Term>),
+    /// A dialect's type with all of its parameters.
+    Dialect(ItemRef, Vec<Argument>),
+    /// For each type, its element if it is shaped or complex, and otherwise itself.
+    Element(Box<Term>),
+    /// For each type, the same container with this element; for a scalar, the element.
+    WithElement(Box<Term>, Box<Term>),
+    /// For each type, which must be this dialect type, the type in the parameter with this index.
+    Parameter(Box<Term>, ItemRef, usize),
+    /// The inputs of a function type.
+    Inputs(Box<Term>),
+    /// The results of a function type.
+    Outputs(Box<Term>),
+    /// The types before the first that passes the test.
+    Until(Box<Term>, TypeTest),
+    /// Each type so many times: `a, a, b, b`.
+    Repeat(Box<Term>, Count),
+    /// These lists joined; then, if given, one type as often as the other side needs.
+    List(Vec<Term>, Option<Box<Term>>),
+}
+
+/// A parameter of a type that a term builds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Argument {
+    /// A type.
+    Type(Term),
+    /// A constant.
+    Literal(Literal),
+    /// An optional parameter left out.
+    Absent,
+}
+
+/// A number worked out from an op.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Count {
+    /// A constant.
+    Fixed(i64),
+    /// The value of the integer attribute with this index.
+    Attribute(usize),
+    /// The members of a field: values, regions, blocks, or those of a list attribute.
+    Members(Field),
+    /// The types in a list.
+    Types(Box<Term>),
+    /// The entries that `attr-dict` would print.
+    Dictionary,
+}
+
+/// A statement about types.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Equation {
+    /// Every type in every one of these lists is the same.
+    AllSame(Vec<Term>),
+    /// The two lists are equal. Only the second may end in a repeated type.
+    Equal(Term, Term),
+}
+
+/// One way to work out a field's types. It is skipped if they are known already.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Derivation {
+    /// An operand, a result, or an elements attribute that `each` reads.
+    pub field: Field,
+    /// Its types. To give every value of an operand one type, this is `List([], Some(type))`.
+    pub term: Term,
+}
