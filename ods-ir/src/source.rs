@@ -1,0 +1,92 @@
+//! The text that IR is parsed from, and the lines and columns of its offsets.
+//!
+//! Invariant: offsets count from after a byte order mark, so nothing else sees one.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// MLIR text, with the name that messages and locations give it.
+#[derive(Clone)]
+pub struct Source {
+    name: String,
+    bytes: Vec<u8>,
+    first_line: u32,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// Wraps `bytes`, which need not be UTF-8. The `name` is usually a path.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        let mut bytes = bytes.into();
+        if bytes.starts_with(BYTE_ORDER_MARK) {
+            bytes.drain(..BYTE_ORDER_MARK.len());
+        }
+        Self {
+            name: name.into(),
+            bytes,
+            first_line: 1,
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    /// Numbers the lines from `line`, for text that is a part of a file.
+    #[must_use]
+    pub fn with_first_line(mut self, line: u32) -> Self {
+        self.first_line = line;
+        self
+    }
+
+    /// The name that messages show.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text, without a byte order mark.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The number of the text's first line.
+    pub fn first_line(&self) -> u32 {
+        self.first_line
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', &self.bytes);
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+        })
+    }
+
+    /// The line and column of an offset. Columns count bytes from 1, as MLIR's do.
+    pub(crate) fn line_and_column(&self, offset: u32) -> (u32, u32) {
+        let offset = (offset as usize).min(self.bytes.len());
+        let starts = self.line_starts();
+        let index = starts.partition_point(|&start| start <= offset) - 1;
+        (
+            self.first_line.saturating_add(index as u32),
+            ((offset - starts[index]) as u32).saturating_add(1),
+        )
+    }
+
+    /// The text of a line, without its line break.
+    pub(crate) fn line(&self, line: u32) -> Option<&[u8]> {
+        let index = line.checked_sub(self.first_line)? as usize;
+        let starts = self.line_starts();
+        let start = *starts.get(index)?;
+        let end = starts.get(index + 1).map_or(self.bytes.len(), |next| next - 1);
+        let text = &self.bytes[start..end];
+        Some(text.strip_suffix(b"\r").unwrap_or(text))
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source")
+            .field("name", &self.name)
+            .field("length", &self.bytes.len())
+            .finish_non_exhaustive()
+    }
+}
