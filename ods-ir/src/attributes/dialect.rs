@@ -1,0 +1,91 @@
+//! The content of types and attributes that belong to dialects other than `builtin`.
+//!
+//! Invariant: a definition is a `static`, so its address identifies it.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use super::Attribute;
+use crate::context::{Context, Identifier};
+use crate::definition::ParametricDefinition;
+use crate::intern::Extent;
+use crate::types::Type;
+
+/// A type or attribute of an unregistered dialect, kept as the text that it was written as.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Opaque {
+    pub(crate) dialect: Identifier,
+    pub(crate) body: Box<[u8]>,
+}
+
+impl Opaque {
+    /// The name of the dialect: `d` in `!d.box<i32>`.
+    pub fn dialect<'c>(&self, ctx: &'c Context) -> &'c str {
+        self.dialect.as_str(ctx)
+    }
+
+    /// The text after the dialect's name: `box<i32>` in `!d.box<i32>` and in `!d<box<i32>>`.
+    pub fn body(&self) -> &[u8] {
+        &self.body
+    }
+
+    pub(crate) fn extent(&self, ctx: &Context) -> Extent {
+        Extent::leaf(3 + self.dialect(ctx).len() + self.body.len())
+    }
+}
+
+/// A type or attribute of a registered dialect. Its generated struct reads the parameters.
+pub struct Parametric {
+    pub(crate) definition: &'static ParametricDefinition,
+    pub(crate) parameters: Box<[Option<Attribute>]>,
+}
+
+impl Parametric {
+    pub(crate) fn new(definition: &'static ParametricDefinition, parameters: &[Option<Attribute>]) -> Box<Self> {
+        Box::new(Self { definition, parameters: parameters.into() })
+    }
+
+    /// The name of the dialect: `d` in `!d.box<i32>`.
+    pub fn dialect(&self) -> &'static str {
+        self.definition.dialect
+    }
+
+    /// The name within the dialect: `box` in `!d.box<i32>`.
+    pub fn mnemonic(&self) -> &'static str {
+        self.definition.mnemonic
+    }
+
+    pub(crate) fn is(&self, definition: &'static ParametricDefinition, parameters: &[Option<Attribute>]) -> bool {
+        std::ptr::eq(self.definition, definition) && *self.parameters == *parameters
+    }
+
+    pub(crate) fn self_type(&self, ctx: &Context) -> Option<Type> {
+        let parameter = self.parameters.get(self.definition.self_type?).copied().flatten();
+        Some(parameter.and_then(|ty| ty.as_type(ctx)).unwrap_or(Type::NONE))
+    }
+
+    pub(crate) fn extent(&self, ctx: &Context) -> Extent {
+        let parameters = self.parameters.iter().flatten().map(|parameter| parameter.extent(ctx));
+        Extent::leaf(4 + self.dialect().len() + self.mnemonic().len()).around(parameters)
+    }
+}
+
+impl PartialEq for Parametric {
+    fn eq(&self, other: &Self) -> bool {
+        self.is(other.definition, &other.parameters)
+    }
+}
+
+impl Eq for Parametric {}
+
+impl Hash for Parametric {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (std::ptr::from_ref(self.definition), &self.parameters).hash(state);
+    }
+}
+
+impl fmt::Debug for Parametric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}{:?}", self.dialect(), self.mnemonic(), self.parameters)
+    }
+}

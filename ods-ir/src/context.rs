@@ -1,0 +1,263 @@
+//! The registered dialects and everything interned: names, types and attributes.
+//!
+//! Invariant: dialects are registered through `&mut`, before the context is shared; after that it
+//! only grows, so a handle stays valid for as long as its context lives.
+
+use std::fmt;
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hashbrown::HashMap;
+
+use crate::attributes::{AffineRecord, Attribute, AttributeRecord, ResourceRecord};
+use crate::definition::{Dialect, DialectDefinition, OpDefinition, Traits};
+use crate::intern::{Extent, Interner};
+use crate::parse::is_bare_identifier;
+use crate::types::{Type, TypeRecord};
+
+/// Owns the registered dialects and the interned types and attributes.
+///
+/// Register dialects first, then share the context between any number of [`Ir`](crate::Ir)s and
+/// threads. Handles such as [`Type`] and [`Attribute`] mean nothing in another context.
+pub struct Context {
+    pub(crate) types: Interner<TypeRecord>,
+    pub(crate) attributes: Interner<AttributeRecord>,
+    pub(crate) affine: Interner<AffineRecord>,
+    pub(crate) resources: boxcar::Vec<ResourceRecord>,
+    identifiers: Interner<IdentifierRecord>,
+    op_names: Interner<OpInfo>,
+    dialects: Vec<&'static DialectDefinition>,
+    /// Keyed by the address of the definition.
+    registered_ops: HashMap<usize, OpName>,
+    allow_all_unregistered: bool,
+    allowed_unregistered: Vec<Box<str>>,
+    may_need_aliases: AtomicBool,
+}
+
+/// An interned name, such as the key of a dictionary entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Identifier(NonZeroU32);
+
+struct IdentifierRecord {
+    text: Box<str>,
+    /// The name's bytes, if they are not UTF-8 and so differ from `text`.
+    raw: Option<Box<[u8]>>,
+    bare: bool,
+}
+
+impl IdentifierRecord {
+    fn bytes(&self) -> &[u8] {
+        self.raw.as_deref().unwrap_or(self.text.as_bytes())
+    }
+}
+
+/// The interned name of an op, registered or not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OpName(NonZeroU32);
+
+/// What a context knows about all ops of one name.
+pub(crate) struct OpInfo {
+    pub(crate) name: Box<str>,
+    pub(crate) definition: Option<&'static OpDefinition>,
+    pub(crate) traits: Traits,
+    pub(crate) dialect: Option<&'static DialectDefinition>,
+    pub(crate) property_names: Box<[Identifier]>,
+    pub(crate) property_defaults: Box<[Option<Attribute>]>,
+}
+
+impl Context {
+    /// A context that knows the `builtin` dialect alone.
+    pub fn new() -> Self {
+        let mut context = Self {
+            types: Interner::new(),
+            attributes: Interner::new(),
+            affine: Interner::new(),
+            resources: boxcar::Vec::new(),
+            identifiers: Interner::new(),
+            op_names: Interner::new(),
+            dialects: Vec::new(),
+            registered_ops: HashMap::new(),
+            allow_all_unregistered: false,
+            allowed_unregistered: Vec::new(),
+            may_need_aliases: AtomicBool::new(false),
+        };
+        Type::intern_presets(&context);
+        Attribute::intern_presets(&context);
+        context.register::<crate::builtin::Builtin>();
+        context
+    }
+
+    /// Registers a dialect and those that it depends on. Registering one again does nothing.
+    ///
+    /// # Panics
+    /// If a different dialect of the same name is registered.
+    pub fn register<D: Dialect>(&mut self) {
+        self.register_definition(D::definition());
+    }
+
+    pub(crate) fn register_definition(&mut self, root: &'static DialectDefinition) {
+        let first_new = self.dialects.len();
+        let mut pending = vec![root];
+        while let Some(dialect) = pending.pop() {
+            if let Some(known) = self.dialect(dialect.name) {
+                let name = dialect.name;
+                assert!(std::ptr::eq(known, dialect), "two different dialects are named `{name}`");
+                continue;
+            }
+            self.dialects.push(dialect);
+            pending.extend(dialect.dependencies.iter().map(|definition| definition()));
+        }
+        for id in self.op_names.ids() {
+            let dialect = self.dialect(OpName(id).dialect(self));
+            self.op_names.get_mut(id).dialect = dialect;
+        }
+        // A default may be an attribute of any of the new dialects, so the ops come last.
+        for index in first_new..self.dialects.len() {
+            for definition in self.dialects[index].ops {
+                self.register_op(definition);
+            }
+        }
+    }
+
+    fn register_op(&mut self, definition: &'static OpDefinition) {
+        let name = self.op_name(definition.name);
+        let properties = definition.properties.iter();
+        let names = properties.clone().map(|property| self.identifier(property.name)).collect();
+        let defaults = properties.map(|property| property.default.map(|make| make(self))).collect();
+        let info = self.op_names.get_mut(name.0);
+        info.definition = Some(definition);
+        info.traits = definition.traits;
+        info.property_names = names;
+        info.property_defaults = defaults;
+        self.registered_ops.insert(std::ptr::from_ref(definition).addr(), name);
+    }
+
+    /// Sets whether ops, types and attributes of any unregistered dialect are accepted.
+    pub fn allow_unregistered_dialects(&mut self, allow: bool) {
+        self.allow_all_unregistered = allow;
+    }
+
+    /// Accepts the ops, types and attributes of one dialect without registering it.
+    pub fn allow_unregistered_dialect(&mut self, name: &str) {
+        self.allowed_unregistered.push(name.into());
+    }
+
+    /// The names of the registered dialects, in alphabetical order.
+    pub fn dialects(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let mut names: Vec<_> = self.dialects.iter().map(|dialect| dialect.name).collect();
+        names.sort_unstable();
+        names.into_iter()
+    }
+
+    pub(crate) fn dialect(&self, name: &str) -> Option<&'static DialectDefinition> {
+        self.dialects.iter().copied().find(|dialect| dialect.name == name)
+    }
+
+    pub(crate) fn allows_unregistered(&self, dialect: &str) -> bool {
+        self.allow_all_unregistered || self.allowed_unregistered.iter().any(|name| **name == *dialect)
+    }
+
+    /// Interns a name.
+    pub fn identifier(&self, name: &str) -> Identifier {
+        self.identifier_from_bytes(name.as_bytes())
+    }
+
+    pub(crate) fn identifier_from_bytes(&self, name: &[u8]) -> Identifier {
+        Identifier(self.identifiers.intern(
+            name,
+            |record, name| record.bytes() == *name,
+            |name| IdentifierRecord {
+                text: String::from_utf8_lossy(name).into(),
+                raw: std::str::from_utf8(name).is_err().then(|| name.into()),
+                bare: is_bare_identifier(name),
+            },
+        ))
+    }
+
+    /// Interns the full name of an op, such as `arith.addi`.
+    pub fn op_name(&self, name: &str) -> OpName {
+        OpName(self.op_names.intern(
+            name,
+            |info, name| *info.name == **name,
+            |name| OpInfo {
+                name: name.into(),
+                definition: None,
+                traits: OpDefinition::EMPTY.traits,
+                dialect: self.dialect(namespace(name)),
+                property_names: Box::default(),
+                property_defaults: Box::default(),
+            },
+        ))
+    }
+
+    #[inline]
+    pub(crate) fn op_info(&self, name: OpName) -> &OpInfo {
+        self.op_names.get(name.0)
+    }
+
+    pub(crate) fn registered_op(&self, definition: &'static OpDefinition) -> Option<OpName> {
+        self.registered_ops.get(&std::ptr::from_ref(definition).addr()).copied()
+    }
+
+    /// Whether anything has been interned that makes a file print aliases or resources.
+    pub(crate) fn may_need_aliases(&self) -> bool {
+        self.may_need_aliases.load(Ordering::Relaxed)
+    }
+
+    /// Marks the extent of a value that prints as an alias, a distinct id or a resource.
+    pub(crate) fn contextual(&self, extent: Extent) -> Extent {
+        self.may_need_aliases.store(true, Ordering::Relaxed);
+        Extent { contextual: true, ..extent }
+    }
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dialects: Vec<_> = self.dialects().collect();
+        f.debug_struct("Context").field("dialects", &dialects).finish_non_exhaustive()
+    }
+}
+
+impl Identifier {
+    /// The name as text. Bytes that are not UTF-8 read as U+FFFD.
+    #[inline]
+    pub fn as_str(self, ctx: &Context) -> &str {
+        &ctx.identifiers.get(self.0).text
+    }
+
+    /// The exact bytes of the name.
+    #[inline]
+    pub fn as_bytes(self, ctx: &Context) -> &[u8] {
+        ctx.identifiers.get(self.0).bytes()
+    }
+
+    /// The bytes of the name, and whether they print without quotes.
+    #[inline]
+    pub(crate) fn spelling(self, ctx: &Context) -> (&[u8], bool) {
+        let record = ctx.identifiers.get(self.0);
+        (record.bytes(), record.bare)
+    }
+}
+
+impl OpName {
+    /// The full name, such as `arith.addi`.
+    #[inline]
+    pub fn as_str(self, ctx: &Context) -> &str {
+        &ctx.op_info(self).name
+    }
+
+    /// The part of the name before its first dot.
+    pub fn dialect(self, ctx: &Context) -> &str {
+        namespace(self.as_str(ctx))
+    }
+}
+
+fn namespace(op_name: &str) -> &str {
+    op_name.split_once('.').map_or(op_name, |(dialect, _)| dialect)
+}

@@ -1,0 +1,122 @@
+//! An append-only table that gives equal values one small id.
+//!
+//! Invariant: a record never moves or changes once it has an id, so reading takes no lock.
+
+use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+
+const RECENT_SLOTS: usize = 4096;
+
+pub(crate) struct Interner<T> {
+    records: boxcar::Vec<T>,
+    /// Each id with its hash, so that growing never reads or hashes a record again.
+    table: Mutex<HashTable<(u32, NonZeroU32)>>,
+    /// The id last seen for some bits of a hash: most lookups end here, without the lock.
+    recent: Box<[AtomicU32]>,
+    hasher: foldhash::fast::RandomState,
+}
+
+impl<T> Interner<T> {
+    pub(crate) fn new() -> Self {
+        Self {
+            records: boxcar::Vec::new(),
+            table: Mutex::default(),
+            recent: (0..RECENT_SLOTS).map(|_| AtomicU32::new(0)).collect(),
+            hasher: foldhash::fast::RandomState::default(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: NonZeroU32) -> &T {
+        self.records
+            .get(id.get() as usize - 1)
+            .expect("the handle belongs to another `Context`")
+    }
+
+    pub(crate) fn get_mut(&mut self, id: NonZeroU32) -> &mut T {
+        self.records
+            .get_mut(id.get() as usize - 1)
+            .expect("the handle belongs to another `Context`")
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = NonZeroU32> + use<T> {
+        (1..=self.records.count() as u32).filter_map(NonZeroU32::new)
+    }
+
+    /// Adds a record that is equal to no other.
+    pub(crate) fn push(&self, record: T) -> NonZeroU32 {
+        u32::try_from(self.records.push(record) + 1)
+            .ok()
+            .and_then(NonZeroU32::new)
+            .expect("a `Context` holds fewer than 2^32 values of each kind")
+    }
+
+    /// The id of the record that `matches` the borrowed `key`; `make` runs only if it is new.
+    ///
+    /// Equal values must always come with keys of one type. `make` must not intern in this table.
+    #[inline]
+    pub(crate) fn intern<K: Hash>(
+        &self,
+        key: K,
+        matches: impl Fn(&T, &K) -> bool,
+        make: impl FnOnce(K) -> T,
+    ) -> NonZeroU32 {
+        let wide = self.hasher.hash_one(&key);
+        let hash = (wide ^ (wide >> 32)) as u32;
+        let recent = &self.recent[hash as usize % RECENT_SLOTS];
+        if let Some(id) = NonZeroU32::new(recent.load(Ordering::Acquire))
+            && matches(self.get(id), &key)
+        {
+            return id;
+        }
+        let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let mut table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
+        let same = |&(other, id): &(u32, NonZeroU32)| other == hash && matches(self.get(id), &key);
+        let id = match table.entry(spread(hash), same, |entry| spread(entry.0)) {
+            Entry::Occupied(entry) => entry.get().1,
+            Entry::Vacant(entry) => entry.insert((hash, self.push(make(key)))).get().1,
+        };
+        recent.store(id.get(), Ordering::Release);
+        id
+    }
+}
+
+/// What is known about a type's or attribute's text without walking it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    /// Roughly the bytes that it prints as with no aliases; saturates.
+    pub(crate) size: u32,
+    /// How deeply it nests; a leaf has 0. Saturates.
+    pub(crate) depth: u16,
+    /// Whether its text depends on the file around it: aliases, distinct ids or resources.
+    pub(crate) contextual: bool,
+}
+
+impl Extent {
+    pub(crate) fn leaf(size: usize) -> Self {
+        Self {
+            size: u32::try_from(size).unwrap_or(u32::MAX),
+            depth: 0,
+            contextual: false,
+        }
+    }
+
+    /// Adds `children` one level down, each after a separator.
+    pub(crate) fn around(self, children: impl IntoIterator<Item = Self>) -> Self {
+        children.into_iter().fold(self, |parent, child| Self {
+            size: parent.size.saturating_add(child.size).saturating_add(2),
+            depth: parent.depth.max(child.depth.saturating_add(1)),
+            contextual: parent.contextual || child.contextual,
+        })
+    }
+}
+
+/// The id of the `index`th record that every `Context` starts with.
+pub(crate) const fn preset(index: u32) -> NonZeroU32 {
+    NonZeroU32::MIN.saturating_add(index)
+}
