@@ -1,0 +1,4 @@
+//! Turns a syntax tree into the checked model.
+
+mod format;
+mod scope;

@@ -1,0 +1,16 @@
+//! The limits on a spec. Past one, the spec is refused; below all, time grows linearly.
+
+/// The most bytes in one spec.
+pub const MAX_FILE_SIZE: usize = 16 << 20;
+
+/// How deep brackets nest, also after templates, constraints and `syntax` items are expanded.
+pub const MAX_NESTING: usize = 32;
+
+/// The most parts in one constraint, one format or one op's templates, after expansion.
+pub const MAX_EXPANSION: usize = 4096;
+
+/// The most fields in one op, type or attribute.
+pub const MAX_FIELDS: usize = 256;
+
+/// The most errors that one run reports.
+pub const MAX_ERRORS: usize = 100;

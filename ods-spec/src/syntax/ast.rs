@@ -1,0 +1,293 @@
+//! The syntax tree of a spec.
+//!
+//! Invariant: it is no deeper than [`MAX_NESTING`](crate::limits::MAX_NESTING) allows, and nothing
+//! in it is resolved. Constraints, terms, numbers and literals are all one [`Expr`]. A name is
+//! looked up in the dialect of its span's file, so a subtree can be moved into another dialect.
+
+use crate::model::{Comparison, Hook};
+
+/// A range of bytes in one of the files being checked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// From the start of this span to the end of a later one in the same file.
+    pub fn to(self, last: Span) -> Span {
+        if last.file == self.file && last.end >= self.start {
+            Span {
+                end: last.end,
+                ..self
+            }
+        } else {
+            self
+        }
+    }
+
+    /// The first byte alone, such as the `(` of a group.
+    pub fn first(self) -> Span {
+        Span {
+            end: self.end.min(self.start + 1),
+            ..self
+        }
+    }
+}
+
+/// A word or a string. For `$x` the text is `x` and the span includes the `$`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+/// A name that may start with a dialect: `tf_type.Resource`.
+#[derive(Clone, Debug)]
+pub(crate) struct Path {
+    pub dialect: Option<Name>,
+    pub name: Name,
+}
+
+/// A constraint, term, number, literal, trait or argument.
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ExprKind {
+    /// `I32`, `Chan<T>`, `true`, `operands`, `attr-dict`. No `<>` is no arguments.
+    Name(Path, Vec<Expr>),
+    /// `$x`.
+    Variable(Name),
+    /// `type($x)`.
+    Call(Name, Vec<Expr>),
+    Integer(i128),
+    Float(f64),
+    String(String),
+    /// `@name` or `@"name"`.
+    Symbol(String),
+    /// `[a, b]`.
+    List(Vec<Expr>),
+    /// `c...` in a list.
+    Rest(Box<Expr>),
+    /// `?`.
+    Dynamic,
+    /// `{}`.
+    EmptyDictionary,
+    Or(Vec<Expr>),
+    And(Vec<Expr>),
+    Not(Box<Expr>),
+    /// Something that has been reported already.
+    Error,
+}
+
+impl Expr {
+    /// The name, if this is a bare word with no dialect and no arguments.
+    pub fn word(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Name(path, arguments) if path.dialect.is_none() && arguments.is_empty() => {
+                Some(&path.name.text)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `a = b = c`, or `a >= b`. `rest` is not empty.
+#[derive(Clone, Debug)]
+pub(crate) struct Condition {
+    pub first: Expr,
+    pub rest: Vec<(Comparison, Expr)>,
+    pub span: Span,
+}
+
+/// A whole format, the body of a `syntax`, or one of several alternatives, clauses or items.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Branch {
+    pub elements: Vec<Element>,
+    /// The conditions after `where`.
+    pub assumed: Vec<Condition>,
+    /// The conditions after `when`.
+    pub tested: Vec<Condition>,
+    /// For a whole format, the word `format`.
+    pub span: Span,
+}
+
+/// One piece of a format.
+#[derive(Clone, Debug)]
+pub(crate) struct Element {
+    pub kind: ElementKind,
+    /// Without the `^`.
+    pub span: Span,
+    /// The `^` after it.
+    pub anchor: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ElementKind {
+    /// What stands between backticks, unchecked: `,`, ` `, nothing, or the three characters `\n+`.
+    Literal(String),
+    /// `$x`.
+    Variable(Name),
+    /// A directive or a `syntax`, with its arguments if it has parentheses. After expansion it is
+    /// one of [`DIRECTIVES`], with no dialect; its arguments are unchecked.
+    Directive(Path, Option<Vec<Expr>>),
+    /// `custom<Name>(arguments)`.
+    Custom(Name, Vec<Expr>),
+    /// `(then)?` or `(then) : (otherwise)?`.
+    Optional(Branch, Option<Branch>),
+    /// `(A where C | B)`: parentheses with no `?`, around one branch or more.
+    Alternatives(Vec<Branch>),
+    /// `oilist(A | B)`.
+    Oilist(Vec<Branch>),
+    /// `each(A | B)`.
+    Each(Vec<Branch>),
+    /// After expansion, the body of the `syntax` of this name with its arguments put in.
+    Expanded(Name, Branch),
+    /// Something that has been reported already.
+    Error,
+}
+
+/// The names that an [`ElementKind::Directive`] can have after expansion.
+pub(crate) const DIRECTIVES: &[&str] = &[
+    "attr-dict",
+    "attr-dict-with-keyword",
+    "prop-dict",
+    "operands",
+    "results",
+    "regions",
+    "successors",
+    "params",
+    "type",
+    "qualified",
+    "functional-type",
+    "ref",
+    "struct",
+    "unsigned",
+    "keyword",
+    "hex",
+    "dimensions",
+    "inner",
+    "terminated",
+    "wrapped",
+    "arg",
+    "typed",
+    "take",
+    "signature",
+    "mixed",
+];
+
+/// A spec.
+#[derive(Debug, Default)]
+pub(crate) struct File {
+    pub doc: String,
+    pub partial: bool,
+    /// The namespace; `None` has been reported.
+    pub name: Option<Name>,
+    /// The Rust path of each `use`, without spaces.
+    pub uses: Vec<Name>,
+    pub items: Vec<Item>,
+}
+
+/// A named item. A part that its kind does not have is empty.
+#[derive(Debug)]
+pub(crate) struct Item {
+    pub kind: ItemKind,
+    pub name: Name,
+    pub doc: String,
+    /// The `<C>` of a template, constraint or trait, or the `($x)` of a `syntax`.
+    pub parameters: Vec<Parameter>,
+    /// The mnemonic, the description, or the text of a predicate.
+    pub text: Option<Name>,
+    /// What follows the `:`: traits and templates, or the integer type of an enum.
+    pub traits: Vec<Expr>,
+    pub members: Vec<Member>,
+    /// Whether a syntax error may have hidden a part of it.
+    pub damaged: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum ItemKind {
+    Op,
+    Template,
+    Type,
+    Attribute,
+    Enum {
+        flags: bool,
+        separator: Option<Name>,
+        cases: Vec<Case>,
+    },
+    Constraint(Expr),
+    Trait {
+        predicate: bool,
+        hook: bool,
+    },
+    Interface,
+    Syntax(Branch),
+}
+
+/// A parameter of an item; only those of traits have a kind.
+#[derive(Debug)]
+pub(crate) struct Parameter {
+    pub name: Name,
+    pub kind: Option<Name>,
+}
+
+/// A case of an enum.
+#[derive(Debug)]
+pub(crate) struct Case {
+    pub name: Name,
+    pub doc: String,
+    pub keyword: Option<Name>,
+    pub value: Option<Expr>,
+}
+
+/// A member of an op, template, type or attribute.
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    pub kind: MemberKind,
+    /// Its first word.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum MemberKind {
+    Field(Field),
+    /// `let T: C "text";`
+    Let(Name, Expr, Option<Expr>),
+    /// `require E "text";`
+    Require(Condition, Option<Expr>),
+    Infer(Condition),
+    Hook(Hook),
+    Format(Branch),
+    Opaque,
+    /// `..;`
+    Rest,
+}
+
+/// The declaration of a field.
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub kind: FieldKind,
+    pub name: Name,
+    pub doc: String,
+    /// `(a, b...)` or `($operand)` after the name.
+    pub arguments: Vec<Expr>,
+    pub constraint: Option<Expr>,
+    pub default: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FieldKind {
+    Operand,
+    Result,
+    Attribute,
+    Discardable,
+    Parameter,
+    Region,
+    Successor,
+}
