@@ -1,3 +1,13 @@
-//! Reads, verifies, transforms and prints MLIR.
+//! `ods-opt`: reads, verifies, transforms and prints MLIR text, with the shipped dialects.
 
-fn main() {}
+use std::process::ExitCode;
+
+use ods_ir::opt::Tool;
+
+fn main() -> ExitCode {
+    Tool::new("ods-opt")
+        .version(env!("CARGO_PKG_VERSION"))
+        // Every TensorFlow graph has ops of `tf`.
+        .allow_unregistered_dialect("tf")
+        .main()
+}

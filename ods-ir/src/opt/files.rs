@@ -1,0 +1,77 @@
+//! Reads the driver's input file and writes its output file.
+//!
+//! Invariant: an existing regular file is replaced whole by `commit`, or not touched at all.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::limits::MAX_FILE_SIZE;
+
+pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    check_size(size)?;
+    read_all(file, size as usize)
+}
+
+pub(super) fn read_all(input: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected_size);
+    input.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+fn check_size(size: u64) -> io::Result<()> {
+    if size > MAX_FILE_SIZE as u64 {
+        return Err(io::Error::other("it is larger than the limit of 4 GiB"));
+    }
+    Ok(())
+}
+
+/// The destination of `-o`.
+pub(super) struct OutputFile {
+    pub(super) file: File,
+    /// The temporary name of `file`, and its final one. A device or a pipe is written directly.
+    renaming: Option<(TempPath, PathBuf)>,
+}
+
+impl OutputFile {
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
+        let permissions = match File::options().write(true).open(path) {
+            Ok(file) if !file.metadata()?.is_file() => return Ok(Self { file, renaming: None }),
+            Ok(file) => Some(file.metadata()?.permissions()),
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        let target = follow_links(path);
+        let folder = target.parent().unwrap_or(&target);
+        let temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let (file, temporary) = temporary.into_parts();
+        if let Some(permissions) = permissions {
+            file.set_permissions(permissions)?;
+        }
+        Ok(Self { file, renaming: Some((temporary, target)) })
+    }
+
+    /// Gives the output its final name.
+    pub(super) fn commit(self) -> io::Result<()> {
+        drop(self.file);
+        match self.renaming {
+            Some((temporary, target)) => Ok(temporary.persist(target)?),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The file that `path` leads to, which need not exist. Opening it has ruled out a loop of links.
+fn follow_links(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    while let Ok(link) = fs::read_link(&path) {
+        path.pop();
+        path.push(link);
+    }
+    path
+}

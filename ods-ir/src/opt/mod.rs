@@ -1,0 +1,147 @@
+//! A command line like `mlir-opt`'s, for your own dialects and passes.
+//!
+//! ```no_run
+//! use ods_ir::{builtin::Builtin, opt::Tool};
+//!
+//! fn main() -> std::process::ExitCode {
+//!     Tool::new("my-opt").dialect::<Builtin>().main()
+//! }
+//! ```
+//!
+//! Invariant: only verified IR is printed, and every failure has a message and exit status 1.
+
+mod chunks;
+mod expectations;
+mod files;
+mod flags;
+mod run;
+
+use std::ffi::OsString;
+use std::fmt;
+use std::io::{self, Read, Write};
+use std::process::ExitCode;
+
+pub(crate) use chunks::MARKER as CHUNK_MARKER;
+use run::{Input, Run};
+
+use crate::pass::{Pass, PassRegistry};
+use crate::{Context, Dialect, Source};
+
+/// A program that reads MLIR text, verifies it, runs passes on it and prints it.
+pub struct Tool {
+    name: String,
+    version: String,
+    dialects: Vec<fn(&mut Context)>,
+    open_namespaces: Vec<String>,
+    passes: PassRegistry,
+}
+
+impl Tool {
+    /// A tool called `name` that knows the `builtin` dialect and the general passes.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            version: concat!("(ods ", env!("CARGO_PKG_VERSION"), ")").to_owned(),
+            dialects: Vec::new(),
+            open_namespaces: Vec::new(),
+            passes: PassRegistry::new(),
+        }
+    }
+
+    /// Sets what `--version` prints after the tool's name.
+    #[must_use]
+    pub fn version(mut self, version: impl Into<String>) -> Self {
+        self.version = version.into();
+        self
+    }
+
+    /// Registers a dialect, and those that it uses.
+    #[must_use]
+    pub fn dialect<D: Dialect>(mut self) -> Self {
+        self.dialects.push(Context::register::<D>);
+        self
+    }
+
+    /// Lets one dialect's ops, types and attributes pass without `--allow-unregistered-dialect`.
+    #[must_use]
+    pub fn allow_unregistered_dialect(mut self, namespace: impl Into<String>) -> Self {
+        self.open_namespaces.push(namespace.into());
+        self
+    }
+
+    /// Registers a pass, for `--pass-pipeline` and under a flag of its own name.
+    #[must_use]
+    pub fn pass(mut self, pass: impl Pass + Clone) -> Self {
+        self.passes.register(pass);
+        self
+    }
+
+    /// Runs on the process's arguments and standard streams. Return the result from `main`.
+    ///
+    /// The process is about to end, so the memory of the IR is not freed.
+    #[must_use]
+    pub fn main(&self) -> ExitCode {
+        let run = Run { tool: self, errors: &mut io::stderr(), ends_process: true };
+        let arguments = std::env::args_os().skip(1).collect();
+        exit_code(run.execute(arguments, Input::Stream(&mut io::stdin()), &mut io::stdout()))
+    }
+
+    /// Runs on the given streams. The `arguments` do not include the program's name.
+    ///
+    /// ```
+    /// use std::process::ExitCode;
+    ///
+    /// let (mut output, mut errors) = (Vec::new(), Vec::new());
+    /// let tool = ods_ir::opt::Tool::new("my-opt");
+    /// let status = tool.run(["--mlir-print-local-scope"], &b""[..], &mut output, &mut errors);
+    /// assert_eq!(status, ExitCode::SUCCESS);
+    /// assert_eq!(output, b"module {\n}\n");
+    /// ```
+    #[must_use]
+    pub fn run(
+        &self,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+        mut stdin: impl Read,
+        mut stdout: impl Write + Send,
+        mut stderr: impl Write + Send,
+    ) -> ExitCode {
+        let run = Run { tool: self, errors: &mut stderr, ends_process: false };
+        let arguments = arguments.into_iter().map(Into::into).collect();
+        exit_code(run.execute(arguments, Input::Stream(&mut stdin), &mut stdout))
+    }
+
+    /// Runs with `source` in place of standard input, and returns whether all went well.
+    pub(crate) fn run_source(
+        &self,
+        arguments: Vec<String>,
+        source: Source,
+        output: &mut Vec<u8>,
+        errors: &mut Vec<u8>,
+    ) -> bool {
+        let run = Run { tool: self, errors, ends_process: false };
+        let arguments = arguments.into_iter().map(Into::into).collect();
+        run.execute(arguments, Input::Source(source), output)
+    }
+
+    fn context(&self, allow_unregistered: bool) -> Context {
+        let mut ctx = Context::new();
+        for register in &self.dialects {
+            register(&mut ctx);
+        }
+        for namespace in &self.open_namespaces {
+            ctx.allow_unregistered_dialect(namespace);
+        }
+        ctx.allow_unregistered_dialects(allow_unregistered);
+        ctx
+    }
+}
+
+impl fmt::Debug for Tool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tool").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+fn exit_code(succeeded: bool) -> ExitCode {
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,174 @@
+//! One run of the driver, from its arguments to its output.
+//!
+//! Invariant: a chunk that fails prints nothing, and does not stop the chunks after it.
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Read, Write};
+use std::sync::Arc;
+
+use super::expectations::Expectations;
+use super::files::{self, OutputFile};
+use super::flags::Flags;
+use super::{Tool, chunks};
+use crate::pass::Instruments;
+use crate::{Context, Diagnostics, Ir, OpId, Source};
+
+/// What to read if the command line names no file.
+pub(super) enum Input<'a> {
+    Stream(&'a mut dyn Read),
+    Source(Source),
+}
+
+pub(super) struct Run<'a> {
+    pub(super) tool: &'a Tool,
+    pub(super) errors: &'a mut (dyn Write + Send),
+    pub(super) ends_process: bool,
+}
+
+/// The part of a run in which the flags are known.
+struct Job<'a> {
+    run: Run<'a>,
+    flags: Flags,
+    context: Arc<Context>,
+    succeeded: bool,
+}
+
+impl Run<'_> {
+    /// Returns whether all went well.
+    pub(super) fn execute(
+        mut self,
+        arguments: Vec<OsString>,
+        input: Input<'_>,
+        stdout: &mut (dyn Write + Send),
+    ) -> bool {
+        let flags = match Flags::parse(self.tool, arguments) {
+            Ok(flags) => flags,
+            Err(error) if error.use_stderr() => {
+                self.report(error.to_string().trim_end());
+                return false;
+            }
+            Err(help) => return self.check_written(write!(stdout, "{help}"), "the output"),
+        };
+        let context = Arc::new(self.tool.context(flags.allow_unregistered));
+        if flags.show_dialects {
+            let names: Vec<_> = context.dialects().collect();
+            let written = writeln!(stdout, "Available Dialects: {}", names.join(","));
+            return self.check_written(written, "the output");
+        }
+        Job { run: self, flags, context, succeeded: true }.execute(input, stdout)
+    }
+
+    fn report(&mut self, message: impl Display) {
+        // One write keeps the lines together. If it fails there is nowhere left to say so.
+        let _ = self.errors.write_all(format!("{message}\n").as_bytes());
+    }
+
+    fn report_io(&mut self, action: &str, what: &str, error: &io::Error) {
+        let tool = self.tool;
+        self.report(format_args!("{}: error: cannot {action} {what}: {error}", tool.name));
+    }
+
+    /// A reader that has closed its pipe has all it wants, which is no failure.
+    fn check_written(&mut self, outcome: io::Result<()>, what: &str) -> bool {
+        match outcome {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                self.report_io("write", what, &error);
+                false
+            }
+            _ => true,
+        }
+    }
+}
+
+impl Job<'_> {
+    fn execute(mut self, input: Input<'_>, stdout: &mut (dyn Write + Send)) -> bool {
+        let Some(source) = self.read(input) else {
+            return false;
+        };
+        let (written, what) = match self.flags.output.clone() {
+            None => (self.process_file(source, stdout), "the output".to_owned()),
+            Some(path) => {
+                let written = OutputFile::open(&path).and_then(|mut output| {
+                    self.process_file(source, &mut output.file)?;
+                    if self.succeeded { output.commit() } else { Ok(()) }
+                });
+                (written, format!("'{}'", path.display()))
+            }
+        };
+        self.run.check_written(written, &what) && self.succeeded
+    }
+
+    fn read(&mut self, input: Input<'_>) -> Option<Source> {
+        let (name, bytes) = match (&self.flags.input, input) {
+            (Some(path), _) => (path.display().to_string(), files::read_file(path)),
+            (None, Input::Stream(stream)) => ("<stdin>".to_owned(), files::read_all(stream, 0)),
+            (None, Input::Source(source)) => return Some(source),
+        };
+        let report = |error| self.run.report_io("read", &format!("'{name}'"), &error);
+        Some(Source::new(&name, bytes.map_err(report).ok()?))
+    }
+
+    fn process_file(&mut self, file: Source, output: &mut (dyn Write + Send)) -> io::Result<()> {
+        if self.flags.split {
+            for (index, chunk) in chunks::split(&file).enumerate() {
+                if index > 0 {
+                    writeln!(output, "{}", chunks::MARKER)?;
+                }
+                self.process_chunk(chunk, output)?;
+            }
+        } else {
+            let ir = self.process_chunk(file, output)?;
+            if self.run.ends_process {
+                std::mem::forget(ir);
+            }
+        }
+        output.flush()
+    }
+
+    fn process_chunk(
+        &mut self,
+        source: Source,
+        output: &mut (dyn Write + Send),
+    ) -> io::Result<Option<Ir>> {
+        let expectations = self.flags.verify_diagnostics.then(|| Expectations::read(&source));
+        let (module, mut diagnostics) = match self.transform(source) {
+            Ok((ir, module, warnings)) => (Some((ir, module)), warnings),
+            Err(diagnostics) => (None, diagnostics),
+        };
+        match expectations {
+            Some(expectations) => diagnostics = expectations.compare(&diagnostics, &self.context),
+            None => self.succeeded &= module.is_some(),
+        }
+        self.succeeded &= !diagnostics.has_errors();
+        if !diagnostics.is_empty() {
+            self.run.report(diagnostics);
+        }
+        let Some((ir, module)) = module else {
+            return Ok(None);
+        };
+        ir.print(module, &self.flags.print, &mut *output)?;
+        output.write_all(b"\n")?;
+        Ok(Some(ir))
+    }
+
+    /// Gives verified IR, with the diagnostics that did not stop the work.
+    fn transform(&mut self, source: Source) -> Result<(Ir, OpId, Diagnostics), Diagnostics> {
+        let (mut ir, module) = Ir::parse(Arc::clone(&self.context), source)?;
+        ir.verify(module)?;
+        let flags = &mut self.flags;
+        let mut instruments = Instruments::new().verify_each(flags.verify_each).timing(flags.timing);
+        if flags.print_after_all {
+            instruments = instruments.print_after_all(&mut *self.run.errors, &flags.print);
+        }
+        let outcome = flags.passes.run_with(&mut ir, module, &mut instruments);
+        if let Some(timings) = instruments.timings().map(|timings| timings.to_string()) {
+            self.run.report(timings.trim_end());
+        }
+        let warnings = outcome?;
+        if !self.flags.verify_each {
+            ir.verify(module)?;
+        }
+        Ok((ir, module, warnings))
+    }
+}

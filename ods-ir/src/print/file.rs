@@ -1,0 +1,125 @@
+//! Prints an op as a file: aliases, the op, location aliases and resources.
+//!
+//! Invariant: printing never panics, whatever state the op is in.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use super::names::NameTable;
+use super::{OpPrinter, Printer};
+use crate::{Ir, OpId, Traits};
+
+/// How [`Ir::print`] writes ops. The default is what `mlir-opt` prints with no flags.
+///
+/// ```
+/// let options = ods_ir::PrintOptions::new().generic(true).debug_info(true);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PrintOptions {
+    pub(super) generic: bool,
+    pub(super) debug_info: bool,
+    pub(super) local_scope: bool,
+    pub(super) explain_generic: bool,
+}
+
+impl PrintOptions {
+    /// Custom forms and aliases, without locations.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Prints every op in generic form.
+    #[must_use]
+    pub fn generic(self, generic: bool) -> Self {
+        Self { generic, ..self }
+    }
+
+    /// Prints the location of each op and block argument.
+    #[must_use]
+    pub fn debug_info(self, debug_info: bool) -> Self {
+        Self { debug_info, ..self }
+    }
+
+    /// Prints the op alone: no aliases, resources or final newline. Values are numbered from the
+    /// nearest op that is isolated from above, and not from the top.
+    #[must_use]
+    pub fn local_scope(self, local_scope: bool) -> Self {
+        Self { local_scope, ..self }
+    }
+
+    /// Puts a comment above each op that has a custom form but cannot use it, with the reason.
+    #[must_use]
+    pub fn explain_generic(self, explain_generic: bool) -> Self {
+        Self { explain_generic, ..self }
+    }
+}
+
+impl Ir {
+    /// Writes `op` as MLIR text. The output is buffered here, so `output` need not be.
+    ///
+    /// An op with no parent prints as a whole file. Any other prints with no aliases and no final
+    /// newline. An op that lacks what its custom form needs prints in generic form.
+    ///
+    /// # Errors
+    ///
+    /// The first error of `output`.
+    pub fn print(
+        &self,
+        op: OpId,
+        options: &PrintOptions,
+        mut output: impl io::Write + Send,
+    ) -> io::Result<()> {
+        print(self, op, options, &mut output)
+    }
+
+    /// Shows `op` as [`Ir::print`] does by default, but numbers values from the nearest op that is
+    /// isolated from above.
+    pub fn display(&self, op: OpId) -> impl Display {
+        DisplayOp { ir: self, op }
+    }
+}
+
+fn print(
+    ir: &Ir,
+    op: OpId,
+    options: &PrintOptions,
+    output: &mut (dyn io::Write + Send),
+) -> io::Result<()> {
+    let mut root = op;
+    while !(options.local_scope && ir.traits(root).contains(Traits::ISOLATED_FROM_ABOVE))
+        && let Some(parent) = ir.parent_op(root)
+    {
+        root = parent;
+    }
+    let names = NameTable::new(ir, root, options.generic);
+    let mut printer = OpPrinter::new(Printer::new(ir, output), ir, names, options);
+    if options.local_scope || ir.parent_op(op).is_some() {
+        printer.print_op(op);
+    } else {
+        if options.debug_info || ir.may_need_aliases() {
+            printer.start_collecting();
+            printer.print_op(op);
+            printer.finish_collecting();
+        }
+        printer.print_alias_definitions(false);
+        printer.print_op(op);
+        printer.write("\n");
+        printer.print_alias_definitions(true);
+        printer.print_file_metadata(ir.external_resources);
+    }
+    printer.into_printer().finish()
+}
+
+struct DisplayOp<'a> {
+    ir: &'a Ir,
+    op: OpId,
+}
+
+impl Display for DisplayOp<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let options = PrintOptions::new().local_scope(self.ir.parent_op(self.op).is_some());
+        let mut text = Vec::new();
+        print(self.ir, self.op, &options, &mut text).map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&text))
+    }
+}

@@ -1,0 +1,89 @@
+//! Parsing and printing through the library.
+
+use std::sync::Arc;
+
+use ods_ir::{Context, Diagnostics, Ir, OpId, PrintOptions, Source};
+
+fn parse(text: &str) -> Result<(Ir, OpId), Diagnostics> {
+    let mut ctx = Context::new();
+    ctx.allow_unregistered_dialects(true);
+    Ir::parse(Arc::new(ctx), Source::new("test.mlir", text))
+}
+
+fn print(ir: &Ir, op: OpId, options: &PrintOptions) -> String {
+    let mut text = Vec::new();
+    ir.print(op, options, &mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+fn last_op_in(ir: &Ir, op: OpId) -> OpId {
+    ir.last_op(ir.entry_block(ir.regions(op)[0]).unwrap()).unwrap()
+}
+
+#[test]
+fn a_nested_op_is_numbered_from_the_top_unless_its_scope_is_local() {
+    let (ir, top) =
+        parse(r#"%a = "t.a"() : () -> i8  module { %b = "t.b"() : () -> i8 }"#).unwrap();
+    let op = last_op_in(&ir, last_op_in(&ir, top));
+    assert_eq!(print(&ir, op, &PrintOptions::new()), r#"%1 = "t.b"() : () -> i8"#);
+    assert_eq!(ir.display(op).to_string(), r#"%0 = "t.b"() : () -> i8"#);
+}
+
+#[test]
+fn a_value_from_outside_the_scope_prints_as_unknown() {
+    let (ir, top) = parse(r#"%a = "t.a"() : () -> i8  module { "t.b"(%a) : (i8) -> () }"#).unwrap();
+    let op = last_op_in(&ir, last_op_in(&ir, top));
+    assert_eq!(ir.display(op).to_string(), r#""t.b"(<<UNKNOWN SSA VALUE>>) : (i8) -> ()"#);
+}
+
+#[test]
+fn a_malformed_op_prints_in_generic_form_and_can_say_why() {
+    let (ir, module) = parse(r#""builtin.module"() : () -> ()"#).unwrap();
+    let generic = "\"builtin.module\"() : () -> ()\n";
+    assert_eq!(ir.display(module).to_string(), generic);
+    assert_eq!(
+        print(&ir, module, &PrintOptions::new().explain_generic(true)),
+        format!(
+            "// generic form, because this does not hold: \
+             the op has the fields that its definition requires\n{generic}"
+        )
+    );
+}
+
+fn nested(depth: usize) -> String {
+    "\"t.op\"() ({\n".repeat(depth) + &"}) : () -> ()\n".repeat(depth)
+}
+
+#[test]
+fn regions_at_the_limit_read_back_on_a_small_stack() {
+    let thread = std::thread::Builder::new().stack_size(2 << 20);
+    let work = || {
+        let (ir, module) = parse(&nested(1000)).unwrap();
+        let printed = ir.display(module).to_string();
+        let (again, module) = parse(&printed).unwrap();
+        again.verify(module).unwrap();
+        assert!(again.display(module).to_string() == printed);
+    };
+    thread.spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn regions_past_the_limit_are_refused() {
+    for depth in [1001, 5000] {
+        let errors = parse(&nested(depth)).unwrap_err();
+        assert_eq!(errors[0].message(), "regions nest deeper than the limit of 1000 levels");
+    }
+}
+
+#[test]
+fn no_prefix_of_a_file_panics() {
+    let text = include_str!("files/structure.mlir");
+    for chunk in text.split("// -----") {
+        parse(chunk).unwrap();
+        for end in 0..chunk.len() {
+            if let Err(errors) = parse(&chunk[..end]) {
+                assert!(errors[0].position().is_some(), "{errors}");
+            }
+        }
+    }
+}
