@@ -52,6 +52,8 @@ pub enum Test {
     Present(Field),
     /// The opposite. A parser that reads nothing for a `List<>` that is not optional leaves it empty.
     Absent(Field),
+    /// At least one of these is `Present`.
+    AnyPresent(Vec<Field>),
     /// The attribute with this index is there or has a default, so that it can be printed.
     Readable(usize),
     /// The attribute with this index reads as this constant.
