@@ -284,6 +284,16 @@ impl Ir {
         }
     }
 
+    pub(crate) fn is_unknown_location(&self, location: Location) -> bool {
+        match location.0 {
+            LocationRepr::Unknown => true,
+            LocationRepr::Offset(_) => false,
+            LocationRepr::Attribute(attribute) => {
+                matches!(attribute.as_location(self), Some(crate::LocationKind::Unknown))
+            }
+        }
+    }
+
     /// Whether two locations would print alike.
     pub fn same_location(&self, a: Location, b: Location) -> bool {
         match (a.0, b.0) {

@@ -1,0 +1,90 @@
+//! Decides whether two ops compute the same, whatever their locations.
+//!
+//! Invariant: ops that are equivalent have the same hash.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use hashbrown::DefaultHashBuilder;
+use smallvec::SmallVec;
+
+use crate::{Ir, Mapping, OpId, Order, Traits, Value};
+
+/// Hashes the op and the ops directly in it.
+pub(super) fn hash(ir: &Ir, op: OpId, state: &DefaultHashBuilder) -> u64 {
+    let mut hasher = state.build_hasher();
+    for part in std::iter::once(op).chain(ir.children(op)) {
+        (ir.op_name(part), ir.discardable_attributes(part), ir.property_slots(part)).hash(&mut hasher);
+        for &result in ir.results(part) {
+            ir.type_of(result).hash(&mut hasher);
+        }
+        // Values that are defined inside differ between equivalent ops.
+        let operands = ir.operands(part).iter();
+        let outside = operands.filter(|&&value| part == op || ir.defining_block(value) != ir.parent_block(part));
+        if ir.has_traits(part, Traits::COMMUTATIVE) {
+            hasher.write_u64(outside.fold(0, |sum, value| state.hash_one(value).wrapping_add(sum)));
+        } else {
+            outside.for_each(|value| value.hash(&mut hasher));
+        }
+    }
+    hasher.finish()
+}
+
+pub(super) fn are_equivalent(ir: &Ir, a: OpId, b: OpId) -> bool {
+    let mut mapping = Mapping::new();
+    if ir.regions(a).is_empty() {
+        return look_alike(ir, a, b) && use_alike(ir, a, b, &mapping);
+    }
+    // Each pair is checked to have as many ops in each block, so the walks stay in step.
+    let mut pairs = ir.walk(a, Order::Pre).zip(ir.walk(b, Order::Pre));
+    pairs.clone().all(|(x, y)| {
+        if x != a {
+            map_all(&mut mapping, ir.results(x), ir.results(y));
+        }
+        look_alike(ir, x, y) && pair_blocks(ir, x, y, &mut mapping)
+    }) && pairs.all(|(x, y)| use_alike(ir, x, y, &mapping))
+}
+
+fn map_all(mapping: &mut Mapping, from: &[Value], to: &[Value]) {
+    from.iter().zip(to).for_each(|(&from, &to)| mapping.map_value(from, to));
+}
+
+fn same_types(ir: &Ir, a: &[Value], b: &[Value]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| ir.type_of(a) == ir.type_of(b))
+}
+
+fn look_alike(ir: &Ir, a: OpId, b: OpId) -> bool {
+    ir.op_name(a) == ir.op_name(b)
+        && ir.discardable_attributes(a) == ir.discardable_attributes(b)
+        && ir.property_slots(a) == ir.property_slots(b)
+        && ir.regions(a).len() == ir.regions(b).len()
+        && same_types(ir, ir.results(a), ir.results(b))
+}
+
+/// Maps the blocks of `a` and their arguments to those of `b`, if they have the same shape.
+fn pair_blocks(ir: &Ir, a: OpId, b: OpId, mapping: &mut Mapping) -> bool {
+    ir.regions(a).iter().zip(ir.regions(b)).all(|(&a, &b)| {
+        ir.blocks(a).count() == ir.blocks(b).count()
+            && ir.blocks(a).zip(ir.blocks(b)).all(|(a, b)| {
+                mapping.map_block(a, b);
+                map_all(mapping, ir.arguments(a), ir.arguments(b));
+                same_types(ir, ir.arguments(a), ir.arguments(b)) && ir.ops(a).count() == ir.ops(b).count()
+            })
+    })
+}
+
+fn use_alike(ir: &Ir, a: OpId, b: OpId, mapping: &Mapping) -> bool {
+    let successors = ir.successors(a).iter().map(|&block| mapping.block(block));
+    if !successors.eq(ir.successors(b).iter().copied()) {
+        return false;
+    }
+    let operands = ir.operands(a).iter().map(|&value| mapping.value(value));
+    let others = ir.operands(b).iter().copied();
+    operands.clone().eq(others.clone())
+        || (ir.has_traits(a, Traits::COMMUTATIVE) && sorted(operands) == sorted(others))
+}
+
+fn sorted(values: impl Iterator<Item = Value>) -> SmallVec<[Value; 4]> {
+    let mut values: SmallVec<[Value; 4]> = values.collect();
+    values.sort_unstable();
+    values
+}

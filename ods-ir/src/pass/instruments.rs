@@ -1,0 +1,113 @@
+//! What happens around each pass: verifying, printing the IR, and timing.
+//!
+//! Invariant: a pass's time is summed over all ops that it ran on.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use crate::{Ir, OpId, PrintOptions};
+
+/// What [`PassManager::run_with`](super::PassManager::run_with) does around each pass.
+#[must_use]
+pub struct Instruments<'a> {
+    pub(super) verify_each: bool,
+    dump: Option<(&'a mut (dyn Write + Send), PrintOptions)>,
+    timings: Option<Timings>,
+}
+
+/// By the place of each entry in its pipeline and those around it.
+#[derive(Debug, Default)]
+struct Timings(BTreeMap<Vec<usize>, (String, Duration)>);
+
+impl<'a> Instruments<'a> {
+    /// Verifies after each pass, and does nothing else.
+    pub fn new() -> Self {
+        Self {
+            verify_each: true,
+            dump: None,
+            timings: None,
+        }
+    }
+
+    /// Whether to verify the op that a pass ran on.
+    pub fn verify_each(self, verify_each: bool) -> Self {
+        Self { verify_each, ..self }
+    }
+
+    /// Prints the op that a pass ran on to `out`, under a heading that names the pass.
+    pub fn print_after_all(self, out: &'a mut (dyn Write + Send), options: &PrintOptions) -> Self {
+        let dump = Some((out, options.clone()));
+        Self { dump, ..self }
+    }
+
+    /// Whether to measure how long each pass takes, with its verification.
+    pub fn timing(self, timing: bool) -> Self {
+        let timings = timing.then(Timings::default);
+        Self { timings, ..self }
+    }
+
+    /// A table of the wall time of each pass and nested pipeline so far, if timing is on.
+    pub fn timings(&self) -> Option<impl fmt::Display + use<'_>> {
+        self.timings.as_ref()
+    }
+
+    pub(super) fn record(&mut self, path: &[usize], label: impl FnOnce() -> String, time: Duration) {
+        if let Some(Timings(rows)) = &mut self.timings {
+            rows.entry(path.to_vec()).or_insert_with(|| (label(), Duration::ZERO)).1 += time;
+        }
+    }
+
+    pub(super) fn dump(&mut self, ir: &Ir, op: OpId, pass: &str, has_failed: bool) -> io::Result<()> {
+        let Some((out, options)) = &mut self.dump else {
+            return Ok(());
+        };
+        let mut options = options.clone();
+        if has_failed {
+            options = options.generic(true);
+        }
+        if ir.parent_block(op).is_some() {
+            options = options.local_scope(true);
+        }
+        let mut text = Vec::new();
+        ir.print(op, &options, &mut text)?;
+        let failed = if has_failed { " Failed" } else { "" };
+        writeln!(out, "// -----// IR Dump After {pass}{failed} //----- //")?;
+        out.write_all(text.trim_ascii_end())?;
+        out.write_all(b"\n\n")
+    }
+}
+
+impl Default for Instruments<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Instruments<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Instruments")
+            .field("verify_each", &self.verify_each)
+            .field("print_after_all", &self.dump.is_some())
+            .field("timings", &self.timings)
+            .finish()
+    }
+}
+
+impl fmt::Display for Timings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let outermost = self.0.iter().filter(|(path, _)| path.len() == 1);
+        let total: Duration = outermost.map(|(_, (_, time))| *time).sum();
+        let row = |f: &mut fmt::Formatter<'_>, time: Duration, depth: usize, label: &str| {
+            let share = 100.0 * time.div_duration_f64(total.max(Duration::from_nanos(1)));
+            let (seconds, indent) = (time.as_secs_f64(), 2 * depth);
+            write!(f, "\n{seconds:10.4} ({share:5.1}%){:indent$}{label}", "")
+        };
+        write!(f, "  ----Wall Time----  ----Name----")?;
+        for (path, (label, time)) in &self.0 {
+            row(f, *time, path.len(), label)?;
+        }
+        row(f, total, 1, "all passes")
+    }
+}

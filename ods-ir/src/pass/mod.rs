@@ -1,0 +1,103 @@
+//! Passes, and pipelines of them.
+//!
+//! A [`Pass`] is an ordinary value. A [`PassManager`] runs a pipeline of them, and a
+//! [`PassRegistry`] makes both from text such as `builtin.module(func.func(cse))`.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use ods_ir::pass::{Pass, PassOption, PassRegistry};
+//! use ods_ir::{Attribute, Context, Diagnostics, Ir, OpId, Source};
+//!
+//! #[derive(Clone, Default)]
+//! struct Stamp {
+//!     version: i64,
+//! }
+//!
+//! impl Pass for Stamp {
+//!     fn name(&self) -> &'static str {
+//!         "stamp"
+//!     }
+//!
+//!     fn description(&self) -> &'static str {
+//!         "Record a version on the op"
+//!     }
+//!
+//!     fn options(&mut self) -> Vec<PassOption<'_>> {
+//!         vec![PassOption::new("version", "The number to record", &mut self.version)]
+//!     }
+//!
+//!     fn run(&mut self, ir: &mut Ir, op: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
+//!         let version = Attribute::integer(ir, ods_ir::Type::I32, self.version);
+//!         ir.set_attribute(op, "demo.version", version);
+//!         Ok(())
+//!     }
+//! }
+//!
+//! let mut registry = PassRegistry::new();
+//! registry.register(Stamp::default());
+//! let mut passes = registry.parse_pipeline("builtin.module(stamp{version=3}, cse)")?;
+//!
+//! let (mut ir, module) = Ir::parse(Arc::new(Context::new()), Source::new("empty.mlir", ""))?;
+//! passes.run(&mut ir, module)?;
+//! assert!(ir.display(module).to_string().contains("demo.version = 3 : i32"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// Invariant: a pass sees only valid IR, because the manager verifies what each one leaves.
+
+mod canonicalize;
+mod cse;
+mod equivalence;
+mod instruments;
+mod manager;
+mod options;
+mod pipeline;
+mod registry;
+mod symbol_dce;
+mod view_op_graph;
+
+pub use canonicalize::Canonicalize;
+pub use cse::Cse;
+pub use instruments::Instruments;
+pub use manager::PassManager;
+pub use options::PassOption;
+pub use pipeline::PipelineError;
+pub use registry::{OptionInfo, PassInfo, PassRegistry};
+pub use symbol_dce::SymbolDce;
+pub use view_op_graph::ViewOpGraph;
+
+use crate::{Diagnostics, Ir, OpId};
+
+/// A transformation or an analysis of one op and what is nested in it.
+pub trait Pass: Send {
+    /// The name that pipelines and flags use, such as `cse`.
+    fn name(&self) -> &'static str;
+
+    /// One line for `--help`.
+    fn description(&self) -> &'static str;
+
+    /// The name of the op that the pass runs on, such as `func.func`. By default it runs on any.
+    fn anchor(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The fields that a pipeline's text may set. Their present values are the defaults.
+    fn options(&mut self) -> Vec<PassOption<'_>> {
+        Vec::new()
+    }
+
+    /// Runs on `op`. The pass may change `op` and all that is in it, but not erase or move `op`.
+    ///
+    /// Warnings and remarks go in `report`. So may errors, which fail the pass when it returns.
+    ///
+    /// # Errors
+    ///
+    /// Why the pass had to stop.
+    fn run(&mut self, ir: &mut Ir, op: OpId, report: &mut Diagnostics) -> Result<(), Diagnostics>;
+}
+
+impl std::fmt::Debug for dyn Pass {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,121 @@
+//! The passes that a tool offers by name.
+//!
+//! Invariant: each use of a name gets its own copy of the registered value.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::pipeline::{self, PipelineError, did_you_mean};
+use super::{Canonicalize, Cse, Pass, PassManager, SymbolDce, ViewOpGraph, options};
+
+/// What `--help` says about a pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PassInfo {
+    /// Its name in pipelines and flags.
+    pub name: &'static str,
+    /// What it does.
+    pub description: &'static str,
+    /// The op that it runs on, unless any will do.
+    pub anchor: Option<&'static str>,
+    /// Its options.
+    pub options: Vec<OptionInfo>,
+}
+
+/// What `--help` says about an option of a pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OptionInfo {
+    /// Its name.
+    pub name: &'static str,
+    /// What it changes.
+    pub description: &'static str,
+    /// Its value when it is not given.
+    pub default: String,
+}
+
+struct Entry {
+    info: PassInfo,
+    copy: Box<dyn Fn() -> Box<dyn Pass> + Send + Sync>,
+}
+
+/// Makes passes and pipelines from their names.
+pub struct PassRegistry {
+    entries: BTreeMap<&'static str, Entry>,
+}
+
+impl PassRegistry {
+    /// A registry of `canonicalize`, `cse`, `symbol-dce` and `view-op-graph`.
+    pub fn new() -> Self {
+        let mut registry = Self {
+            entries: BTreeMap::new(),
+        };
+        registry.register(Canonicalize::default());
+        registry.register(Cse);
+        registry.register(SymbolDce);
+        registry.register(ViewOpGraph::default());
+        registry
+    }
+
+    /// Offers copies of `pass` under its name, in place of any pass that had the name.
+    /// The values of its options are their defaults.
+    pub fn register(&mut self, mut pass: impl Pass + Clone + Sync + 'static) {
+        let info = PassInfo {
+            name: pass.name(),
+            description: pass.description(),
+            anchor: pass.anchor(),
+            options: pass.options().iter().map(|option| option.info()).collect(),
+        };
+        let copy = Box::new(move || Box::new(pass.clone()) as Box<dyn Pass>);
+        self.entries.insert(info.name, Entry { info, copy });
+    }
+
+    /// The passes, in order of name.
+    pub fn passes(&self) -> impl Iterator<Item = &PassInfo> {
+        self.entries.values().map(|entry| &entry.info)
+    }
+
+    /// The name of the pass that `name` may be a misspelling of.
+    pub(crate) fn suggest(&self, name: &str) -> Option<&'static str> {
+        did_you_mean(name, self.entries.keys().copied())
+    }
+
+    /// Makes the pass called `name`, with options such as `a=1 b=false`.
+    ///
+    /// # Errors
+    ///
+    /// If the pass or an option is unknown, or a value does not parse.
+    pub fn create(&self, name: &str, options: &str) -> Result<Box<dyn Pass>, PipelineError> {
+        let Some(entry) = self.entries.get(name) else {
+            let help = self.suggest(name).map(|closest| format!("; did you mean `{closest}`?"));
+            let help = help.unwrap_or_default();
+            return Err(PipelineError::new(format!("there is no pass `{name}`{help}")));
+        };
+        let mut pass = (entry.copy)();
+        options::configure(&mut *pass, options)?;
+        Ok(pass)
+    }
+
+    /// Makes a pipeline from text such as `builtin.module(func.func(cse, NAME{option=value}))`.
+    /// In place of an op's name, `any` stands for every op that is isolated from above.
+    ///
+    /// # Errors
+    ///
+    /// As for [`PassRegistry::create`]; and if the text is malformed, or puts a pass on
+    /// an op that it does not run on.
+    pub fn parse_pipeline(&self, text: &str) -> Result<PassManager, PipelineError> {
+        pipeline::parse(self, text)
+    }
+}
+
+impl Default for PassRegistry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for PassRegistry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.entries.keys()).finish()
+    }
+}

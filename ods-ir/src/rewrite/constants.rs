@@ -1,0 +1,79 @@
+//! Hoists constants to the start of their scope, and merges equal ones.
+//!
+//! Invariant: the constants that are kept form one run at the start of a scope's entry
+//! block. One that has to move goes first, which gives MLIR's order.
+
+use hashbrown::hash_map::Entry;
+use hashbrown::{HashMap, HashSet};
+
+use crate::{Attribute, BlockId, Ir, Location, OpId, OpName, RegionId, Traits, Type};
+
+/// What became of an op.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    Stayed,
+    Hoisted,
+    Merged,
+}
+
+/// The constants seen in one sweep over a region.
+pub(super) struct Constants {
+    outermost: RegionId,
+    by_value: HashMap<(BlockId, OpName, Attribute, Type), OpId>,
+    kept: HashSet<OpId>,
+}
+
+impl Constants {
+    pub(super) fn new(outermost: RegionId) -> Self {
+        Self {
+            outermost,
+            by_value: HashMap::new(),
+            kept: HashSet::new(),
+        }
+    }
+
+    /// Hoists or merges the op if it is a constant. The op that is kept loses its
+    /// location then, because it no longer stands for one place.
+    pub(super) fn add(&mut self, ir: &mut Ir, op: OpId) -> Fate {
+        let (&[result], []) = (ir.results(op), ir.operands(op)) else {
+            return Fate::Stayed;
+        };
+        let Some((constant, home)) = ir.constant(result).and_then(|constant| Some((constant, self.home(ir, op)?))) else {
+            return Fate::Stayed;
+        };
+        match self.by_value.entry((home, ir.op_name(op), constant, ir.type_of(result))) {
+            Entry::Occupied(entry) => {
+                let kept = *entry.get();
+                ir.replace_op(op, &[ir.results(kept)[0]]);
+                ir.set_location(kept, Location::UNKNOWN);
+                return Fate::Merged;
+            }
+            Entry::Vacant(entry) => entry.insert(op),
+        };
+        self.kept.insert(op);
+        let follows_the_run = ir.previous_op(op).is_none_or(|other| self.kept.contains(&other));
+        if ir.parent_block(op) == Some(home) && follows_the_run {
+            return Fate::Stayed;
+        }
+        // Moving a constant lets no pattern apply, so the driver is not told.
+        let changes = ir.changes.take();
+        ir.prepend_op(home, op);
+        ir.changes = changes;
+        ir.set_location(op, Location::UNKNOWN);
+        Fate::Hoisted
+    }
+
+    /// The entry block of the nearest region that constants may not leave.
+    fn home(&self, ir: &Ir, mut op: OpId) -> Option<BlockId> {
+        loop {
+            let region = ir.enclosing_region(op)?;
+            op = ir.region_parent_op(region)?;
+            if region == self.outermost
+                || ir.might_have_traits(op, Traits::ISOLATED_FROM_ABOVE)
+                || ir.has_traits(op, Traits::CONSTANT_SCOPE)
+            {
+                return ir.entry_block(region);
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Folds one op, and turns the constants that come of it into ops.
+//!
+//! Invariant: a fold replaces every result by a value of the same type, or leaves no trace.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::definition::DialectDefinition;
+use crate::{Attribute, Builder, Diagnostic, FoldResult, Folded, Ir, OpId, Traits, Type, Value};
+
+impl Ir {
+    /// The constant that `value` is, if a `ConstantLike` op defines it.
+    pub fn constant(&self, value: Value) -> Option<Attribute> {
+        let op = self.defining_op(value)?;
+        if !self.has_traits(op, Traits::CONSTANT_LIKE) {
+            return None;
+        }
+        if self.definition(op)?.fold.is_none() {
+            return self.attribute(op, "value");
+        }
+        match self.fold(op)?.results() {
+            &[FoldResult::Constant(constant)] => Some(constant),
+            _ => None,
+        }
+    }
+
+    /// What the op's fold hook makes of it. The IR does not change.
+    pub fn fold(&self, op: OpId) -> Option<Folded> {
+        let definition = self.definition(op)?;
+        let fold = definition.fold?;
+        (definition.well_formed)(self, op).then(|| fold(self, op))?
+    }
+}
+
+/// Folds the op, or else moves its constant operands last. Says whether the IR changed.
+pub(super) fn apply(ir: &mut Ir, op: OpId) -> Result<bool, Diagnostic> {
+    if ir.has_traits(op, Traits::CONSTANT_LIKE) {
+        return Ok(false);
+    }
+    if let Some(folded) = ir.fold(op) {
+        let (given, wanted) = (folded.results().len(), ir.results(op).len());
+        if given != wanted {
+            let message = format_args!("has {wanted} results, but its fold hook gave {given}");
+            return Err(ir.op_error(op, message));
+        }
+        if replace(ir, op, folded.results()) {
+            return Ok(true);
+        }
+    }
+    Ok(ir.has_traits(op, Traits::COMMUTATIVE) && move_constants_last(ir, op))
+}
+
+fn replace(ir: &mut Ir, op: OpId, folded: &[FoldResult]) -> bool {
+    let dialect = ir.op_info(ir.op_name(op)).dialect;
+    let mut created = SmallVec::<[OpId; 2]>::new();
+    let mut values = SmallVec::<[Value; 2]>::new();
+    for (index, &result) in folded.iter().enumerate() {
+        let ty = ir.type_of(ir.results(op)[index]);
+        let value = match result {
+            // In a graph region, an op's operand may be its own result.
+            FoldResult::Value(value) => {
+                (ir.type_of(value) == ty && ir.defining_op(value) != Some(op)).then_some(value)
+            }
+            FoldResult::Constant(constant) => {
+                let mut builder = Builder::before(ir, op);
+                let made = dialect.and_then(|own| materialize(&mut builder, own, constant, ty));
+                created.extend(made);
+                made.map(|made| ir.results(made)[0])
+            }
+        };
+        let Some(value) = value else {
+            created.into_iter().for_each(|made| ir.erase_op(made));
+            return false;
+        };
+        values.push(value);
+    }
+    ir.replace_op(op, &values);
+    true
+}
+
+/// Asks `dialect` and then its dependencies, nearest first, for an op with one result of type `ty`.
+pub(super) fn materialize(
+    builder: &mut Builder<'_>,
+    dialect: &'static DialectDefinition,
+    constant: Attribute,
+    ty: Type,
+) -> Option<OpId> {
+    let mut dialects: SmallVec<[&DialectDefinition; 8]> = smallvec![dialect];
+    let mut asked = 0;
+    while let Some(&dialect) = dialects.get(asked) {
+        asked += 1;
+        if let Some(op) = dialect.materialize_constant.and_then(|make| make(builder, constant, ty)) {
+            match builder.results(op) {
+                &[result] if builder.type_of(result) == ty => return Some(op),
+                _ => builder.erase_op(op),
+            }
+        }
+        for dependency in dialect.dependencies.iter().map(|definition| definition()) {
+            if !dialects.iter().any(|known| known.name == dependency.name) {
+                dialects.push(dependency);
+            }
+        }
+    }
+    None
+}
+
+fn move_constants_last(ir: &mut Ir, op: OpId) -> bool {
+    let is_constant = |&value: &Value| ir.constant(value).is_some();
+    if ir.operands(op).is_sorted_by_key(is_constant) {
+        return false;
+    }
+    let mut operands = ir.operands(op).to_vec();
+    operands.sort_by_cached_key(is_constant);
+    ir.set_operands(op, &operands);
+    true
+}

@@ -1,0 +1,261 @@
+//! Applies folds and patterns until none applies.
+//!
+//! Invariant: it always ends. A round stops at a limit on rewrites that grows with the
+//! IR, and there is a limit on rounds.
+
+use std::fmt;
+
+use super::constants::{Constants, Fate};
+use super::worklist::Worklist;
+use super::{Rewriter, fold, regions};
+use crate::{Diagnostic, Diagnostics, Ir, Op, OpId, Order, RegionId};
+
+/// The rewrites that a round may make by default, and how many more for each op.
+const BASE_REWRITES: usize = 10_000;
+const REWRITES_PER_OP: usize = 32;
+
+type Pattern<'p> = Box<dyn Fn(&mut Rewriter<'_>, OpId) -> bool + 'p>;
+
+/// How a run of a [`GreedyDriver`] ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// There was nothing to do.
+    Unchanged,
+    /// The IR changed, and nothing more applies.
+    Converged,
+    /// The IR was still changing in the last round allowed. It is valid, but another run may do more.
+    Unfinished,
+}
+
+/// Applies patterns to the ops nested in an op, until none applies.
+///
+/// Each round hoists and merges constants, and then takes each op in turn: it erases the op
+/// if it is dead, or else folds it, or else tries the patterns in the order they were added.
+/// Ops near a change are taken again. The round ends by removing unreachable blocks, dead
+/// cycles and dead block arguments.
+///
+/// ```
+/// use std::sync::Arc;
+/// use ods_ir::rewrite::{GreedyDriver, Outcome};
+/// use ods_ir::{Context, Ir, Source};
+///
+/// let mut context = Context::new();
+/// context.allow_unregistered_dialects(true);
+/// let text = r#"
+///     %0 = "demo.read"() : () -> i32
+///     %1 = "demo.copy"(%0) : (i32) -> i32
+///     "demo.write"(%1) : (i32) -> ()
+/// "#;
+/// let (mut ir, module) = Ir::parse(Arc::new(context), Source::new("demo.mlir", text))?;
+///
+/// let driver = GreedyDriver::new().untyped_pattern(|rewriter, op| {
+///     let ("demo.copy", &[input]) = (rewriter.name(op), rewriter.operands(op)) else {
+///         return false;
+///     };
+///     rewriter.replace_op(op, &[input]);
+///     true
+/// });
+/// assert_eq!(driver.run(&mut ir, module)?, Outcome::Converged);
+/// assert!(!ir.display(module).to_string().contains("demo.copy"));
+/// # Ok::<(), ods_ir::Diagnostics>(())
+/// ```
+#[must_use]
+pub struct GreedyDriver<'p> {
+    patterns: Vec<Pattern<'p>>,
+    fold: bool,
+    top_down: bool,
+    simplify_regions: bool,
+    max_rounds: usize,
+    max_rewrites: Option<usize>,
+}
+
+impl Default for GreedyDriver<'_> {
+    fn default() -> Self {
+        Self {
+            patterns: Vec::new(),
+            fold: true,
+            top_down: true,
+            simplify_regions: true,
+            max_rounds: 10,
+            max_rewrites: None,
+        }
+    }
+}
+
+impl<'p> GreedyDriver<'p> {
+    /// A driver with no patterns. It still folds and removes dead code.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a pattern for ops of type `T`.
+    pub fn pattern<T: Op>(self, pattern: impl Fn(&mut Rewriter<'_>, T) -> bool + 'p) -> Self {
+        self.untyped_pattern(move |rewriter, op| {
+            rewriter.cast(op).is_some_and(|op| pattern(rewriter, op))
+        })
+    }
+
+    /// Adds a pattern that is tried on every op, registered or not.
+    pub fn untyped_pattern(mut self, pattern: impl Fn(&mut Rewriter<'_>, OpId) -> bool + 'p) -> Self {
+        self.patterns.push(Box::new(pattern));
+        self
+    }
+
+    /// Adds every op's own `canonicalize` hook as a pattern.
+    pub fn canonicalization_patterns(self) -> Self {
+        self.untyped_pattern(|rewriter, op| {
+            rewriter.definition(op).is_some_and(|definition| {
+                definition.canonicalize.is_some_and(|canonicalize| {
+                    (definition.well_formed)(rewriter, op) && canonicalize(rewriter, op)
+                })
+            })
+        })
+    }
+
+    /// Whether to fold ops, and to hoist and merge constants. On by default.
+    pub fn fold(self, fold: bool) -> Self {
+        Self { fold, ..self }
+    }
+
+    /// Whether a round starts from the first op, which is the default, or from the last.
+    pub fn top_down(self, top_down: bool) -> Self {
+        Self { top_down, ..self }
+    }
+
+    /// Whether to remove unreachable blocks, dead cycles and dead block arguments. On by default.
+    pub fn simplify_regions(self, simplify_regions: bool) -> Self {
+        Self {
+            simplify_regions,
+            ..self
+        }
+    }
+
+    /// The number of rounds after which a run is [`Outcome::Unfinished`]. It is 10 by default.
+    pub fn max_rounds(self, max_rounds: usize) -> Self {
+        Self { max_rounds, ..self }
+    }
+
+    /// The number of folds and pattern applications in one round beyond which a run fails.
+    /// By default it is 10,000, and 32 more for each op and operand.
+    pub fn max_rewrites(self, max_rewrites: usize) -> Self {
+        Self {
+            max_rewrites: Some(max_rewrites),
+            ..self
+        }
+    }
+
+    /// Rewrites the ops nested in `root`, which is itself left alone.
+    ///
+    /// # Errors
+    ///
+    /// If patterns keep undoing each other, or a fold hook gives the wrong number of results.
+    pub fn run(&self, ir: &mut Ir, root: OpId) -> Result<Outcome, Diagnostics> {
+        let outer_log = ir.changes.replace(Vec::new());
+        let mut regions = ir.regions(root).to_vec().into_iter();
+        let outcome = regions.try_fold(Outcome::Unchanged, |outcome, region| {
+            Ok(outcome.max(self.run_rounds(ir, region)?))
+        });
+        ir.changes = outer_log;
+        outcome.map_err(|error: Diagnostic| ir.locate(error))
+    }
+
+    fn run_rounds(&self, ir: &mut Ir, scope: RegionId) -> Result<Outcome, Diagnostic> {
+        let mut outcome = Outcome::Unchanged;
+        for _ in 0..self.max_rounds {
+            let mut changed = self.simplify_regions && regions::erase_unreachable_blocks(ir, scope)?;
+            ir.changes = Some(Vec::new());
+            let round = self.start_round(ir, scope);
+            if round.moved_constants {
+                outcome = Outcome::Converged;
+            }
+            changed |= self.drain(ir, round)?;
+            if self.simplify_regions {
+                changed |= regions::erase_unreachable_blocks(ir, scope)?;
+                changed |= regions::erase_dead_code(ir, scope)?;
+            }
+            if !changed {
+                return Ok(outcome);
+            }
+            outcome = Outcome::Converged;
+        }
+        Ok(Outcome::Unfinished)
+    }
+
+    fn start_round(&self, ir: &mut Ir, scope: RegionId) -> Round {
+        let order = if self.top_down { Order::Pre } else { Order::Post };
+        let ops: Vec<OpId> = ir.walk_region(scope, order).collect();
+        let size: usize = ops.iter().map(|&op| 1 + ir.operands(op).len()).sum();
+        let mut round = Round {
+            worklist: Worklist::new(scope),
+            max_rewrites: self.max_rewrites.unwrap_or(BASE_REWRITES + REWRITES_PER_OP * size),
+            moved_constants: false,
+        };
+        let mut constants = Constants::new(scope);
+        for op in ops {
+            if ir.is_erased(op) {
+                continue;
+            }
+            let fate = if self.fold { constants.add(ir, op) } else { Fate::Stayed };
+            round.moved_constants |= fate != Fate::Stayed;
+            if fate == Fate::Merged {
+                round.worklist.add_changes(ir);
+            } else if self.top_down {
+                // The ops around it came earlier.
+                round.worklist.push(op);
+            } else {
+                round.worklist.add(ir, op);
+            }
+        }
+        if self.top_down {
+            round.worklist.reverse();
+        }
+        round
+    }
+
+    /// Takes ops until none is left, and says whether any was rewritten.
+    fn drain(&self, ir: &mut Ir, mut round: Round) -> Result<bool, Diagnostic> {
+        let (mut changed, mut rewrites) = (false, 0);
+        while let Some(op) = round.worklist.pop(ir) {
+            let (name, location) = (ir.op_name(op), ir.location(op));
+            if ir.is_dead(op) && ir.try_erase(&[op], &[]).is_ok() {
+                changed = true;
+            } else if (self.fold && fold::apply(ir, op)?) || self.apply_patterns(ir, op) {
+                changed = true;
+                rewrites += 1;
+            } else {
+                // A fold or pattern that gave up may have built ops, and taken them back.
+                ir.changes.iter_mut().for_each(Vec::clear);
+            }
+            if rewrites > round.max_rewrites {
+                let (name, limit) = (name.as_str(ir), round.max_rewrites);
+                let message = format_args!(
+                    "'{name}' op is still being rewritten after {limit} rewrites; \
+                     patterns may be undoing each other"
+                );
+                return Err(Diagnostic::error(location, message));
+            }
+            round.worklist.add_changes(ir);
+        }
+        Ok(changed)
+    }
+
+    fn apply_patterns(&self, ir: &mut Ir, op: OpId) -> bool {
+        let mut patterns = self.patterns.iter();
+        patterns.any(|pattern| pattern(&mut Rewriter::new(ir, op), op) || ir.is_erased(op))
+    }
+}
+
+struct Round {
+    worklist: Worklist,
+    max_rewrites: usize,
+    moved_constants: bool,
+}
+
+impl fmt::Debug for GreedyDriver<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GreedyDriver")
+            .field("patterns", &self.patterns.len())
+            .finish_non_exhaustive()
+    }
+}

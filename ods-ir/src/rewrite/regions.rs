@@ -1,0 +1,136 @@
+//! Removes unreachable blocks, and ops and block arguments that nothing live depends on.
+//!
+//! Invariant: everything is taken for dead until it is proved live, so dead cycles go too.
+
+use hashbrown::HashSet;
+
+use crate::{BlockId, Diagnostic, Ir, OpId, Order, RegionId, Traits, Use, Value};
+
+/// Erases the blocks in `scope`, at any depth, that no path reaches. Says whether there were any.
+pub(super) fn erase_unreachable_blocks(ir: &mut Ir, scope: RegionId) -> Result<bool, Diagnostic> {
+    let (mut regions, mut unreachable) = (vec![scope], Vec::new());
+    while let Some(region) = regions.pop() {
+        let reachable = ir.only_block(region).is_none().then(|| reachable_blocks(ir, region));
+        for block in ir.blocks(region) {
+            if reachable.as_ref().is_none_or(|reachable| reachable.contains(&block)) {
+                regions.extend(ir.ops(block).flat_map(|op| ir.regions(op)));
+            } else {
+                unreachable.push(block);
+            }
+        }
+    }
+    ir.try_erase(&[], &unreachable)?;
+    Ok(!unreachable.is_empty())
+}
+
+fn reachable_blocks(ir: &Ir, region: RegionId) -> HashSet<BlockId> {
+    let mut reachable = HashSet::new();
+    let mut pending = Vec::from_iter(ir.entry_block(region));
+    while let Some(block) = pending.pop() {
+        if reachable.insert(block) {
+            pending.extend_from_slice(ir.block_successors(block));
+        }
+    }
+    reachable
+}
+
+/// Erases the dead ops and block arguments in `scope`. Says whether there were any.
+pub(super) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diagnostic> {
+    let ops: Vec<OpId> = ir.walk_region(scope, Order::Pre).collect();
+    let nested = ops.iter().flat_map(|&op| ir.regions(op));
+    // The arguments of an entry block belong to the op that holds it.
+    let blocks = nested.chain([&scope]).flat_map(|&region| ir.blocks(region).skip(1));
+    let blocks: Vec<BlockId> = blocks.filter(|&block| !ir.arguments(block).is_empty()).collect();
+
+    let Liveness { dead_ops, dead_arguments, .. } = Liveness::of(ir, &ops, &blocks);
+    if dead_ops.is_empty() && dead_arguments.is_empty() {
+        return Ok(false);
+    }
+    for &op in &ops {
+        let mut dropped = HashSet::new();
+        for (successor, &block) in ir.successors(op).iter().enumerate() {
+            let forwarded = ir.successor_operands(op, successor).unwrap_or_default();
+            let pairs = forwarded.zip(ir.arguments(block));
+            let dead = pairs.filter(|(_, argument)| dead_arguments.contains(*argument));
+            dropped.extend(dead.map(|(index, _)| index));
+        }
+        if !dropped.is_empty() {
+            ir.retain_operands(op, |index, _| !dropped.contains(&index));
+        }
+    }
+    let is_outermost = |op| !ir.parent_op(op).is_some_and(|parent| dead_ops.contains(&parent));
+    let erased = ops.iter().copied().filter(|&op| dead_ops.contains(&op) && is_outermost(op));
+    let erased: Vec<OpId> = erased.collect();
+    // A block within a dead op goes with it.
+    let holders: Vec<_> = blocks.iter().map(|&block| ir.block_parent_op(block)).collect();
+    ir.try_erase(&erased, &[])?;
+    for (block, holder) in blocks.into_iter().zip(holders) {
+        if !holder.is_some_and(|holder| ir.is_erased(holder)) {
+            ir.retain_arguments(block, |_, argument| !dead_arguments.contains(&argument));
+        }
+    }
+    Ok(true)
+}
+
+struct Liveness {
+    dead_ops: HashSet<OpId>,
+    dead_arguments: HashSet<Value>,
+    /// Values that are live, and whose definitions have yet to be marked.
+    pending: Vec<Value>,
+}
+
+impl Liveness {
+    fn of(ir: &Ir, ops: &[OpId], blocks: &[BlockId]) -> Self {
+        let mut liveness = Self {
+            dead_ops: ops.iter().copied().filter(|&op| ir.is_removable(op)).collect(),
+            dead_arguments: blocks.iter().flat_map(|&block| ir.arguments(block)).copied().collect(),
+            pending: Vec::new(),
+        };
+        for &op in ops {
+            if !liveness.dead_ops.contains(&op) {
+                liveness.need_operands(ir, op);
+            }
+        }
+        while let Some(value) = liveness.pending.pop() {
+            liveness.need_definition(ir, value);
+        }
+        liveness
+    }
+
+    /// An operand that is forwarded to a successor is needed only if the argument there is.
+    fn need_operands(&mut self, ir: &Ir, op: OpId) {
+        let (operands, successors) = (ir.operands(op), ir.successors(op));
+        if successors.is_empty() {
+            return self.pending.extend_from_slice(operands);
+        }
+        let mut is_needed = vec![true; operands.len()];
+        for (successor, &block) in successors.iter().enumerate() {
+            match ir.successor_operands(op, successor) {
+                Some(range) => is_needed.get_mut(range).unwrap_or_default().fill(false),
+                None if ir.has_traits(op, Traits::TERMINATOR) => {
+                    self.pending.extend_from_slice(ir.arguments(block));
+                }
+                // As in MLIR, an unregistered branch keeps no argument alive.
+                None => {}
+            }
+        }
+        let needed = operands.iter().zip(is_needed).filter(|&(_, is_needed)| is_needed);
+        self.pending.extend(needed.map(|(&operand, _)| operand));
+    }
+
+    fn need_definition(&mut self, ir: &Ir, value: Value) {
+        if let Some(op) = ir.defining_op(value) {
+            if self.dead_ops.remove(&op) {
+                self.need_operands(ir, op);
+            }
+        } else if self.dead_arguments.remove(&value)
+            && let Some(block) = ir.defining_block(value)
+        {
+            for Use { op, index } in ir.block_uses(block) {
+                let mut forwarded = ir.successor_operands(op, index).unwrap_or_default();
+                let operand = forwarded.nth(ir.value_index(value));
+                self.pending.extend(operand.and_then(|operand| ir.operands(op).get(operand)));
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The ops that the greedy driver has yet to look at.
+//!
+//! Invariant: an op is queued at most once. The order is MLIR's, last in and first out,
+//! but an op that keeps coming back waits until the others are done. So a wide op, or one
+//! with a large body, is not read again after each change near it.
+
+use std::collections::VecDeque;
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use crate::ir::Change;
+use crate::{Ir, OpId, RegionId, Value};
+
+/// How often an op is looked at before it has to wait.
+const EAGER_VISITS: u32 = 16;
+
+/// How many of a value's uses are read to see whether one op has them all.
+const USES_READ: usize = 16;
+
+pub(super) struct Worklist {
+    scope: RegionId,
+    stack: Vec<OpId>,
+    waiting: VecDeque<OpId>,
+    entries: HashMap<OpId, Entry>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    is_queued: bool,
+    visits: u32,
+}
+
+impl Worklist {
+    pub(super) fn new(scope: RegionId) -> Self {
+        Self {
+            scope,
+            stack: Vec::new(),
+            waiting: VecDeque::new(),
+            entries: HashMap::new(),
+        }
+    }
+
+    /// Queues the op and then the ops around it, if it lies within the scope.
+    pub(super) fn add(&mut self, ir: &Ir, mut op: OpId) {
+        let mut path = SmallVec::<[OpId; 8]>::new();
+        loop {
+            path.push(op);
+            let Some(region) = ir.enclosing_region(op) else {
+                return;
+            };
+            match ir.region_parent_op(region) {
+                _ if region == self.scope => break,
+                Some(holder) => op = holder,
+                None => return,
+            }
+        }
+        path.into_iter().for_each(|op| self.push(op));
+    }
+
+    /// Queues just the op, which lies within the scope.
+    pub(super) fn push(&mut self, op: OpId) {
+        let entry = self.entries.entry(op).or_default();
+        if !std::mem::replace(&mut entry.is_queued, true) {
+            match entry.visits < EAGER_VISITS {
+                true => self.stack.push(op),
+                false => self.waiting.push_back(op),
+            }
+        }
+    }
+
+    /// Queues the ops that the edits since the last call bear on.
+    pub(super) fn add_changes(&mut self, ir: &mut Ir) {
+        let mut changes = ir.changes.take().unwrap_or_default();
+        for change in changes.drain(..) {
+            let op = match change {
+                Change::Touched(op) => Some(op).filter(|&op| !ir.is_erased(op)),
+                Change::Released(value) => nearly_unused_definition(ir, value),
+            };
+            op.into_iter().for_each(|op| self.add(ir, op));
+        }
+        ir.changes = Some(changes);
+    }
+
+    pub(super) fn reverse(&mut self) {
+        self.stack.reverse();
+    }
+
+    pub(super) fn pop(&mut self, ir: &Ir) -> Option<OpId> {
+        loop {
+            let op = self.stack.pop().or_else(|| self.waiting.pop_front())?;
+            let entry = self.entries.entry(op).or_default();
+            entry.is_queued = false;
+            entry.visits += 1;
+            if !ir.is_erased(op) && ir.ancestor_in(op, self.scope).is_some() {
+                return Some(op);
+            }
+        }
+    }
+}
+
+/// The op that defines `value`, if at most one op still uses the value.
+fn nearly_unused_definition(ir: &Ir, value: Value) -> Option<OpId> {
+    if ir.is_value_erased(value) {
+        return None;
+    }
+    let first = ir.users(value).next();
+    let has_one_user = ir.users(value).take(USES_READ).all(|user| Some(user) == first);
+    ir.defining_op(value).filter(|_| has_one_user)
+}
