@@ -71,7 +71,7 @@ impl Tool {
 
     /// Registers a pass, for `--pass-pipeline` and under a flag of its own name.
     #[must_use]
-    pub fn pass(mut self, pass: impl Pass + Clone) -> Self {
+    pub fn pass(mut self, pass: impl Pass + Clone + Sync + 'static) -> Self {
         self.passes.register(pass);
         self
     }

@@ -119,7 +119,11 @@ impl<'a> OpParser<'a> {
     /// Reads `%name` or `%name#number`.
     pub(crate) fn parse_value_name(&mut self) -> ParseResult<ValueName<'a>> {
         let mut value = self.parse_defined_name()?;
-        if self.at(TokenKind::HashIdentifier) {
+        // After a space, `#name` is an attribute that follows the value.
+        if self.at(TokenKind::HashIdentifier)
+            && (self.offset() == value.offset as usize + value.name.len()
+                || self.text()[1..].starts_with(|first: char| first.is_ascii_digit()))
+        {
             value.number = self.text()[1..]
                 .parse()
                 .map_err(|_| self.error("invalid SSA value result number"))?;
