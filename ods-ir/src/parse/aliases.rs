@@ -1,0 +1,110 @@
+//! Reads the definitions and uses of type and attribute aliases.
+//!
+//! Invariant: an alias never makes a value deeper, or a file's text larger, than the limits allow.
+
+use hashbrown::HashMap;
+
+use super::{ParseResult, Parser, TokenKind};
+use crate::limits::{EXPANSION_PER_BYTE, MAX_EXPANSION};
+use crate::{Attribute, Type};
+
+pub(super) struct Aliases<'a> {
+    types: HashMap<&'a str, Type>,
+    attributes: HashMap<&'a str, Attribute>,
+    /// The bytes that the input has asked for beyond its own, and how many it may.
+    expanded: u64,
+    allowance: u64,
+    /// How many uses have been read.
+    pub(super) uses: u64,
+}
+
+impl Aliases<'_> {
+    pub(super) fn new(input_size: usize) -> Self {
+        Self {
+            types: HashMap::new(),
+            attributes: HashMap::new(),
+            expanded: 0,
+            allowance: MAX_EXPANSION + EXPANSION_PER_BYTE * input_size as u64,
+            uses: 0,
+        }
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// Reads `#name = attribute` or `!name = type`.
+    pub(crate) fn parse_alias_definition(&mut self) -> ParseResult {
+        let (is_type, name) = (self.at(TokenKind::ExclamationIdentifier), &self.text()[1..]);
+        let (what, defined) = match is_type {
+            true => ("type", self.aliases.types.contains_key(name)),
+            false => ("attribute", self.aliases.attributes.contains_key(name)),
+        };
+        if defined {
+            return Err(self.error(format_args!("redefinition of {what} alias id '{name}'")));
+        }
+        if name.contains('.') {
+            return Err(self.error(format_args!("{what} names with a '.' are reserved for dialect-defined names")));
+        }
+        self.advance();
+        if !self.eat(TokenKind::Equal) {
+            return Err(self.expected(format_args!("expected '=' in {what} alias definition")));
+        }
+        if is_type {
+            let ty = self.parse_type()?;
+            self.aliases.types.insert(name, ty);
+        } else {
+            let attribute = self.parse_attribute()?;
+            self.aliases.attributes.insert(name, attribute);
+        }
+        Ok(())
+    }
+
+    /// What `#name` has been defined as.
+    pub(crate) fn attribute_alias(&self, name: &str) -> Option<Attribute> {
+        self.aliases.attributes.get(name).copied()
+    }
+
+    pub(super) fn parse_type_alias(&mut self) -> ParseResult<Type> {
+        let (offset, name) = self.take_alias_name();
+        let ty = *self.aliases.types.get(name).ok_or_else(|| self.undefined_alias(name))?;
+        let extent = ty.extent(self.ctx);
+        self.check_depth(extent.depth, offset)?;
+        self.expand(extent.size.into(), offset)?;
+        Ok(ty)
+    }
+
+    pub(super) fn parse_attribute_alias(&mut self) -> ParseResult<Attribute> {
+        let (offset, name) = self.take_alias_name();
+        let attribute = self.attribute_alias(name).ok_or_else(|| self.undefined_alias(name))?;
+        let extent = attribute.extent(self.ctx);
+        self.check_depth(extent.depth, offset)?;
+        // Call stacks share their tails and print as aliases again, so only each one is bounded.
+        if attribute.as_location(self.ctx).is_none() || u64::from(extent.size) > MAX_EXPANSION {
+            self.expand(extent.size.into(), offset)?;
+        }
+        Ok(attribute)
+    }
+
+    fn take_alias_name(&mut self) -> (usize, &'a str) {
+        let name = (self.offset(), &self.text()[1..]);
+        self.aliases.uses += 1;
+        self.advance();
+        name
+    }
+
+    fn undefined_alias(&self, name: &str) -> super::ParseError {
+        self.expected(format_args!("undefined symbol alias id '{name}'"))
+    }
+
+    /// Counts `size` bytes that the text at `offset` stands for against the limit.
+    pub(super) fn expand(&mut self, size: u64, offset: usize) -> ParseResult {
+        self.aliases.expanded = self.aliases.expanded.saturating_add(size);
+        if self.aliases.expanded <= self.aliases.allowance {
+            return Ok(());
+        }
+        let message = format!(
+            "aliases and wide elements expand to more than the limit of {} MiB plus {EXPANSION_PER_BYTE} times the size of the input",
+            MAX_EXPANSION >> 20
+        );
+        Err(self.error_at(offset, message))
+    }
+}

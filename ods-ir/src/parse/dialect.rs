@@ -1,0 +1,198 @@
+//! Reads the types and attributes of dialects: `!d.name<...>`, `!d<name ...>` and the same with `#`.
+//!
+//! Invariant: a definition sees its own body and then the end of the input, and must read all of it.
+
+use std::borrow::Cow;
+
+use super::{ParseResult, Parser, TokenKind, scan_body};
+use crate::definition::{DialectDefinition, ParametricDefinition};
+use crate::{Attribute, Identifier, Type};
+
+/// Where the parts of a dialect's type or attribute lie in the input.
+#[derive(Clone, Copy)]
+struct Spelling<'a> {
+    start: usize,
+    dialect: &'a str,
+    /// The text from the mnemonic on, without the brackets of `!d<...>`.
+    body: (usize, usize),
+    end: usize,
+}
+
+type Parameters = Vec<Option<Attribute>>;
+
+impl<'a> Parser<'a> {
+    /// The spelling that starts at the current token, or `None` if that is an alias.
+    #[inline]
+    fn spelling(&self) -> ParseResult<Option<Spelling<'a>>> {
+        let (start, name_end, name) = (self.token.start, self.token.end, &self.text()[1..]);
+        let end = match self.bytes.get(name_end) {
+            Some(b'<') => scan_body(self.bytes, name_end).map_err(|fault| self.fault(fault))?,
+            _ => name_end,
+        };
+        Ok(match name.bytes().position(|byte| byte == b'.') {
+            Some(dot) => Some(Spelling { start, dialect: &name[..dot], body: (start + dot + 2, end), end }),
+            None if end > name_end => Some(Spelling { start, dialect: name, body: (name_end + 1, end - 1), end }),
+            None => None,
+        })
+    }
+
+    pub(super) fn parse_dialect_type(&mut self) -> ParseResult<Type> {
+        let Some(spelling) = self.spelling()? else { return self.parse_type_alias() };
+        self.parse_known_type(spelling.end, |p| match p.find_definition(spelling, |dialect| dialect.types)? {
+            Some(definition) => {
+                let parameters = p.parse_body(spelling, definition)?;
+                p.finish_type(definition, &parameters, spelling.body.0)
+            }
+            None => {
+                let (dialect, body) = p.parse_opaque(spelling)?;
+                Ok(Type::opaque(p.ctx, dialect, &body))
+            }
+        })
+    }
+
+    pub(super) fn parse_dialect_attribute(&mut self, ty: Option<Type>) -> ParseResult<Attribute> {
+        let attribute = match self.spelling()? {
+            Some(spelling) => self.parse_spelled_attribute(spelling, ty)?,
+            None => self.parse_attribute_alias()?,
+        };
+        if let Some(expected) = ty
+            && let Some(found) = attribute.ty(self.ctx).filter(|&found| found != expected)
+        {
+            let (expected, found) = (expected.display(self.ctx), found.display(self.ctx));
+            return Err(self.error(format_args!("attribute type different than expected: expected '{expected}', but got '{found}'")));
+        }
+        Ok(attribute)
+    }
+
+    fn parse_spelled_attribute(&mut self, spelling: Spelling<'a>, ty: Option<Type>) -> ParseResult<Attribute> {
+        let text = &self.bytes[spelling.start..spelling.end];
+        let may_remember = self.may_remember(text);
+        if may_remember && let Some(&attribute) = self.known_attributes.get(text) {
+            self.resume_at(spelling.end);
+            return Ok(attribute);
+        }
+        let Some(definition) = self.find_definition(spelling, |dialect| dialect.attributes)? else {
+            let (dialect, body) = self.parse_opaque(spelling)?;
+            return Ok(Attribute::opaque(self.ctx, dialect, &body, self.parse_trailing_type(ty, Type::NONE)?));
+        };
+        let alias_uses = self.aliases.uses;
+        let parameters = self.parse_body(spelling, definition)?;
+        let attribute = self.finish_attribute(definition, parameters, ty, spelling.body.0)?;
+        if may_remember && definition.self_type.is_none() && self.aliases.uses == alias_uses {
+            self.known_attributes.insert(text, attribute);
+        }
+        Ok(attribute)
+    }
+
+    /// The definition that the spelling names, or `None` if it is to be kept as text.
+    fn find_definition(
+        &self,
+        spelling: Spelling<'a>,
+        list: fn(&'static DialectDefinition) -> &'static [&'static ParametricDefinition],
+    ) -> ParseResult<Option<&'static ParametricDefinition>> {
+        let Some(dialect) = self.ctx.dialect(spelling.dialect) else { return Ok(None) };
+        let token = super::lexer::lex(&self.bytes[..spelling.body.1], spelling.body.0);
+        let name = self.text_between(token.start, token.end);
+        let found = list(dialect).iter().copied().find(|definition| definition.mnemonic == name);
+        if found.is_some() || (dialect.partial && self.ctx.allows_unregistered(dialect.name)) {
+            return Ok(found);
+        }
+        let dialect = dialect.name;
+        Err(self.error_at(token.start, match self.bytes[spelling.start] {
+            _ if token.kind != TokenKind::BareIdentifier => "expected valid keyword".to_owned(),
+            b'!' => format!("unknown {dialect} type: {name}"),
+            _ => format!("unknown attribute `{name}` in dialect `{dialect}`"),
+        }))
+    }
+
+    fn parse_opaque(&mut self, spelling: Spelling<'a>) -> ParseResult<(Identifier, Cow<'a, [u8]>)> {
+        let (dialect, (start, end)) = (spelling.dialect, spelling.body);
+        if !super::is_bare_identifier(dialect.as_bytes()) {
+            return Err(self.error_at(spelling.start, format_args!("invalid dialect namespace '{dialect}'")));
+        }
+        if !self.ctx.allows_unregistered(dialect) {
+            let (name, what) = (self.text(), if self.at(TokenKind::HashIdentifier) { "attribute" } else { "type" });
+            let message = format!(
+                "`{name}` {what} created with unregistered dialect. If this is intended, use --allow-unregistered-dialect or `Context::allow_unregistered_dialects`"
+            );
+            return Err(self.error_at(start, message));
+        }
+        let mut body = Cow::Borrowed(&self.bytes[start..end]);
+        if body.contains(&b'\r') {
+            let kept = (start..end).filter(|&at| !self.bytes[at..].starts_with(b"\r\n"));
+            body = kept.map(|at| self.bytes[at]).collect();
+        }
+        self.resume_at(spelling.end);
+        Ok((self.ctx.identifier(dialect), body))
+    }
+
+    /// Has `definition` read its parameters, with the input cut off after the body.
+    fn parse_body(&mut self, spelling: Spelling<'a>, definition: &'static ParametricDefinition) -> ParseResult<Parameters> {
+        let whole = self.bytes;
+        self.bytes = &whole[..spelling.body.1];
+        self.resume_at(spelling.body.0);
+        self.advance();
+        let parameters = self.parse_parameters(definition).and_then(|parameters| match self.token.kind {
+            TokenKind::Eof => Ok(parameters),
+            _ => {
+                let ParametricDefinition { dialect, mnemonic, .. } = definition;
+                let sigil = char::from(whole[spelling.start]);
+                Err(self.error(format_args!("unexpected parameters for `{sigil}{dialect}.{mnemonic}`")))
+            }
+        });
+        self.bytes = whole;
+        self.resume_at(spelling.end);
+        parameters
+    }
+
+    fn parse_parameters(&mut self, definition: &'static ParametricDefinition) -> ParseResult<Parameters> {
+        let mut parameters = Vec::new();
+        self.nested(|p| (definition.parse)(p, &mut parameters))?;
+        Ok(parameters)
+    }
+
+    /// Reads the parameters of a type whose `!dialect.mnemonic` is left out.
+    pub(crate) fn parse_stripped_type(&mut self, definition: &'static ParametricDefinition) -> ParseResult<Type> {
+        let offset = self.offset();
+        let parameters = self.parse_parameters(definition)?;
+        self.finish_type(definition, &parameters, offset)
+    }
+
+    /// Reads the parameters of an attribute whose `#dialect.mnemonic` is left out.
+    pub(crate) fn parse_stripped_attribute(&mut self, definition: &'static ParametricDefinition) -> ParseResult<Attribute> {
+        let offset = self.offset();
+        let parameters = self.parse_parameters(definition)?;
+        self.finish_attribute(definition, parameters, None, offset)
+    }
+
+    fn finish_type(
+        &self,
+        definition: &'static ParametricDefinition,
+        parameters: &[Option<Attribute>],
+        offset: usize,
+    ) -> ParseResult<Type> {
+        self.verify_parameters(definition, parameters, offset)?;
+        Ok(self.ctx.dialect_type(definition, parameters))
+    }
+
+    fn finish_attribute(
+        &mut self,
+        definition: &'static ParametricDefinition,
+        mut parameters: Parameters,
+        ty: Option<Type>,
+        offset: usize,
+    ) -> ParseResult<Attribute> {
+        if let Some(slot) = definition.self_type {
+            let ty = self.parse_trailing_type(ty, Type::NONE)?;
+            parameters.resize(parameters.len().max(slot + 1), None);
+            parameters[slot] = Some(Attribute::of_type(self.ctx, ty));
+        }
+        self.verify_parameters(definition, &parameters, offset)?;
+        Ok(self.ctx.dialect_attribute(definition, &parameters))
+    }
+
+    fn verify_parameters(&self, definition: &ParametricDefinition, parameters: &[Option<Attribute>], offset: usize) -> ParseResult {
+        let verified = definition.verify.map_or(Ok(()), |verify| verify(self.ctx, parameters));
+        verified.map_err(|message| self.error_at(offset, message))
+    }
+}
