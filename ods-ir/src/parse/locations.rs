@@ -18,7 +18,7 @@ impl Parser<'_> {
 
     /// Reads what stands between the parentheses of `loc(...)`.
     pub(crate) fn parse_location_body(&mut self) -> ParseResult<Attribute> {
-        match self.token.kind {
+        match self.token().kind {
             TokenKind::HashIdentifier => {
                 let attribute = self.parse_dialect_attribute(None)?;
                 if attribute.as_location(self.ctx).is_none() {

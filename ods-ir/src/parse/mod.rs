@@ -8,11 +8,18 @@ mod aliases;
 mod attributes;
 mod dense;
 mod dialect;
+mod file;
 mod lexer;
 mod literals;
 mod locations;
+mod op_names;
+mod ops;
+mod pending;
+mod regions;
 mod resources;
+mod scopes;
 mod shapes;
+mod trailing;
 mod types;
 
 use std::fmt::{self, Display};
@@ -22,6 +29,11 @@ use hashbrown::HashMap;
 
 pub use lexer::{Token, TokenKind};
 pub(crate) use lexer::{is_bare_identifier, scan_body};
+pub(crate) use ops::OpParser;
+pub(crate) use pending::PendingOp;
+pub(crate) use regions::Argument;
+pub(crate) use scopes::ValueName;
+pub(crate) use trailing::ParsedLocation;
 
 use crate::limits::{self, MAX_FILE_SIZE, MAX_NESTING};
 use crate::{Attribute, Context, Diagnostic, Diagnostics, Location, NamedAttribute, Source, Type};

@@ -6,12 +6,19 @@ mod affine;
 mod aliases;
 mod attributes;
 mod dense;
+mod file;
 mod float;
+mod names;
+mod ops;
+mod regions;
 mod resources;
 mod types;
 
 use std::fmt::{self, Display};
 use std::io;
+
+pub use file::PrintOptions;
+pub(crate) use ops::OpPrinter;
 
 use crate::parse::is_bare_identifier;
 use crate::{Attribute, Context, Type};

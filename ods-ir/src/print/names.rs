@@ -125,7 +125,7 @@ struct Namer<'a> {
     ir: &'a Ir,
     generic: bool,
     table: NameTable,
-    stem_ids: HashMap<Box<str>, StemId>,
+    stem_ids: HashMap<String, StemId>,
     /// The inverse of `Stem::lookalike`.
     lookalikes: HashMap<(StemId, u32), StemId>,
     stems_in_use: Vec<StemId>,
