@@ -108,7 +108,14 @@ impl Expectations {
             self.meet(diagnostic);
             diagnostic.notes().iter().for_each(|note| self.meet(note));
         }
-        for Expectation { severity, text, location, met, .. } in &self.all {
+        for Expectation {
+            severity,
+            text,
+            location,
+            met,
+            ..
+        } in &self.all
+        {
             if !met {
                 let message = format!("expected {severity} \"{text}\" was not produced");
                 self.errors.push(Diagnostic::error(*location, message));
@@ -121,7 +128,9 @@ impl Expectations {
         let (severity, message) = (diagnostic.severity(), diagnostic.message());
         let candidates = match diagnostic.position() {
             Some(position) if position.file != self.source.name() => None,
-            position => self.by_line.get(&position.map(|position| i64::from(position.line))),
+            position => self
+                .by_line
+                .get(&position.map(|position| i64::from(position.line))),
         };
         let matching = || {
             let indices = candidates.into_iter().flatten().copied();
@@ -135,13 +144,19 @@ impl Expectations {
         });
         match best.map(|index| &mut self.all[index]) {
             Some(expectation) if expectation.severity == severity => expectation.met = true,
-            Some(Expectation { severity: expected, location, .. }) => {
-                let message = format!("'{severity}' diagnostic emitted when expecting a '{expected}'");
+            Some(Expectation {
+                severity: expected,
+                location,
+                ..
+            }) => {
+                let message =
+                    format!("'{severity}' diagnostic emitted when expecting a '{expected}'");
                 self.errors.push(Diagnostic::error(*location, message));
             }
             None => {
                 let message = format!("unexpected {severity}: {message}");
-                self.errors.push(Diagnostic::error(diagnostic.location(), message));
+                self.errors
+                    .push(Diagnostic::error(diagnostic.location(), message));
             }
         }
     }
@@ -152,7 +167,9 @@ fn read_comment(text: &[u8], location: Location) -> Option<Result<Expectation, D
     let (rest, severity) = SEVERITIES
         .iter()
         .find_map(|&(word, severity)| Some((text.strip_prefix(word.as_bytes())?, severity)))?;
-    let (rest, is_pattern) = rest.strip_prefix(b"-re").map_or((rest, false), |rest| (rest, true));
+    let (rest, is_pattern) = rest
+        .strip_prefix(b"-re")
+        .map_or((rest, false), |rest| (rest, true));
     let rest = rest.trim_ascii();
     if !rest.starts_with(b"@") && !rest.starts_with(b"{{") {
         return None;
@@ -160,9 +177,18 @@ fn read_comment(text: &[u8], location: Location) -> Option<Result<Expectation, D
     let rest = String::from_utf8_lossy(rest);
     let (target, body) = rest.split_once("{{")?;
     let expectation = read_target(target.trim()).and_then(|target| {
-        let text = body.strip_suffix("}}").ok_or("an expectation must end its line with `}}`")?;
+        let text = body
+            .strip_suffix("}}")
+            .ok_or("an expectation must end its line with `}}`")?;
         let pattern = is_pattern.then(|| compile_pattern(text)).transpose()?;
-        Ok(Expectation { severity, target, text: text.to_owned(), pattern, location, met: false })
+        Ok(Expectation {
+            severity,
+            target,
+            text: text.to_owned(),
+            pattern,
+            location,
+            met: false,
+        })
     });
     Some(expectation.map_err(|message| Diagnostic::error(location, message)))
 }
@@ -188,7 +214,9 @@ fn read_target(text: &str) -> Result<Target, String> {
 fn compile_pattern(mut text: &str) -> Result<Regex, String> {
     let mut pattern = String::new();
     while let Some((literal, rest)) = text.split_once("{{") {
-        let end = rest.find("}}").ok_or("found start of regex with no end '}}'")?;
+        let end = rest
+            .find("}}")
+            .ok_or("found start of regex with no end '}}'")?;
         // In `{{a{2}}}` the first brace belongs to the expression.
         let end = end + rest[end..].bytes().take_while(|&byte| byte == b'}').count() - 2;
         pattern += &format!("{}({})", regex_lite::escape(literal), &rest[..end]);

@@ -19,7 +19,9 @@ pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 
 pub(super) fn read_all(input: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected_size);
-    input.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+    input
+        .take(MAX_FILE_SIZE as u64 + 1)
+        .read_to_end(&mut bytes)?;
     check_size(bytes.len() as u64)?;
     Ok(bytes)
 }
@@ -41,7 +43,12 @@ pub(super) struct OutputFile {
 impl OutputFile {
     pub(super) fn open(path: &Path) -> io::Result<Self> {
         let permissions = match File::options().write(true).open(path) {
-            Ok(file) if !file.metadata()?.is_file() => return Ok(Self { file, renaming: None }),
+            Ok(file) if !file.metadata()?.is_file() => {
+                return Ok(Self {
+                    file,
+                    renaming: None,
+                });
+            }
             Ok(file) => Some(file.metadata()?.permissions()),
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(error),
@@ -53,7 +60,10 @@ impl OutputFile {
         if let Some(permissions) = permissions {
             file.set_permissions(permissions)?;
         }
-        Ok(Self { file, renaming: Some((temporary, target)) })
+        Ok(Self {
+            file,
+            renaming: Some((temporary, target)),
+        })
     }
 
     /// Gives the output its final name.

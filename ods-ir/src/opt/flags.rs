@@ -73,7 +73,10 @@ impl Flags {
 }
 
 fn path(matches: &ArgMatches, name: &str) -> Option<PathBuf> {
-    matches.get_one::<PathBuf>(name).filter(|path| path.as_os_str() != "-").cloned()
+    matches
+        .get_one::<PathBuf>(name)
+        .filter(|path| path.as_os_str() != "-")
+        .cloned()
 }
 
 /// The passes of `--pass-pipeline`, or else those that have a flag, in the flags' order.
@@ -86,7 +89,11 @@ fn passes(registry: &PassRegistry, matches: &ArgMatches) -> Result<PassManager, 
         let id = pass_id(pass);
         let positions = matches.indices_of(&id).into_iter().flatten();
         let options = matches.get_many::<String>(&id).into_iter().flatten();
-        chosen.extend(positions.zip(options).map(|(position, options)| (position, pass, options)));
+        chosen.extend(
+            positions
+                .zip(options)
+                .map(|(position, options)| (position, pass, options)),
+        );
     }
     chosen.sort_by_key(|&(position, ..)| position);
     let mut manager = PassManager::new();
@@ -103,7 +110,10 @@ fn pass_id(pass: &PassInfo) -> String {
 fn pass_flag(pass: &PassInfo) -> Arg {
     let mut help = pass.description.to_owned();
     for option in &pass.options {
-        help += &format!("\n  {}={}: {}", option.name, option.default, option.description);
+        help += &format!(
+            "\n  {}={}: {}",
+            option.name, option.default, option.description
+        );
     }
     Arg::new(pass_id(pass))
         .long(pass.name)
@@ -117,7 +127,11 @@ fn pass_flag(pass: &PassInfo) -> Arg {
 }
 
 fn command(tool: &Tool) -> Command {
-    let file = |name| Arg::new(name).value_name("FILE").value_parser(value_parser!(PathBuf));
+    let file = |name| {
+        Arg::new(name)
+            .value_name("FILE")
+            .value_parser(value_parser!(PathBuf))
+    };
     Command::new(tool.name.clone())
         .no_binary_name(true)
         .next_line_help(true)
@@ -132,9 +146,18 @@ fn command(tool: &Tool) -> Command {
                 .help("The output, which is replaced only if the whole run succeeds"),
         )
         .args([
-            switch(ALLOW_UNREGISTERED, "Accept ops, types and attributes of unknown dialects"),
-            switch(SPLIT, "Process the chunks between `// -----` lines one by one"),
-            switch(VERIFY_DIAGNOSTICS, "Compare diagnostics with `expected-error` comments"),
+            switch(
+                ALLOW_UNREGISTERED,
+                "Accept ops, types and attributes of unknown dialects",
+            ),
+            switch(
+                SPLIT,
+                "Process the chunks between `// -----` lines one by one",
+            ),
+            switch(
+                VERIFY_DIAGNOSTICS,
+                "Compare diagnostics with `expected-error` comments",
+            ),
             switch(SHOW_DIALECTS, "List the registered dialects"),
             switch(NO_THREADS, "Do one thing at a time"),
         ])
@@ -143,16 +166,24 @@ fn command(tool: &Tool) -> Command {
             switch(GENERIC, "Print every op in generic form"),
             switch(DEBUG_INFO, "Print locations"),
             switch(LOCAL_SCOPE, "Print no aliases and no resources"),
-            switch(EXPLAIN_GENERIC, "Say in a comment why an op cannot use its custom form"),
+            switch(
+                EXPLAIN_GENERIC,
+                "Say in a comment why an op cannot use its custom form",
+            ),
         ])
         .next_help_heading("Running passes")
         .args([
             Arg::new(PIPELINE)
                 .long(PIPELINE)
                 .value_name("PIPELINE")
-                .help("The passes to run, as in 'builtin.module(func.func(cse,NAME{option=value}))'"),
+                .help(
+                    "The passes to run, as in 'builtin.module(func.func(cse,NAME{option=value}))'",
+                ),
             switch(VERIFY_EACH, "Verify the IR after each pass").default_value("true"),
-            switch(PRINT_AFTER_ALL, "Print the IR to standard error after each pass"),
+            switch(
+                PRINT_AFTER_ALL,
+                "Print the IR to standard error after each pass",
+            ),
             switch(TIMING, "Print each pass's time to standard error"),
         ])
         .next_help_heading("Passes")
@@ -173,7 +204,10 @@ fn switch(name: &'static str, help: &'static str) -> Arg {
 
 /// Rewrites `-long-flag` as `--long-flag`.
 fn with_two_dashes(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
+    for argument in arguments
+        .iter_mut()
+        .take_while(|argument| *argument != "--")
+    {
         if let [b'-', first, second, ..] = argument.as_encoded_bytes()
             && *first != b'-'
             && *second != b'='

@@ -81,9 +81,17 @@ impl Tool {
     /// The process is about to end, so the memory of the IR is not freed.
     #[must_use]
     pub fn main(&self) -> ExitCode {
-        let run = Run { tool: self, errors: &mut io::stderr(), ends_process: true };
+        let run = Run {
+            tool: self,
+            errors: &mut io::stderr(),
+            ends_process: true,
+        };
         let arguments = std::env::args_os().skip(1).collect();
-        exit_code(run.execute(arguments, Input::Stream(&mut io::stdin()), &mut io::stdout()))
+        exit_code(run.execute(
+            arguments,
+            Input::Stream(&mut io::stdin()),
+            &mut io::stdout(),
+        ))
     }
 
     /// Runs on the given streams. The `arguments` do not include the program's name.
@@ -105,7 +113,11 @@ impl Tool {
         mut stdout: impl Write + Send,
         mut stderr: impl Write + Send,
     ) -> ExitCode {
-        let run = Run { tool: self, errors: &mut stderr, ends_process: false };
+        let run = Run {
+            tool: self,
+            errors: &mut stderr,
+            ends_process: false,
+        };
         let arguments = arguments.into_iter().map(Into::into).collect();
         exit_code(run.execute(arguments, Input::Stream(&mut stdin), &mut stdout))
     }
@@ -118,7 +130,11 @@ impl Tool {
         output: &mut Vec<u8>,
         errors: &mut Vec<u8>,
     ) -> bool {
-        let run = Run { tool: self, errors, ends_process: false };
+        let run = Run {
+            tool: self,
+            errors,
+            ends_process: false,
+        };
         let arguments = arguments.into_iter().map(Into::into).collect();
         run.execute(arguments, Input::Source(source), output)
     }
@@ -138,10 +154,20 @@ impl Tool {
 
 impl fmt::Debug for Tool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tool").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Tool")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 
 fn exit_code(succeeded: bool) -> ExitCode {
-    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if succeeded {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/command-line.md")]
+struct Manual;

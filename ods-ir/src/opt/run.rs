@@ -56,7 +56,13 @@ impl Run<'_> {
             let written = writeln!(stdout, "Available Dialects: {}", names.join(","));
             return self.check_written(written, "the output");
         }
-        Job { run: self, flags, context, succeeded: true }.execute(input, stdout)
+        Job {
+            run: self,
+            flags,
+            context,
+            succeeded: true,
+        }
+        .execute(input, stdout)
     }
 
     fn report(&mut self, message: impl Display) {
@@ -66,7 +72,10 @@ impl Run<'_> {
 
     fn report_io(&mut self, action: &str, what: &str, error: &io::Error) {
         let tool = self.tool;
-        self.report(format_args!("{}: error: cannot {action} {what}: {error}", tool.name));
+        self.report(format_args!(
+            "{}: error: cannot {action} {what}: {error}",
+            tool.name
+        ));
     }
 
     /// A reader that has closed its pipe has all it wants, which is no failure.
@@ -91,7 +100,11 @@ impl Job<'_> {
             Some(path) => {
                 let written = OutputFile::open(&path).and_then(|mut output| {
                     self.process_file(source, &mut output.file)?;
-                    if self.succeeded { output.commit() } else { Ok(()) }
+                    if self.succeeded {
+                        output.commit()
+                    } else {
+                        Ok(())
+                    }
                 });
                 (written, format!("'{}'", path.display()))
             }
@@ -131,7 +144,10 @@ impl Job<'_> {
         source: Source,
         output: &mut (dyn Write + Send),
     ) -> io::Result<Option<Ir>> {
-        let expectations = self.flags.verify_diagnostics.then(|| Expectations::read(&source));
+        let expectations = self
+            .flags
+            .verify_diagnostics
+            .then(|| Expectations::read(&source));
         let (module, mut diagnostics) = match self.transform(source) {
             Ok((ir, module, warnings)) => (Some((ir, module)), warnings),
             Err(diagnostics) => (None, diagnostics),
@@ -157,7 +173,9 @@ impl Job<'_> {
         let (mut ir, module) = Ir::parse(Arc::clone(&self.context), source)?;
         ir.verify(module)?;
         let flags = &mut self.flags;
-        let mut instruments = Instruments::new().verify_each(flags.verify_each).timing(flags.timing);
+        let mut instruments = Instruments::new()
+            .verify_each(flags.verify_each)
+            .timing(flags.timing);
         if flags.print_after_all {
             instruments = instruments.print_after_all(&mut *self.run.errors, &flags.print);
         }

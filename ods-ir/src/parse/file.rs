@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::{OpParser, ParseResult, Parser, TokenKind};
 use crate::limits::MAX_FILE_SIZE;
-use crate::{Attribute, BlockId, Context, Diagnostic, Diagnostics, Ir, Location, NewOp, OpId, Source};
+use crate::{
+    Attribute, BlockId, Context, Diagnostic, Diagnostics, Ir, Location, NewOp, OpId, Source,
+};
 
 const MODULE: &str = "builtin.module";
 

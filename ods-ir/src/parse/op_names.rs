@@ -26,7 +26,9 @@ impl<'a> OpParser<'a> {
             Ok(text) => Ok(text),
             Err(_) => Err("operation name is not valid UTF-8"),
         };
-        let name = self.context().op_name(text.map_err(|reason| self.fail(offset, reason))?);
+        let name = self
+            .context()
+            .op_name(text.map_err(|reason| self.fail(offset, reason))?);
         self.check_allowed(name, offset)?;
         self.known_names.insert(key, name);
         Ok(name)
@@ -56,7 +58,9 @@ impl<'a> OpParser<'a> {
 
     /// Reads the bare name of an op in custom form.
     pub(super) fn parse_custom_name(&mut self) -> ParseResult<OpName> {
-        let name = self.op_with_custom_form().ok_or_else(|| self.no_custom_form())?;
+        let name = self
+            .op_with_custom_form()
+            .ok_or_else(|| self.no_custom_form())?;
         self.advance();
         Ok(name)
     }
@@ -68,7 +72,14 @@ impl<'a> OpParser<'a> {
 
     fn op_with_custom_form(&mut self) -> Option<OpName> {
         let word = self.token_bytes();
-        let key = (word, if word.contains(&b'.') { "" } else { self.default_dialect });
+        let key = (
+            word,
+            if word.contains(&b'.') {
+                ""
+            } else {
+                self.default_dialect
+            },
+        );
         if let Some(&name) = self.known_names.get(&key) {
             return Some(name);
         }
@@ -90,7 +101,11 @@ impl<'a> OpParser<'a> {
         let (ctx, word, full) = (self.context(), self.text(), self.full_name());
         let name = ctx.op_name(&full);
         let info = ctx.op_info(name);
-        let tried = if full == word { String::new() } else { format!(" (tried '{full}' as well)") };
+        let tried = if full == word {
+            String::new()
+        } else {
+            format!(" (tried '{full}' as well)")
+        };
         self.error(if info.definition.is_some() {
             format!("custom op '{full}' has no custom assembly form")
         } else if info.dialect.is_none() && word.contains('.') {
@@ -100,7 +115,10 @@ impl<'a> OpParser<'a> {
                 name.dialect(ctx)
             )
         } else {
-            format!("custom op '{word}' is unknown{tried}{}", self.suggestion(name))
+            format!(
+                "custom op '{word}' is unknown{tried}{}",
+                self.suggestion(name)
+            )
         })
     }
 

@@ -31,7 +31,10 @@ pub(crate) struct OpParser<'a> {
     result_names: Vec<(ValueName<'a>, u32)>,
     /// The operands of the generic ops being read, outermost first.
     operand_names: Vec<ValueName<'a>>,
-    #[expect(clippy::vec_box, reason = "they are handed out boxed, to be cheap to move")]
+    #[expect(
+        clippy::vec_box,
+        reason = "they are handed out boxed, to be cheap to move"
+    )]
     pub(super) spare_ops: Vec<Box<PendingOp>>,
     pub(super) spare_entries: Vec<NamedAttribute>,
     spare_types: Vec<Type>,
@@ -128,7 +131,9 @@ impl<'a> OpParser<'a> {
             let (name, count) = self.result_names[index];
             let group = next..next + count as usize;
             next = group.end;
-            self.define(name, |ir, values| values.extend_from_slice(&ir.results(op)[group]))?;
+            self.define(name, |ir, values| {
+                values.extend_from_slice(&ir.results(op)[group])
+            })?;
         }
         self.result_names.truncate(first_name);
         Ok(())
@@ -145,7 +150,11 @@ impl<'a> OpParser<'a> {
                 return Err(self.expected("expected valid ssa identifier"));
             }
             let name = self.parse_defined_name()?;
-            let count = if self.eat(TokenKind::Colon) { self.parse_result_count()? } else { 1 };
+            let count = if self.eat(TokenKind::Colon) {
+                self.parse_result_count()?
+            } else {
+                1
+            };
             self.result_names.push((name, count));
             named = named.saturating_add(count as usize);
             if !self.eat(TokenKind::Comma) {
@@ -192,7 +201,10 @@ impl<'a> OpParser<'a> {
         {}
         let end = self.position();
         let found = self.eat(TokenKind::Equal)
-            && matches!(self.token().kind, TokenKind::String | TokenKind::BareIdentifier);
+            && matches!(
+                self.token().kind,
+                TokenKind::String | TokenKind::BareIdentifier
+            );
         self.rewind(checkpoint);
         if !found {
             // Every later name of this list would fail at the same token.
@@ -286,7 +298,9 @@ impl<'a> OpParser<'a> {
             return Err(self.fail(offset, message));
         }
         for (index, &ty) in types.iter().enumerate() {
-            pending.operands.push(self.resolve(self.operand_names[first_operand + index], ty)?);
+            pending
+                .operands
+                .push(self.resolve(self.operand_names[first_operand + index], ty)?);
         }
         self.operand_names.truncate(first_operand);
         self.spare_types = types;

@@ -152,7 +152,9 @@ impl OpParser<'_> {
     pub(crate) fn parse_attribute_dictionary(&mut self, pending: &mut PendingOp) -> ParseResult {
         if self.at(TokenKind::LeftBrace) {
             self.with_entries(|parser, entries| {
-                entries.iter().try_for_each(|&entry| parser.add_attribute(pending, entry))
+                entries
+                    .iter()
+                    .try_for_each(|&entry| parser.add_attribute(pending, entry))
             })?;
         }
         Ok(())

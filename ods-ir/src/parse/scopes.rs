@@ -88,7 +88,11 @@ impl<'a> Scopes<'a> {
 
     fn forward_key(&self, name: &'a str, number: u32) -> ForwardKey<'a> {
         let namespace = self.namespace.id;
-        ForwardKey { name, number, namespace }
+        ForwardKey {
+            name,
+            number,
+            namespace,
+        }
     }
 
     /// Where a visible value of this name is defined.
@@ -139,17 +143,26 @@ impl<'a> OpParser<'a> {
         }
         let (name, offset) = (self.text(), self.position());
         self.advance();
-        Ok(ValueName { name, number: 0, offset })
+        Ok(ValueName {
+            name,
+            number: 0,
+            offset,
+        })
     }
 
     /// The value that `written` names, which must have the type `ty`.
     pub(crate) fn resolve(&mut self, written: ValueName<'a>, ty: Type) -> ParseResult<Value> {
-        let ValueName { name, number, offset } = written;
+        let ValueName {
+            name,
+            number,
+            offset,
+        } = written;
         let hash = self.scopes.hasher.hash_one(name);
         let (value, earlier) = match self.scopes.find(hash, name) {
-            Some(group) if number < group.count => {
-                (self.scopes.values[(group.start + number) as usize], group.offset)
-            }
+            Some(group) if number < group.count => (
+                self.scopes.values[(group.start + number) as usize],
+                group.offset,
+            ),
             Some(_) => return Err(self.fail(offset, "reference to invalid result number")),
             None => self.forward_use(written, ty),
         };
@@ -188,12 +201,23 @@ impl<'a> OpParser<'a> {
             let note = "previously defined here";
             return Err(self.fail_with_note(offset, message, earlier.offset, note));
         }
-        let Scopes { visible, definitions, values: stack, .. } = &mut self.scopes;
+        let Scopes {
+            visible,
+            definitions,
+            values: stack,
+            ..
+        } = &mut self.scopes;
         let start = stack.len() as u32;
         values(self.ir, stack);
         let count = stack.len() as u32 - start;
         let index = definitions.len() as u32;
-        definitions.push(Definition { name, hash, offset, start, count });
+        definitions.push(Definition {
+            name,
+            hash,
+            offset,
+            start,
+            count,
+        });
         visible.insert_unique(hash, index, |&other| definitions[other as usize].hash);
         if !self.scopes.forward.is_empty() {
             for number in 0..count {
@@ -205,7 +229,11 @@ impl<'a> OpParser<'a> {
     }
 
     fn settle_forward_use(&mut self, written: ValueName<'a>, value: Value) -> ParseResult {
-        let ValueName { name, number, offset } = written;
+        let ValueName {
+            name,
+            number,
+            offset,
+        } = written;
         let key = self.scopes.forward_key(name, number);
         let Some(used) = self.scopes.forward.remove(&key) else {
             return Ok(());
@@ -251,7 +279,11 @@ impl<'a> OpParser<'a> {
     pub(super) fn parse_block_name(&mut self) -> ParseResult<BlockId> {
         let (name, offset) = (self.text(), self.position());
         let block = self.parse_successor()?;
-        let entry = BlockName { block, offset, defined: true };
+        let entry = BlockName {
+            block,
+            offset,
+            defined: true,
+        };
         match self.scopes.blocks.insert(name, entry) {
             Some(earlier) if earlier.defined => {
                 Err(self.fail(offset, format!("redefinition of block '{name}'")))
@@ -267,7 +299,10 @@ impl<'a> OpParser<'a> {
             && let Some(definition) = scopes.definitions.pop()
         {
             let index = scopes.definitions.len() as u32;
-            if let Ok(entry) = scopes.visible.find_entry(definition.hash, |&other| other == index) {
+            if let Ok(entry) = scopes
+                .visible
+                .find_entry(definition.hash, |&other| other == index)
+            {
                 entry.remove();
             }
         }

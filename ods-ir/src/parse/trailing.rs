@@ -11,7 +11,10 @@ use crate::{Location, OpId, Value};
 pub(crate) enum ParsedLocation {
     Known(Location),
     /// The source range of `#name`, an alias that is not defined yet.
-    Alias { start: u32, end: u32 },
+    Alias {
+        start: u32,
+        end: u32,
+    },
     /// Whatever location this op turns out to have.
     OfOp(OpId),
 }

@@ -44,13 +44,19 @@ impl PrintOptions {
     /// nearest op that is isolated from above, and not from the top.
     #[must_use]
     pub fn local_scope(self, local_scope: bool) -> Self {
-        Self { local_scope, ..self }
+        Self {
+            local_scope,
+            ..self
+        }
     }
 
     /// Puts a comment above each op that has a custom form but cannot use it, with the reason.
     #[must_use]
     pub fn explain_generic(self, explain_generic: bool) -> Self {
-        Self { explain_generic, ..self }
+        Self {
+            explain_generic,
+            ..self
+        }
     }
 }
 

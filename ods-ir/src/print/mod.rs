@@ -12,6 +12,8 @@ mod names;
 mod ops;
 mod regions;
 mod resources;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::fmt::{self, Display};

@@ -222,7 +222,10 @@ impl Namer<'_> {
             let values = &mut self.table.values;
             if values[next].stem == UNNAMED {
                 values[previous].member = values[previous].member.max(1);
-                values[next] = Name { member: values[previous].member + 1, ..values[previous] };
+                values[next] = Name {
+                    member: values[previous].member + 1,
+                    ..values[previous]
+                };
             }
         }
     }
@@ -230,10 +233,14 @@ impl Namer<'_> {
     fn name_hinted_arguments(&mut self, region: RegionId) {
         let ir = self.ir;
         if let Some(op) = ir.region_parent_op(region)
-            && ir.blocks(region).any(|block| !ir.arguments(block).is_empty())
+            && ir
+                .blocks(region)
+                .any(|block| !ir.arguments(block).is_empty())
         {
             self.apply_hints(op, |value| {
-                let owner = ir.defining_block(value).filter(|_| ir.defining_op(value).is_none());
+                let owner = ir
+                    .defining_block(value)
+                    .filter(|_| ir.defining_op(value).is_none());
                 owner.is_some_and(|block| ir.parent_region(block) == Some(region))
             });
         }
@@ -242,15 +249,22 @@ impl Namer<'_> {
     fn name_arguments(&mut self, block: BlockId, is_entry: bool) {
         for argument in self.ir.arguments(block) {
             if self.table.values[argument.index()].stem == UNNAMED {
-                self.table.values[argument.index()] =
-                    if is_entry { self.next_argument() } else { self.next_number() };
+                self.table.values[argument.index()] = if is_entry {
+                    self.next_argument()
+                } else {
+                    self.next_number()
+                };
             }
         }
     }
 
     fn next_number(&mut self) -> Name {
         self.next_value += 1;
-        Name { stem: NUMBER, number: self.next_value - 1, member: 0 }
+        Name {
+            stem: NUMBER,
+            number: self.next_value - 1,
+            member: 0,
+        }
     }
 
     fn next_argument(&mut self) -> Name {
@@ -258,7 +272,11 @@ impl Namer<'_> {
         self.next_argument += 1;
         match self.hint_spelled_like(ARGUMENT, number) {
             Some(stem) => self.with_suffix(stem),
-            None => Name { stem: ARGUMENT, number, member: 0 },
+            None => Name {
+                stem: ARGUMENT,
+                number,
+                member: 0,
+            },
         }
     }
 
@@ -274,7 +292,11 @@ impl Namer<'_> {
         }
         self.table.stems[stem as usize].in_use = true;
         self.stems_in_use.push(stem);
-        Name { stem, number: NO_SUFFIX, member: 0 }
+        Name {
+            stem,
+            number: NO_SUFFIX,
+            member: 0,
+        }
     }
 
     fn with_suffix(&mut self, stem: StemId) -> Name {
@@ -282,7 +304,11 @@ impl Namer<'_> {
             let number = self.suffixes.len() as u32;
             self.suffixes.push(stem);
             if self.hint_spelled_like(stem, number).is_none() {
-                return Name { stem, number, member: 0 };
+                return Name {
+                    stem,
+                    number,
+                    member: 0,
+                };
             }
         }
     }
@@ -319,7 +345,10 @@ impl Namer<'_> {
     fn intern(&mut self, text: &str) -> StemId {
         let stems = &mut self.table.stems;
         *self.stem_ids.entry_ref(text).or_insert_with(|| {
-            stems.push(Stem { text: text.into(), ..Stem::default() });
+            stems.push(Stem {
+                text: text.into(),
+                ..Stem::default()
+            });
             stems.len() as StemId - 1
         })
     }

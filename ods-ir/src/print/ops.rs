@@ -51,7 +51,15 @@ impl<'a> OpPrinter<'a> {
         options: &'a PrintOptions,
     ) -> Self {
         let (default_dialect, inner_dialect) = ("builtin", "");
-        OpPrinter { printer, ir, names, options, indentation: 0, default_dialect, inner_dialect }
+        OpPrinter {
+            printer,
+            ir,
+            names,
+            options,
+            indentation: 0,
+            default_dialect,
+            inner_dialect,
+        }
     }
 
     pub(super) fn into_printer(self) -> Printer<'a> {
@@ -112,7 +120,10 @@ impl<'a> OpPrinter<'a> {
     /// Prints `op` with its result names and its location.
     pub(super) fn print_op(&mut self, op: OpId) {
         let ir = self.ir;
-        let location = self.options.debug_info.then(|| ir.resolve_location(ir.location(op)));
+        let location = self
+            .options
+            .debug_info
+            .then(|| ir.resolve_location(ir.location(op)));
         if let Some(location) = location
             && self.is_collecting()
         {
@@ -154,7 +165,9 @@ impl<'a> OpPrinter<'a> {
             .filter(|definition| !self.options.generic && definition.print.is_some())
             .ok_or(Generic::NoCustomForm)?;
         if !(definition.well_formed)(ir, op) {
-            return Err(Generic::Failed("the op has the fields that its definition requires"));
+            return Err(Generic::Failed(
+                "the op has the fields that its definition requires",
+            ));
         }
         if let Some(fits) = definition.fits {
             fits(ir, op).map_err(Generic::Failed)?;
@@ -195,11 +208,15 @@ impl<'a> OpPrinter<'a> {
         let ir = self.ir;
         self.print_string(ir.name(op).as_bytes());
         self.write("(");
-        self.print_list(ir.operands(op), |printer, &operand| printer.print_value(operand));
+        self.print_list(ir.operands(op), |printer, &operand| {
+            printer.print_value(operand)
+        });
         self.write(")");
         if !ir.successors(op).is_empty() {
             self.write("[");
-            self.print_list(ir.successors(op), |printer, &block| printer.print_successor(block));
+            self.print_list(ir.successors(op), |printer, &block| {
+                printer.print_successor(block)
+            });
             self.write("]");
         }
         self.print_properties(op);
@@ -246,7 +263,12 @@ impl<'a> OpPrinter<'a> {
         let ir = self.ir;
         let names = ir.op_info(ir.op_name(op)).property_names.iter();
         let slots = names.zip(ir.property_slots(op));
-        slots.filter_map(|(&name, &value)| Some(NamedAttribute { name, value: value? }))
+        slots.filter_map(|(&name, &value)| {
+            Some(NamedAttribute {
+                name,
+                value: value?,
+            })
+        })
     }
 
     /// Prints ` <{...}>`, if `op` has properties.
@@ -257,7 +279,9 @@ impl<'a> OpPrinter<'a> {
         };
         if ir.is_registered(op) {
             self.write(" <{");
-            self.print_list(self.property_entries(op), |printer, entry| printer.print_entry(entry));
+            self.print_list(self.property_entries(op), |printer, entry| {
+                printer.print_entry(entry)
+            });
             self.write("}>");
         } else {
             self.write(" <");

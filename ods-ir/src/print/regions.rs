@@ -47,8 +47,12 @@ impl OpPrinter<'_> {
         let ir = self.ir();
         let mut edges = Vec::new();
         for (source, block) in (0..).zip(ir.blocks(region)) {
-            let targets = ir.last_op(block).map_or(&[][..], |last| ir.successors(last));
-            let numbers = targets.iter().filter_map(|&target| self.names.block_number(target));
+            let targets = ir
+                .last_op(block)
+                .map_or(&[][..], |last| ir.successors(last));
+            let numbers = targets
+                .iter()
+                .filter_map(|&target| self.names.block_number(target));
             edges.extend(numbers.map(|target| (target, source)));
         }
         edges.sort_unstable();
@@ -74,7 +78,9 @@ impl OpPrinter<'_> {
         self.print_successor(block);
         if !arguments.is_empty() {
             self.write("(");
-            self.print_list(arguments, |printer, &value| printer.print_argument(value, &[]));
+            self.print_list(arguments, |printer, &value| {
+                printer.print_argument(value, &[])
+            });
             self.write(")");
         }
         self.write(":");
@@ -96,7 +102,9 @@ impl OpPrinter<'_> {
                 self.write(" preds: ");
             }
         }
-        self.print_list(incoming, |printer, &(_, source)| printer.print_block_number(source));
+        self.print_list(incoming, |printer, &(_, source)| {
+            printer.print_block_number(source)
+        });
     }
 
     /// Prints `%arg0: type {attributes} loc(...)`.

@@ -50,7 +50,11 @@ pub fn check_folder(tool: &Tool, folder: impl AsRef<Path>) -> Result<(), FolderE
             Some((path, error.to_string()))
         })
         .collect();
-    if failures.is_empty() { Ok(()) } else { Err(FolderError(failures)) }
+    if failures.is_empty() {
+        Ok(())
+    } else {
+        Err(FolderError(failures))
+    }
 }
 
 fn find_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
@@ -59,7 +63,10 @@ fn find_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
         let path = entry.path();
         if entry.file_type()?.is_dir() {
             find_files(&path, files)?;
-        } else if path.extension().is_some_and(|extension| extension == "mlir") {
+        } else if path
+            .extension()
+            .is_some_and(|extension| extension == "mlir")
+        {
             files.push(path);
         }
     }
@@ -94,12 +101,16 @@ fn check_file(tool: &Tool, path: &Path, update: bool) -> io::Result<()> {
     let diff = TextDiff::from_lines(&expected, &actual);
     Err(io::Error::other(format!(
         "the output differs; set {UPDATE_VARIABLE}=1 to accept it\n{}",
-        diff.unified_diff().header(&expected_path.to_string_lossy(), "actual")
+        diff.unified_diff()
+            .header(&expected_path.to_string_lossy(), "actual")
     )))
 }
 
 fn flags_of(source: &Source) -> io::Result<Vec<String>> {
-    let mut flags = vec!["--split-input-file".to_owned(), "--verify-diagnostics".to_owned()];
+    let mut flags = vec![
+        "--split-input-file".to_owned(),
+        "--verify-diagnostics".to_owned(),
+    ];
     for line in String::from_utf8_lossy(source.bytes()).lines() {
         if let Some(words) = line.trim().strip_prefix("// flags:") {
             let unclosed = || io::Error::other(format!("a quote is not closed in `{line}`"));

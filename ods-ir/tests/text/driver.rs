@@ -15,7 +15,8 @@ fn an_error_shows_its_place_its_line_and_a_caret() {
     let outcome = run(&[], BROKEN);
     assert!(!outcome.succeeded);
     assert_eq!(outcome.output, "");
-    let expected = format!("<stdin>:1:8: error: use of undeclared SSA value name\n{BROKEN}       ^\n");
+    let expected =
+        format!("<stdin>:1:8: error: use of undeclared SSA value name\n{BROKEN}       ^\n");
     assert_eq!(outcome.errors, expected);
 }
 
@@ -24,7 +25,13 @@ fn a_long_flag_may_have_one_dash_and_a_switch_a_value() {
     let generic = "\"builtin.module\"() ({\n^bb0:\n}) : () -> ()\n\n";
     assert_eq!(run(&["-mlir-print-op-generic"], "").output, generic);
     assert_eq!(run(&["--mlir-print-op-generic=1"], "").output, generic);
-    let undone = ["--mlir-print-op-generic", "-mlir-print-op-generic=false", "-", "-o", "-"];
+    let undone = [
+        "--mlir-print-op-generic",
+        "-mlir-print-op-generic=false",
+        "-",
+        "-o",
+        "-",
+    ];
     assert_eq!(run(&undone, OP).output, PRINTED);
 }
 
@@ -32,27 +39,45 @@ fn a_long_flag_may_have_one_dash_and_a_switch_a_value() {
 fn a_misspelt_flag_gets_a_suggestion() {
     let outcome = run(&["-split-input-fil"], "");
     assert!(!outcome.succeeded);
-    assert!(outcome.errors.contains("'--split-input-file'"), "{}", outcome.errors);
+    assert!(
+        outcome.errors.contains("'--split-input-file'"),
+        "{}",
+        outcome.errors
+    );
 }
 
 #[test]
 fn help_version_and_dialects_go_to_standard_output() {
     let help = run(&["-help"], "");
-    assert!(help.succeeded && help.output.contains("Usage: test-opt"), "{}", help.output);
+    assert!(
+        help.succeeded && help.output.contains("Usage: test-opt"),
+        "{}",
+        help.output
+    );
     assert!(run(&["--version"], "").output.starts_with("test-opt (ods "));
-    assert_eq!(run(&["--show-dialects"], "").output, "Available Dialects: builtin\n");
+    assert_eq!(
+        run(&["--show-dialects"], "").output,
+        "Available Dialects: builtin\n"
+    );
 }
 
 #[test]
 fn other_unregistered_dialects_need_the_flag() {
     let input = "\"u.op\"() : () -> ()";
-    assert!(run(&[], input).errors.contains("--allow-unregistered-dialect"));
+    assert!(
+        run(&[], input)
+            .errors
+            .contains("--allow-unregistered-dialect")
+    );
     assert!(run(&["--allow-unregistered-dialect"], input).succeeded);
 }
 
 #[test]
 fn line_endings_a_byte_order_mark_and_tabs_change_nothing() {
-    for input in ["\u{FEFF}\"t.op\"() : () -> ()", "// é\r\n\"t.op\"()\t:\t() -> ()\r\n"] {
+    for input in [
+        "\u{FEFF}\"t.op\"() : () -> ()",
+        "// é\r\n\"t.op\"()\t:\t() -> ()\r\n",
+    ] {
         assert_eq!(run(&[], input).output, PRINTED);
     }
 }
@@ -61,15 +86,28 @@ fn line_endings_a_byte_order_mark_and_tabs_change_nothing() {
 fn bytecode_is_named() {
     let outcome = run(&[], b"ML\xEFR\x0D\x00\xFF");
     assert!(!outcome.succeeded);
-    assert!(outcome.messages()[0].contains("this is MLIR bytecode"), "{}", outcome.errors);
+    assert!(
+        outcome.messages()[0].contains("this is MLIR bytecode"),
+        "{}",
+        outcome.errors
+    );
 }
 
 #[test]
 fn chunks_keep_their_line_numbers_and_outlive_a_failure() {
-    let outcome = run(&["--split-input-file"], format!("{OP}// -----\n{BROKEN}// ----- last\n{OP}"));
+    let outcome = run(
+        &["--split-input-file"],
+        format!("{OP}// -----\n{BROKEN}// ----- last\n{OP}"),
+    );
     assert!(!outcome.succeeded);
-    assert_eq!(outcome.messages(), ["<stdin>:3:8: error: use of undeclared SSA value name"]);
-    assert_eq!(outcome.output, format!("{PRINTED}// -----\n// -----\n{PRINTED}"));
+    assert_eq!(
+        outcome.messages(),
+        ["<stdin>:3:8: error: use of undeclared SSA value name"]
+    );
+    assert_eq!(
+        outcome.output,
+        format!("{PRINTED}// -----\n// -----\n{PRINTED}")
+    );
 }
 
 #[test]
@@ -79,7 +117,11 @@ fn a_missing_file_and_a_folder_are_named() {
         let path = path.to_str().unwrap();
         let outcome = run(&[path], "");
         assert!(!outcome.succeeded);
-        assert!(outcome.errors.starts_with(&format!("test-opt: error: cannot read '{path}': ")));
+        assert!(
+            outcome
+                .errors
+                .starts_with(&format!("test-opt: error: cannot read '{path}': "))
+        );
     }
 }
 
@@ -117,7 +159,10 @@ fn the_output_follows_a_link_and_keeps_its_permissions() {
     assert!(run(&["-o", link.to_str().unwrap()], OP).succeeded);
     assert!(link.is_symlink());
     assert_eq!(fs::read_to_string(&target).unwrap(), PRINTED);
-    assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(
+        fs::metadata(&target).unwrap().permissions().mode() & 0o777,
+        0o640
+    );
 }
 
 struct Failing(ErrorKind);
@@ -139,8 +184,14 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
         let status = tool().run(["-"], OP.as_bytes(), Failing(kind), &mut errors);
         (status, String::from_utf8(errors).unwrap())
     };
-    assert_eq!(run_into(ErrorKind::BrokenPipe), (ExitCode::SUCCESS, String::new()));
+    assert_eq!(
+        run_into(ErrorKind::BrokenPipe),
+        (ExitCode::SUCCESS, String::new())
+    );
     let (status, errors) = run_into(ErrorKind::StorageFull);
     assert_eq!(status, ExitCode::FAILURE);
-    assert!(errors.starts_with("test-opt: error: cannot write the output: "), "{errors}");
+    assert!(
+        errors.starts_with("test-opt: error: cannot write the output: "),
+        "{errors}"
+    );
 }

@@ -18,19 +18,26 @@ fn every_way_to_name_a_line_is_met() {
     check("BROKEN\n// expected-error @-1{{undeclared}}", &[]);
     check("// expected-error@below {{undeclared}}\nBROKEN", &[]);
     check("BROKEN\n// expected-error@above {{undeclared}}", &[]);
-    check("module attributes {a} {} loc(unknown) // expected-error@unknown {{prefixed}}", &[]);
+    check(
+        "module attributes {a} {} loc(unknown) // expected-error@unknown {{prefixed}}",
+        &[],
+    );
 }
 
 #[test]
 fn above_and_below_pass_over_other_expectations() {
     let define = "%a = \"t.op\"() : () -> i8";
-    let comments = "// expected-error@below {{redefinition}}\n// expected-note@above {{defined here}}";
+    let comments =
+        "// expected-error@below {{redefinition}}\n// expected-note@above {{defined here}}";
     check(&format!("{define}\n{comments}\n{define}"), &[]);
 }
 
 #[test]
 fn a_pattern_is_literal_outside_its_braces() {
-    check("BROKEN // expected-error-re {{use of {{[a-z]+}} {{S{2}}}A}}", &[]);
+    check(
+        "BROKEN // expected-error-re {{use of {{[a-z]+}} {{S{2}}}A}}",
+        &[],
+    );
     check(
         "BROKEN // expected-error-re {{use.of}}",
         &[
@@ -69,7 +76,9 @@ fn a_broken_expectation_is_reported_and_prose_is_not() {
     );
     check(
         "// expected-error@bellow {{a}}",
-        &["<stdin>:1:4: error: expected `@+N`, `@-N`, `@above`, `@below` or `@unknown`, found `@bellow`"],
+        &[
+            "<stdin>:1:4: error: expected `@+N`, `@-N`, `@above`, `@below` or `@unknown`, found `@bellow`",
+        ],
     );
     check(
         "// expected-error-re {{a {{b}}",

@@ -11,7 +11,9 @@ fn failure(files: &[(&str, &str)]) -> String {
     for (name, text) in files {
         fs::write(folder.path().join(name), text).unwrap();
     }
-    check_folder(&tool(), folder.path()).unwrap_err().to_string()
+    check_folder(&tool(), folder.path())
+        .unwrap_err()
+        .to_string()
 }
 
 #[test]

@@ -17,7 +17,8 @@ fn print(ir: &Ir, op: OpId, options: &PrintOptions) -> String {
 }
 
 fn last_op_in(ir: &Ir, op: OpId) -> OpId {
-    ir.last_op(ir.entry_block(ir.regions(op)[0]).unwrap()).unwrap()
+    ir.last_op(ir.entry_block(ir.regions(op)[0]).unwrap())
+        .unwrap()
 }
 
 #[test]
@@ -25,7 +26,10 @@ fn a_nested_op_is_numbered_from_the_top_unless_its_scope_is_local() {
     let (ir, top) =
         parse(r#"%a = "t.a"() : () -> i8  module { %b = "t.b"() : () -> i8 }"#).unwrap();
     let op = last_op_in(&ir, last_op_in(&ir, top));
-    assert_eq!(print(&ir, op, &PrintOptions::new()), r#"%1 = "t.b"() : () -> i8"#);
+    assert_eq!(
+        print(&ir, op, &PrintOptions::new()),
+        r#"%1 = "t.b"() : () -> i8"#
+    );
     assert_eq!(ir.display(op).to_string(), r#"%0 = "t.b"() : () -> i8"#);
 }
 
@@ -33,7 +37,10 @@ fn a_nested_op_is_numbered_from_the_top_unless_its_scope_is_local() {
 fn a_value_from_outside_the_scope_prints_as_unknown() {
     let (ir, top) = parse(r#"%a = "t.a"() : () -> i8  module { "t.b"(%a) : (i8) -> () }"#).unwrap();
     let op = last_op_in(&ir, last_op_in(&ir, top));
-    assert_eq!(ir.display(op).to_string(), r#""t.b"(<<UNKNOWN SSA VALUE>>) : (i8) -> ()"#);
+    assert_eq!(
+        ir.display(op).to_string(),
+        r#""t.b"(<<UNKNOWN SSA VALUE>>) : (i8) -> ()"#
+    );
 }
 
 #[test]
@@ -71,7 +78,10 @@ fn regions_at_the_limit_read_back_on_a_small_stack() {
 fn regions_past_the_limit_are_refused() {
     for depth in [1001, 5000] {
         let errors = parse(&nested(depth)).unwrap_err();
-        assert_eq!(errors[0].message(), "regions nest deeper than the limit of 1000 levels");
+        assert_eq!(
+            errors[0].message(),
+            "regions nest deeper than the limit of 1000 levels"
+        );
     }
 }
 

@@ -4,6 +4,7 @@ mod driver;
 mod expectations;
 mod folders;
 mod library;
+mod pass_flags;
 
 use std::process::ExitCode;
 
@@ -18,7 +19,10 @@ struct Outcome {
 impl Outcome {
     /// The lines of `errors` that are not an excerpt of the source.
     fn messages(&self) -> Vec<&str> {
-        self.errors.lines().filter(|line| line.starts_with("<stdin>")).collect()
+        self.errors
+            .lines()
+            .filter(|line| line.starts_with("<stdin>"))
+            .collect()
     }
 }
 
