@@ -1,0 +1,462 @@
+//! Lowers `$field`s and directives, and checks their arguments.
+//!
+//! Invariant: a function here that gives `None` has counted a failure of the lowering.
+
+use super::body;
+use super::draft::{Role, Slot};
+use super::lower::{Lowering, choice};
+use super::spelling::{self, Style};
+use crate::model::{
+    ArgumentType, Arity, CustomArgument, Element, Field, Length, Spelling, TraitUse, Values,
+};
+use crate::syntax::ast::{Expr, ExprKind, Name, Span};
+
+/// How the directive is written, for when its arguments are wrong.
+fn usage(directive: &str) -> String {
+    let arguments = match directive {
+        "type" => "($field)`, `type(operands)` or `type(results)",
+        "qualified" => "($attribute)` or `qualified(type($field))",
+        "functional-type" => "(inputs, results)`, as in `functional-type(operands, $result)",
+        "struct" => "(params)` or `struct($a, $b)",
+        "unsigned" | "keyword" | "hex" | "dimensions" | "inner" => "($attribute)",
+        "terminated" | "wrapped" => "($region)",
+        "arg" => "($region, $value)` or `arg($region, Type)",
+        "typed" => "(arg($region))` or `typed(arg($region, $value))",
+        "take" => "($operand, $number)",
+        "signature" => "($type, $body)` or `signature($type, $body, $arg_attrs, $res_attrs)",
+        "mixed" => "($dynamic, $static)",
+        _ => return format!("write `{directive}` with no parentheses"),
+    };
+    format!("write `{directive}{arguments}`")
+}
+
+fn call(expr: &Expr) -> Option<(&str, &[Expr])> {
+    match &expr.kind {
+        ExprKind::Call(name, arguments) => Some((&name.text, arguments)),
+        _ => None,
+    }
+}
+
+fn values_of(fields: Vec<Field>) -> Vec<Slot> {
+    fields.into_iter().map(Slot::Value).collect()
+}
+
+impl Lowering<'_, '_> {
+    pub fn variable(&mut self, name: &Name) -> Option<()> {
+        let field = self.field(name)?;
+        let element = match field {
+            Field::Attribute(index) => return self.attribute(index, Style::Plain, name.span),
+            Field::Operand(_) => Element::Operands(Values::Field(field), Length::One),
+            Field::Region(index) => regions(Some(index), false),
+            Field::Successor(index) => Element::Successors(Some(index), Length::One),
+            Field::Result(_) => {
+                self.error(name.span, format!("result `{name}` is named before the op, not in it"))
+                    .help(format!("a format can print its type: `type(${name})`"));
+                return None;
+            }
+        };
+        self.push(name.span, element, vec![Slot::Value(field)]);
+        Some(())
+    }
+
+    pub fn directive(&mut self, name: &Name, arguments: Option<&[Expr]>, span: Span) -> Option<()> {
+        let (subject, word) = (self.subject, name.text.as_str());
+        if let (Some(style), Some([argument])) = (Style::named(word), arguments)
+            && call(argument).is_none()
+        {
+            let index = self.attribute_argument(word, argument)?;
+            return self.attribute(index, style, span);
+        }
+        self.check_place(word, span)?;
+        let (element, binds) = match (word, arguments) {
+            ("attr-dict", None) => (Element::AttributeDictionary { keyword: false }, vec![]),
+            ("attr-dict-with-keyword", None) => {
+                (Element::AttributeDictionary { keyword: true }, vec![])
+            }
+            ("prop-dict", None) => (Element::PropertyDictionary, vec![]),
+            ("operands", None) => (
+                Element::Operands(Values::Operands, Length::One),
+                values_of(subject.fields_of(Values::Operands)),
+            ),
+            ("regions", None) => (regions(None, false), values_of(subject.regions_of(None))),
+            ("successors", None) => {
+                (Element::Successors(None, Length::One), values_of(subject.successors_of(None)))
+            }
+            ("params", None) => return self.parameters(span),
+            ("struct", Some(members @ [_, ..])) => self.structure(members)?,
+            ("type", Some([values])) => self.types(values, false)?,
+            ("qualified", Some([inner])) if matches!(call(inner), Some(("type", [_]))) => {
+                self.types(&call(inner)?.1[0], true)?
+            }
+            ("functional-type", Some([inputs, results])) => {
+                let (inputs, results) = (self.values(word, inputs), self.values(word, results));
+                let sides = [inputs?, results?];
+                let fields = sides.iter().flat_map(|&side| subject.fields_of(side));
+                (Element::FunctionalType(sides[0], sides[1]), fields.map(Slot::Types).collect())
+            }
+            ("terminated", Some([region])) => {
+                let region = self.region_argument(word, region)?;
+                (regions(Some(region), true), vec![Slot::Value(Field::Region(region))])
+            }
+            ("wrapped", Some([region])) => self.wrapped(region)?,
+            ("arg", Some(arguments @ [_, _])) => self.argument(arguments, false, span)?,
+            ("typed", Some([inner])) if matches!(call(inner), Some(("arg", [_] | [_, _]))) => {
+                self.argument(call(inner)?.1, true, span)?
+            }
+            ("take", Some([list, number])) => self.take(list, number)?,
+            ("signature", Some(arguments @ ([_, _] | [_, _, _, _]))) => self.signature(arguments)?,
+            ("mixed", Some([dynamic, fixed])) => self.mixed(dynamic, fixed)?,
+            _ => {
+                self.error(span, format!("`{word}` does not take these arguments"))
+                    .help(usage(word));
+                return None;
+            }
+        };
+        self.push(span, element, binds);
+        Some(())
+    }
+
+    /// Refuses a directive that has no meaning where it stands.
+    fn check_place(&mut self, word: &str, span: Span) -> Option<()> {
+        let (is_op, in_item) = (self.subject.is_op(), self.in_item());
+        let role = self.draft.runs[self.run].role;
+        let (fault, help) = match word {
+            "ref" => ("can only be an argument of `custom<>`", "remove it"),
+            "params" | "struct" if is_op => {
+                ("is for types and attributes, not ops", "print each attribute as `$name`")
+            }
+            "params" | "struct" if !in_item => return Some(()),
+            _ if Style::named(word).is_some() => return Some(()),
+            _ if !is_op && !matches!(word, "params" | "struct") => {
+                ("is for ops, not types or attributes", "print each parameter as `$name`")
+            }
+            "results" => ("cannot stand alone", "a format can print their types: `type(results)`"),
+            "attr-dict" | "attr-dict-with-keyword" | "prop-dict" if role != Role::Root => {
+                ("must be on every path of the format", "move it out of the parentheses")
+            }
+            "operands" | "regions" | "successors" | "params" | "struct" | "signature" | "mixed"
+            | "wrapped" | "functional-type"
+                if in_item =>
+            {
+                ("cannot be in an item of `each`", "move it out of `each`")
+            }
+            "take" if !in_item => ("only works in an item of `each`", "write the list as `$name`"),
+            "arg" | "typed" | "signature" if !matches!(role, Role::Root | Role::Item) => (
+                "names a block argument, so it must be on every path",
+                "move it out of the parentheses, or into an item of `each`",
+            ),
+            _ => return Some(()),
+        };
+        self.error(span, format!("`{word}` {fault}")).help(help);
+        None
+    }
+
+    /// Resolves an argument that must be a `$field` which `pick` accepts.
+    fn field_argument<T>(
+        &mut self,
+        directive: &str,
+        expr: &Expr,
+        wanted: &str,
+        pick: impl FnOnce(Field) -> Option<T>,
+    ) -> Option<T> {
+        let found = match &expr.kind {
+            ExprKind::Error => return self.ask(|_| None),
+            ExprKind::Variable(name) => {
+                let field = self.field(name)?;
+                match pick(field) {
+                    Some(picked) => return Some(picked),
+                    None => self.subject.describe(field),
+                }
+            }
+            _ => format!("`{expr}`"),
+        };
+        let field = expr.word().filter(|word| self.subject.scope.find_field(word).is_some());
+        let report = self.error(expr.span, format!("`{directive}` needs {wanted}, not {found}"));
+        if let Some(word) = field {
+            report.help(format!("did you mean `${word}`?"));
+        } else if let Some(word) = expr.word() {
+            report.suggest(word, ["operands", "results", "params"]);
+        }
+        None
+    }
+
+    fn attribute_argument(&mut self, directive: &str, expr: &Expr) -> Option<usize> {
+        let wanted = if self.subject.is_op() { "an attribute" } else { "a parameter" };
+        self.attribute_that(directive, expr, wanted, |_| true)
+    }
+
+    fn attribute_that(
+        &mut self,
+        directive: &str,
+        expr: &Expr,
+        wanted: &str,
+        fits: impl FnOnce(usize) -> bool,
+    ) -> Option<usize> {
+        self.field_argument(directive, expr, wanted, |field| match field {
+            Field::Attribute(index) if fits(index) => Some(index),
+            _ => None,
+        })
+    }
+
+    fn region_argument(&mut self, directive: &str, expr: &Expr) -> Option<usize> {
+        self.field_argument(directive, expr, "a region", |field| match field {
+            Field::Region(index) => Some(index),
+            _ => None,
+        })
+    }
+
+    fn variadic_operand(&mut self, directive: &str, expr: &Expr) -> Option<usize> {
+        let subject = self.subject;
+        self.field_argument(directive, expr, "a variadic operand", |field| match field {
+            Field::Operand(index) if subject.arity(field) == Arity::Variadic => Some(index),
+            _ => None,
+        })
+    }
+
+    fn values(&mut self, directive: &str, expr: &Expr) -> Option<Values> {
+        let subject = self.subject;
+        match expr.word() {
+            Some("operands") if !self.in_item() => Some(Values::Operands),
+            Some("results") if !self.in_item() => Some(Values::Results),
+            _ => self.field_argument(directive, expr, "an operand or result", |field| {
+                subject.value(field).map(|_| Values::Field(field))
+            }),
+        }
+    }
+
+    fn types(&mut self, expr: &Expr, qualified: bool) -> Option<(Element, Vec<Slot>)> {
+        let (subject, values) = (self.subject, self.values("type", expr)?);
+        let item = match values {
+            Values::Field(field) if !qualified && subject.arity(field) == Arity::Single => {
+                spelling::stripped_type(subject, &subject.value(field)?.constraint.test)
+            }
+            _ => None,
+        };
+        let binds = subject.fields_of(values).into_iter().map(Slot::Types).collect();
+        Some((Element::Types(values, Length::One, item), binds))
+    }
+
+    fn spell(&mut self, index: usize, style: Style, span: Span) -> Option<Spelling> {
+        let subject = self.subject;
+        let attribute = &subject.attributes[index];
+        let members = self.in_item() || (subject.is_list(index) && style != Style::Dimensions);
+        let spelling = spelling::choose(subject, attribute, style, members);
+        if spelling.is_none() {
+            let (word, wanted) = style.requirement();
+            let described = subject.describe(Field::Attribute(index));
+            let declared = &attribute.name.declared;
+            self.error(span, format!("`{word}` needs {wanted}, but {described} is `{declared}`"));
+        }
+        spelling
+    }
+
+    fn attribute(&mut self, index: usize, style: Style, span: Span) -> Option<()> {
+        let spelling = self.spell(index, style, span)?;
+        let element = if self.subject.is_list(index) && !self.in_item() && style != Style::Dimensions
+        {
+            Element::List(index, spelling, Length::One)
+        } else {
+            Element::Attribute(index, spelling)
+        };
+        self.push(span, element, vec![Slot::Value(Field::Attribute(index))]);
+        Some(())
+    }
+
+    fn printed_parameters(&self) -> Vec<usize> {
+        let all = 0..self.subject.attributes.len();
+        all.filter(|&index| Some(index) != self.subject.self_type).collect()
+    }
+
+    /// `params`: all of them with commas between. An optional one takes its comma with it.
+    fn parameters(&mut self, span: Span) -> Option<()> {
+        let subject = self.subject;
+        let parameters = self.printed_parameters();
+        let first_required = parameters.iter().find(|&&index| !subject.may_be_missing(index));
+        let pivot = first_required.or(parameters.first()).copied();
+        for index in parameters {
+            let field = Field::Attribute(index);
+            let print = |this: &mut Self| {
+                let comma = || Element::Literal(",".to_owned());
+                if Some(index) > pivot {
+                    this.push(span, comma(), Vec::new());
+                }
+                this.attribute(index, Style::Plain, span);
+                if Some(index) < pivot {
+                    this.push(span, comma(), Vec::new());
+                }
+            };
+            if subject.may_be_missing(index) {
+                let runs = vec![self.nest(span, Role::Group, print), self.nest(span, Role::Group, |_| {})];
+                self.draft.require_present(subject, runs[0], vec![field]);
+                self.push_parent(span, choice(true), runs);
+            } else {
+                print(self);
+            }
+        }
+        Some(())
+    }
+
+    fn structure(&mut self, arguments: &[Expr]) -> Option<(Element, Vec<Slot>)> {
+        let mut members = Vec::new();
+        for argument in arguments {
+            let styled = call(argument).and_then(|(word, inner)| Some((Style::named(word)?, inner)));
+            let (style, indices) = match styled {
+                Some((style, [inner])) => (style, vec![self.attribute_argument("struct", inner)?]),
+                _ if argument.word() == Some("params") => (Style::Plain, self.printed_parameters()),
+                _ => (Style::Plain, vec![self.attribute_argument("struct", argument)?]),
+            };
+            for index in indices {
+                // A list keeps its brackets, since commas part the members of the `struct`.
+                let spelling = if self.subject.is_list(index) && style != Style::Dimensions {
+                    Spelling::Full
+                } else {
+                    self.spell(index, style, argument.span)?
+                };
+                members.push((index, spelling));
+            }
+        }
+        if members.len() > 1
+            && let Some((index, _)) = members.iter().find(|(index, spelling)| {
+                body::takes_comma(self.subject, *index, spelling)
+            })
+        {
+            let described = self.subject.describe(Field::Attribute(*index));
+            self.error(arguments[0].span, format!("{described} would take the `,` after it"))
+                .help("print it outside `struct`, between brackets of its own");
+            return None;
+        }
+        let binds = members.iter().map(|(index, _)| Slot::Value(Field::Attribute(*index)));
+        let binds = binds.collect();
+        Some((Element::Struct(members), binds))
+    }
+
+    fn wrapped(&mut self, expr: &Expr) -> Option<(Element, Vec<Slot>)> {
+        let (subject, scope) = (self.subject, self.subject.scope);
+        let region = self.field_argument("wrapped", expr, "a single region", |field| match field {
+            Field::Region(index) if !subject.regions[index].variadic => Some(index),
+            _ => None,
+        })?;
+        let implicit = |used: &TraitUse| matches!(used, TraitUse::ImplicitTerminator(_));
+        if !scope.incomplete && !scope.op.traits.iter().any(implicit) {
+            self.error(expr.span, "`wrapped` needs to know which terminator to add")
+                .help(format!("give {} the trait `SingleBlockImplicitTerminator`", scope.title()));
+            return None;
+        }
+        Some((Element::Wrapped(region), vec![Slot::Value(Field::Region(region))]))
+    }
+
+    fn argument(
+        &mut self,
+        arguments: &[Expr],
+        typed: bool,
+        span: Span,
+    ) -> Option<(Element, Vec<Slot>)> {
+        let subject = self.subject;
+        let region = self.region_argument("arg", &arguments[0])?;
+        let source = match arguments.get(1) {
+            None => ArgumentType::Written,
+            Some(expr @ Expr { kind: ExprKind::Variable(_), .. }) => {
+                let pick = |field| subject.value(field).map(|_| field);
+                ArgumentType::Field(self.field_argument("arg", expr, "an operand or result", pick)?)
+            }
+            Some(expr) => ArgumentType::Fixed(self.ask(|sink| subject.scope.fixed_type(sink, expr))?),
+        };
+        let mut binds = Vec::new();
+        if let ArgumentType::Field(field) = source {
+            let arity = subject.arity(field);
+            if arity != Arity::Single && !(arity == Arity::Variadic && self.in_item()) {
+                let described = subject.describe(field);
+                self.error(span, format!("`arg` names one argument, but {described} is not single"))
+                    .help("`each(...)` names one for each member of a variadic field");
+                return None;
+            }
+            binds.extend(typed.then_some(Slot::Types(field)));
+        }
+        Some((Element::Argument { region, source, typed }, binds))
+    }
+
+    fn take(&mut self, list: &Expr, number: &Expr) -> Option<(Element, Vec<Slot>)> {
+        let subject = self.subject;
+        let list = Field::Operand(self.variadic_operand("take", list)?);
+        let number = self.attribute_that("take", number, "an integer attribute", |index| {
+            spelling::is_integer(&subject.attributes[index])
+        })?;
+        self.takes.push((list, number));
+        Some((Element::Operands(Values::Field(list), Length::One), vec![Slot::Value(list)]))
+    }
+
+    fn signature(&mut self, arguments: &[Expr]) -> Option<(Element, Vec<Slot>)> {
+        let attributes = self.subject.attributes;
+        let function_type =
+            self.attribute_that("signature", &arguments[0], "a type attribute", |index| {
+                spelling::held_type(&attributes[index].constraint.test).is_some()
+            })?;
+        let region = self.region_argument("signature", &arguments[1])?;
+        let mut lists = Vec::new();
+        for expr in &arguments[2..] {
+            lists.push(self.attribute_that("signature", expr, "an optional array", |index| {
+                attributes[index].optional && spelling::is_array(&attributes[index])
+            })?);
+        }
+        let (argument_attributes, result_attributes) = (lists.first().copied(), lists.last().copied());
+        lists.push(function_type);
+        let binds = values_of(lists.into_iter().map(Field::Attribute).collect());
+        let element =
+            Element::Signature { function_type, region, argument_attributes, result_attributes };
+        Some((element, binds))
+    }
+
+    fn mixed(&mut self, dynamic: &Expr, fixed: &Expr) -> Option<(Element, Vec<Slot>)> {
+        let attributes = self.subject.attributes;
+        let dynamic = self.variadic_operand("mixed", dynamic)?;
+        let fixed = self.attribute_that("mixed", fixed, "a `DenseI64ArrayAttr`", |index| {
+            spelling::dense_array(&attributes[index].constraint.test) == Some("i64")
+        })?;
+        let binds = values_of(vec![Field::Operand(dynamic), Field::Attribute(fixed)]);
+        Some((Element::Mixed(dynamic, fixed), binds))
+    }
+
+    pub fn custom(&mut self, name: &Name, arguments: &[Expr], span: Span) {
+        if self.in_item() {
+            self.error(span, "`custom<>` cannot be in an item of `each`")
+                .help("let the hook print the whole list");
+            return;
+        }
+        let (mut passed, mut binds, mut refers_to) = (Vec::new(), Vec::new(), Vec::new());
+        for argument in arguments {
+            let (expr, is_reference) = match call(argument) {
+                Some(("ref", [inner])) => (inner, true),
+                _ => (argument, false),
+            };
+            let Some(slot) = self.custom_argument(expr) else {
+                continue;
+            };
+            passed.push(match slot {
+                Slot::Value(field) => CustomArgument::Field(field),
+                Slot::Types(field) => CustomArgument::Types(field),
+            });
+            if is_reference {
+                refers_to.push((slot, argument.span));
+            } else {
+                binds.push(slot);
+            }
+        }
+        let node = self.push(span, Element::Custom(name.text.clone(), passed), binds);
+        self.draft.nodes[node].refers_to = refers_to;
+    }
+
+    fn custom_argument(&mut self, expr: &Expr) -> Option<Slot> {
+        let subject = self.subject;
+        if let Some(("type", [inner])) = call(expr) {
+            let pick = |field| subject.value(field).map(|_| Slot::Types(field));
+            return self.field_argument("type", inner, "one operand or result", pick);
+        }
+        self.field_argument("custom<>", expr, "`$field`, `type($field)` or `ref(...)`", |field| {
+            (!matches!(field, Field::Result(_))).then_some(Slot::Value(field))
+        })
+    }
+}
+
+fn regions(field: Option<usize>, terminated: bool) -> Element {
+    Element::Regions { field, length: Length::One, terminated }
+}

@@ -1,0 +1,462 @@
+//! All that a format can print, as a graph of phrases, and the points where the parser must choose.
+//!
+//! Invariant: every text that the printer writes is a path from `start` to [`END`]. Taking the
+//! first way out of every fork reaches the end, and gives a typical text.
+
+use super::draft::{Draft, NodeId, ROOT, RunId, distinct};
+use super::spelling;
+use super::subject::Subject;
+use super::tokens::{Appetite, FUNCTION, Phrase, Start, is_word, mark, type_kinds};
+use crate::model::{Arity, Element, Field, Length, Place, Share, Spelling, Token, Values};
+
+pub(super) type StateId = usize;
+
+pub(super) const END: StateId = 0;
+
+pub(super) enum State {
+    End,
+    Fork(Vec<StateId>),
+    /// A space, or with `false` the lack of one.
+    Gap(bool, StateId),
+    Phrase {
+        node: NodeId,
+        starts: Vec<Start>,
+        /// Whether it is the first type of a node, which the printer can keep from being a function.
+        leading: bool,
+        next: StateId,
+    },
+    /// A `custom<>`, which is trusted not to be mistaken for anything.
+    Trusted(NodeId, StateId),
+}
+
+/// How many members a list prints.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    /// How it is read: as at most one member, as members, or as groups.
+    pub arity: Arity,
+    pub may_be_empty: bool,
+    pub may_repeat: bool,
+}
+
+pub(super) enum Question {
+    /// Which of the node's branches or kinds of item is this?
+    Branch(Vec<StateId>),
+    /// Does a clause start here, and which?
+    Clause(Vec<StateId>),
+    /// Is there a `first` member; and, at `after` one, is there `more`?
+    List { extent: Extent, first: StateId, after: StateId, more: StateId },
+    /// May a counted list go on while there are commas?
+    Greedy,
+    /// The runtime takes these tokens if they are there. Can they belong to what follows?
+    Appetite(Appetite, Token, Option<Token>),
+}
+
+/// A point at which the parser decides about a node.
+pub(super) struct Decision {
+    pub node: NodeId,
+    pub question: Question,
+    /// A state from which the decision is taken.
+    pub at: StateId,
+    /// What follows the node.
+    pub exit: StateId,
+}
+
+/// One start of one phrase.
+#[derive(Clone, Copy)]
+pub(super) struct Hit<'g> {
+    pub state: StateId,
+    pub node: NodeId,
+    pub start: &'g Start,
+    pub leading: bool,
+    /// Whether the format asks for a space before it, or for none.
+    pub spaced: Option<bool>,
+    pub next: StateId,
+}
+
+/// What can come first from some state.
+#[derive(Default)]
+pub(super) struct Firsts<'g> {
+    pub hits: Vec<Hit<'g>>,
+    pub ends: bool,
+    pub trusted: Option<NodeId>,
+}
+
+pub(super) struct Graph<'a> {
+    pub subject: &'a Subject<'a>,
+    pub draft: &'a Draft,
+    elided: &'a [usize],
+    pub states: Vec<State>,
+    /// In the order of the text.
+    pub decisions: Vec<Decision>,
+    pub start: StateId,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(subject: &'a Subject<'a>, draft: &'a Draft, elided: &'a [usize]) -> Self {
+        let (states, decisions) = (vec![State::End], Vec::new());
+        let mut graph = Graph { subject, draft, elided, states, decisions, start: END };
+        graph.start = graph.run(ROOT, END);
+        graph.decisions.reverse();
+        graph
+    }
+
+    pub fn firsts(&self, from: &[StateId]) -> Firsts<'_> {
+        let mut firsts = Firsts::default();
+        let mut seen = vec![[false; 3]; self.states.len()];
+        let mut stack: Vec<_> = from.iter().rev().map(|&state| (state, None)).collect();
+        while let Some((state, spaced)) = stack.pop() {
+            if std::mem::replace(&mut seen[state][spaced.map_or(2, usize::from)], true) {
+                continue;
+            }
+            match self.states[state] {
+                State::End => firsts.ends = true,
+                State::Fork(ref ways) => stack.extend(ways.iter().rev().map(|&way| (way, spaced))),
+                State::Gap(space, next) => stack.push((next, Some(space || spaced == Some(true)))),
+                State::Phrase { node, ref starts, leading, next } => {
+                    let hit = |start| Hit { state, node, start, leading, spaced, next };
+                    firsts.hits.extend(starts.iter().map(hit));
+                }
+                State::Trusted(node, next) => {
+                    firsts.trusted = Some(node);
+                    firsts.ends |= next == END;
+                }
+            }
+        }
+        firsts
+    }
+
+    /// The whole format as one phrase of another.
+    pub fn phrase(&self) -> Phrase {
+        let (mut phrase, firsts) = (Phrase::default(), self.firsts(&[self.start]));
+        for hit in &firsts.hits {
+            let Start { token, second, printed } = hit.start;
+            if second.is_some() || !printed {
+                phrase.starts.push(hit.start.clone());
+                continue;
+            }
+            let seconds = self.firsts(&[hit.next]);
+            let tokens = seconds.hits.iter().filter(|hit| hit.start.printed);
+            let tokens = tokens.map(|hit| Some(hit.start.token.clone()));
+            let others = [seconds.ends.then_some(None), seconds.trusted.map(|_| Some(Token::Any))];
+            for second in distinct(tokens.chain(others.into_iter().flatten())) {
+                phrase.add(token.clone(), second, true);
+            }
+        }
+        if firsts.trusted.is_some() {
+            phrase.add(Token::Any, Some(Token::Any), true);
+        }
+        let tokens = |firsts: &Firsts<'_>| distinct(firsts.hits.iter().map(|hit| hit.start.token.clone()));
+        phrase.optional = firsts.ends.then(|| tokens(&firsts));
+        for decision in self.decisions.iter().filter(|decision| self.firsts(&[decision.exit]).ends) {
+            let taken = match &decision.question {
+                Question::Appetite(appetite, token, second) => {
+                    phrase.appetites.push((*appetite, token.clone(), second.clone()));
+                    continue;
+                }
+                Question::Branch(branches) if self.firsts(branches).ends => branches.clone(),
+                Question::Clause(clauses) => clauses.clone(),
+                Question::List { extent, first, more, .. } => {
+                    let ways = [extent.may_be_empty.then_some(*first), extent.may_repeat.then_some(*more)];
+                    ways.into_iter().flatten().collect()
+                }
+                _ => continue,
+            };
+            let taken = tokens(&self.firsts(&taken));
+            phrase.appetites.extend(taken.into_iter().map(|token| (Appetite::More, token, None)));
+        }
+        phrase
+    }
+
+    fn add(&mut self, state: State) -> StateId {
+        self.states.push(state);
+        self.states.len() - 1
+    }
+
+    fn ask(&mut self, node: NodeId, question: Question, at: StateId, exit: StateId) {
+        self.decisions.push(Decision { node, question, at, exit });
+    }
+
+    fn run(&mut self, run: RunId, mut next: StateId) -> StateId {
+        let nodes = &self.draft.runs[run].nodes;
+        for (position, &node) in nodes.iter().enumerate().rev() {
+            let touches = nodes.get(position + 1).map(|&after| &self.draft.nodes[after].element);
+            if matches!(touches, Some(Element::NoSpace)) && self.ends_in_word(node) {
+                for token in [Token::Word, Token::Integer, Token::Float] {
+                    self.ask(node, Question::Appetite(Appetite::Letters, token, None), next, next);
+                }
+            }
+            next = self.node(node, next);
+        }
+        next
+    }
+
+    fn ends_in_word(&self, node: NodeId) -> bool {
+        match &self.draft.nodes[node].element {
+            Element::Literal(text) => is_word(text),
+            Element::Operands(..) | Element::Successors(..) | Element::Argument { .. } => true,
+            Element::Types(_, _, stripped) => stripped.is_none(),
+            Element::Attribute(_, spelling) | Element::List(_, spelling, _) => matches!(
+                spelling,
+                Spelling::Keyword | Spelling::SymbolName | Spelling::Enum(_) | Spelling::Type(None)
+            ),
+            _ => false,
+        }
+    }
+
+    fn node(&mut self, id: NodeId, next: StateId) -> StateId {
+        let (subject, node) = (self.subject, &self.draft.nodes[id]);
+        let (member, fields) = match &node.element {
+            Element::Space | Element::Newline { .. } => return self.add(State::Gap(true, next)),
+            Element::NoSpace => return self.add(State::Gap(false, next)),
+            Element::Custom(..) => return self.add(State::Trusted(id, next)),
+            Element::Choice { .. } => return self.choice(id, next),
+            Element::Clauses(_) => return self.clauses(id, next),
+            Element::Each { .. } => return self.each(id, next),
+            Element::Operands(values, _) => (Phrase::token(Token::Value), subject.fields_of(*values)),
+            Element::Types(_, _, Some(item)) => {
+                let phrase = super::body::stripped(subject, item, Token::Bang);
+                return self.phrase_state(id, phrase, false, next);
+            }
+            Element::Types(values, ..) => (Phrase::ty(self.type_kinds(*values)), subject.fields_of(*values)),
+            Element::Regions { field, .. } => (Phrase::opening(mark("{")), subject.regions_of(*field)),
+            Element::Successors(field, _) => (Phrase::token(Token::Block), subject.successors_of(*field)),
+            Element::List(index, spelling, _) => {
+                let test = spelling::member_test(&subject.attributes[*index].constraint.test);
+                (Phrase::spelled(subject, test, spelling), vec![Field::Attribute(*index)])
+            }
+            _ => {
+                let phrase = self.whole(id);
+                return self.phrase_state(id, phrase, true, next);
+            }
+        };
+        self.list(id, member, &fields, next)
+    }
+
+    fn type_kinds(&self, values: Values) -> u16 {
+        let fields = self.subject.fields_of(values);
+        let values = fields.iter().filter_map(|&field| self.subject.value(field));
+        values.fold(0, |all, value| all | type_kinds(&value.constraint.test))
+    }
+
+    /// Whether the node prints a type that the printer can keep from being a function type.
+    fn can_avoid_function(&self, node: NodeId) -> bool {
+        let kinds = match &self.draft.nodes[node].element {
+            Element::Types(values, ..) => self.type_kinds(*values),
+            Element::Attribute(index, Spelling::Type(None)) if self.subject.is_op() => {
+                let held = spelling::held_type(&self.subject.attributes[*index].constraint.test);
+                held.map_or(FUNCTION, type_kinds)
+            }
+            _ => FUNCTION,
+        };
+        kinds != FUNCTION
+    }
+
+    /// The phrase of an element that has no list whose length the checker decides.
+    fn whole(&self, id: NodeId) -> Phrase {
+        let (subject, node) = (self.subject, &self.draft.nodes[id]);
+        let optional = |mut phrase: Phrase, first: Token| {
+            phrase.optional = Some(vec![first]);
+            phrase
+        };
+        match &node.element {
+            Element::Literal(text) => Phrase::token(mark(text)),
+            Element::FunctionalType(..) => Phrase::function_type(),
+            Element::Attribute(index, spelling) => {
+                let test = &subject.attributes[*index].constraint.test;
+                let in_item = self.draft.item(node.run).is_some();
+                Phrase::spelled(subject, if in_item { spelling::member_test(test) } else { test }, spelling)
+            }
+            Element::Struct(members) => self.structure(node.run, members),
+            Element::Mixed(..) => {
+                let firsts = vec![Token::Value, Token::Integer, mark("-")];
+                let mut phrase = Phrase::default();
+                for first in &firsts {
+                    phrase.add(first.clone(), None, true);
+                    phrase.add(first.clone(), Some(Token::Any), true);
+                }
+                phrase.optional = Some(firsts);
+                phrase.taking(Appetite::More, mark(","))
+            }
+            Element::AttributeDictionary { keyword } => {
+                let first = mark(if *keyword { "attributes" } else { "{" });
+                let phrase = Phrase::opening(first.clone());
+                if self.dictionary_always_prints() { phrase } else { optional(phrase, first) }
+            }
+            Element::PropertyDictionary => optional(Phrase::opening(mark("<")), mark("<")),
+            Element::Wrapped(_) => {
+                let mut phrase = Phrase::default();
+                phrase.add(Token::String, Some(mark("(")), true);
+                phrase.taking(Appetite::Body, mark("<")).taking(Appetite::More, mark("loc"))
+            }
+            Element::Argument { typed: false, .. } => Phrase::token(Token::Value).taking(Appetite::More, mark("loc")),
+            Element::Argument { .. } => {
+                let mut phrase = Phrase::default();
+                phrase.add(Token::Value, Some(mark(":")), true);
+                phrase.taking(Appetite::Body, mark("<")).taking(Appetite::More, mark("loc"))
+            }
+            Element::Signature { .. } => {
+                let phrase = Phrase::opening(mark("(")).taking(Appetite::Body, mark("<"));
+                phrase.taking(Appetite::More, mark("->"))
+            }
+            _ => unreachable!("`node` handles the other elements"),
+        }
+    }
+
+    /// Whether a required attribute has no place but `attr-dict`.
+    fn dictionary_always_prints(&self) -> bool {
+        let has_properties = self.draft.nodes.iter().any(|node| matches!(node.element, Element::PropertyDictionary));
+        self.subject.attributes.iter().enumerate().any(|(index, attribute)| {
+            !attribute.optional
+                && attribute.default.is_none()
+                && !self.elided.contains(&index)
+                && (!has_properties || attribute.place == Place::Discardable)
+        })
+    }
+
+    fn structure(&self, run: RunId, members: &[(usize, Spelling)]) -> Phrase {
+        let subject = self.subject;
+        let mut phrase = Phrase::default().taking(Appetite::More, mark(","));
+        for (index, spelling) in members {
+            let attribute = &subject.attributes[*index];
+            phrase.add(mark(&attribute.name.text), Some(mark("=")), true);
+            phrase.appetites.extend(Phrase::spelled(subject, &attribute.constraint.test, spelling).appetites);
+        }
+        let fields: Vec<_> = members.iter().map(|(index, _)| Field::Attribute(*index)).collect();
+        if fields.iter().all(|&field| subject.can_be_absent(field)) && !self.draft.has_any(run, &fields) {
+            phrase.optional = Some(vec![Token::Word]);
+        }
+        phrase
+    }
+
+    fn phrase_state(&mut self, node: NodeId, phrase: Phrase, first: bool, next: StateId) -> StateId {
+        let leading = first && self.can_avoid_function(node);
+        let state = self.add(State::Phrase { node, starts: phrase.starts, leading, next });
+        for (appetite, token, second) in distinct(phrase.appetites) {
+            self.ask(node, Question::Appetite(appetite, token, second), state, next);
+        }
+        let Some(firsts) = phrase.optional else {
+            return state;
+        };
+        let fork = self.add(State::Fork(vec![next, state]));
+        let appetite = match self.draft.nodes[node].element {
+            Element::AttributeDictionary { keyword: false } => Appetite::Dictionary,
+            _ => Appetite::More,
+        };
+        for token in firsts {
+            self.ask(node, Question::Appetite(appetite, token, None), fork, next);
+        }
+        fork
+    }
+
+    /// How many members these fields have together where the run prints; `None` for exactly one.
+    fn extent(&self, run: RunId, fields: &[Field], by_name: bool) -> Option<Extent> {
+        let (subject, draft) = (self.subject, self.draft);
+        let is_single = |field| subject.arity(field) == Arity::Single;
+        let may_be_empty = !fields.iter().any(|&field| is_single(field) || draft.counts_some(run, field));
+        // A list that is optional too can be present and empty.
+        let shows = |&field: &Field| !matches!(field, Field::Attribute(index) if subject.attributes[index].optional);
+        let may_be_empty = may_be_empty && !(fields.iter().all(shows) && draft.has_any(run, fields));
+        let (&[field], true) = (fields, by_name) else {
+            let lone = matches!(fields, [only] if matches!(subject.arity(*only), Arity::Single | Arity::Optional));
+            // Groups may all be empty.
+            let grouped = fields.iter().any(|&field| matches!(subject.arity(field), Arity::Groups(_)));
+            let may_be_empty = may_be_empty || (grouped && !fields.iter().any(|&field| is_single(field)));
+            return Some(Extent { arity: Arity::Variadic, may_be_empty, may_repeat: !lone });
+        };
+        let arity = match (draft.share(run, field), subject.arity(field)) {
+            (Some(Share::One), _) | (None, Arity::Single) => return None,
+            (Some(_), _) => Arity::Variadic,
+            (None, arity) => arity,
+        };
+        if draft.assumes_one(run, field) && !matches!(arity, Arity::Groups(_)) {
+            return None;
+        }
+        Some(Extent { arity, may_be_empty, may_repeat: arity != Arity::Optional })
+    }
+
+    fn list(&mut self, id: NodeId, mut member: Phrase, fields: &[Field], next: StateId) -> StateId {
+        let node = &self.draft.nodes[id];
+        let by_name = !matches!(
+            node.element,
+            Element::Operands(Values::Operands, _)
+                | Element::Types(Values::Operands | Values::Results, ..)
+                | Element::Regions { field: None, .. }
+                | Element::Successors(None, _)
+        );
+        let Some(extent) = self.extent(node.run, fields, by_name) else {
+            return self.phrase_state(id, member, true, next);
+        };
+        let grouped = matches!(extent.arity, Arity::Groups(_));
+        if fields.is_empty() {
+            member = Phrase::default();
+        } else if grouped {
+            member = Phrase::opening(mark("("));
+        }
+        let after = self.add(State::Fork(vec![next]));
+        let later = self.phrase_state(id, member.clone(), false, after);
+        let comma = if fields.is_empty() { Phrase::default() } else { Phrase::token(mark(",")) };
+        let more = self.phrase_state(id, comma, false, later);
+        let first = self.phrase_state(id, member, !grouped, after);
+        if fields.is_empty() {
+            self.ask(id, Question::List { extent, first, after, more }, next, next);
+            return next;
+        }
+        let counted = matches!(node.element, Element::Types(_, Length::Counted { .. }, _)) && !grouped;
+        let question = if counted { Question::Greedy } else { Question::List { extent, first, after, more } };
+        self.close_list(id, question, extent, [first, after, more], next)
+    }
+
+    fn close_list(
+        &mut self,
+        id: NodeId,
+        question: Question,
+        extent: Extent,
+        [first, after, more]: [StateId; 3],
+        next: StateId,
+    ) -> StateId {
+        if extent.may_repeat {
+            self.states[after] = State::Fork(vec![next, more]);
+        }
+        let entry = if extent.may_be_empty { self.add(State::Fork(vec![first, next])) } else { first };
+        self.ask(id, question, entry, next);
+        entry
+    }
+
+    fn branches(&mut self, id: NodeId, next: StateId) -> Vec<StateId> {
+        let children = self.draft.nodes[id].children.iter().rev();
+        let mut starts: Vec<_> = children.map(|&child| self.run(child, next)).collect();
+        starts.reverse();
+        starts
+    }
+
+    fn choice(&mut self, id: NodeId, next: StateId) -> StateId {
+        let starts = self.branches(id, next);
+        let mut ways = starts.clone();
+        ways.sort_by_key(|&way| way != next);
+        let fork = self.add(State::Fork(ways));
+        self.ask(id, Question::Branch(starts), fork, next);
+        fork
+    }
+
+    fn clauses(&mut self, id: NodeId, next: StateId) -> StateId {
+        let head = self.add(State::End);
+        let starts = self.branches(id, head);
+        self.states[head] = State::Fork([next].iter().chain(&starts).copied().collect());
+        self.ask(id, Question::Clause(starts), head, next);
+        head
+    }
+
+    fn each(&mut self, id: NodeId, next: StateId) -> StateId {
+        let (draft, node) = (self.draft, &self.draft.nodes[id]);
+        let after = self.add(State::Fork(vec![next]));
+        let first = self.choice(id, after);
+        let more = self.phrase_state(id, Phrase::token(mark(",")), false, first);
+        let lists = node.children.iter().flat_map(|&item| &draft.runs[item].lists);
+        let shows = |field: &Field| !matches!(field, Field::Attribute(index) if !self.subject.is_list(*index) || self.subject.attributes[*index].optional);
+        let fields: Vec<_> = lists.map(|&(field, _)| field).filter(shows).collect();
+        let may_be_empty = !draft.has_any(node.run, &fields);
+        let extent = Extent { arity: Arity::Variadic, may_be_empty, may_repeat: true };
+        let question = Question::List { extent, first, after, more };
+        self.close_list(id, question, extent, [first, after, more], next)
+    }
+}

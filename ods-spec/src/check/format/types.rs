@@ -1,0 +1,487 @@
+//! Proves that the parser finds every type of an op, and picks the derivations that it needs.
+//!
+//! Invariant: the paths through the format are simulated together. A path that knows all that
+//! another knows, and may use all that it may, is dropped: what serves the other serves it too.
+
+use super::draft::{Draft, NodeId, ROOT, Role, RunId, Slot, distinct};
+use super::spelling;
+use super::subject::{Subject, enumerate};
+use crate::model::{
+    Argument, ArgumentType, Arity, Count, Derivation, Element, Equation, Field, Place, Term, Test,
+};
+use crate::sink::Sink;
+
+/// The most paths that differ in what they know.
+const MAX_PATHS: usize = 256;
+
+/// A derivation that the parser could be given.
+struct Step<'a> {
+    /// The branch that it would belong to.
+    run: RunId,
+    derivation: &'a Derivation,
+    /// What the printer must then test.
+    test: Option<&'a Equation>,
+    inputs: Vec<Slot>,
+    /// If some path uses it, how many steps at most come before it there.
+    rank: Option<usize>,
+}
+
+#[derive(Clone)]
+struct Path {
+    /// By [`Simulation::index`], whether the field's types are known.
+    known: Vec<bool>,
+    /// The branches taken that have steps.
+    active: Vec<RunId>,
+    /// All the branches of choices that were taken, each with its choice.
+    taken: Vec<(NodeId, RunId)>,
+}
+
+impl Path {
+    fn is_no_better_than(&self, other: &Path) -> bool {
+        self.known.iter().zip(&other.known).all(|(own, other)| !own || *other)
+            && self.active.iter().all(|run| other.active.contains(run))
+    }
+}
+
+enum Failure {
+    /// On this path these types stay unknown, at the end or at this region's node.
+    Unknown(Path, Vec<Field>, Option<NodeId>),
+    TooManyPaths(NodeId),
+}
+
+struct Simulation<'a> {
+    subject: &'a Subject<'a>,
+    draft: &'a Draft,
+    elided: &'a [usize],
+    steps: Vec<Step<'a>>,
+    /// The fields whose text has been passed; `None` at the end, when all has been.
+    read: Option<Vec<Field>>,
+    /// The fields that give a type to an argument of a region, by region.
+    sources: Vec<(usize, Field)>,
+}
+
+pub(super) fn derive(subject: &Subject<'_>, sink: &mut Sink, draft: &mut Draft, elided: &[usize]) {
+    loop {
+        let mut simulation = Simulation::new(subject, draft, elided);
+        let failure = match simulation.simulate() {
+            Ok(()) => {
+                let chosen = simulation.chosen();
+                return install(subject, draft, chosen);
+            }
+            Err(failure) => failure,
+        };
+        match simulation.omissible(&failure) {
+            Some((run, field)) => draft.require_absent(subject, run, field),
+            None if subject.scope.incomplete => return,
+            None => return simulation.report(sink, failure),
+        }
+    }
+}
+
+impl<'a> Simulation<'a> {
+    fn new(subject: &'a Subject<'a>, draft: &'a Draft, elided: &'a [usize]) -> Self {
+        let step = |run, derivation: &'a Derivation, test| {
+            let mut inputs = Vec::new();
+            term_inputs(&derivation.term, &mut inputs);
+            if matches!(derivation.term, Term::List(_, Some(_)))
+                && subject.arity(derivation.field) != Arity::Single
+            {
+                inputs.push(Slot::Value(derivation.field));
+            }
+            Step { run, derivation, test, inputs, rank: None }
+        };
+        let mut steps = Vec::new();
+        for (id, run) in draft.runs.iter().enumerate() {
+            steps.extend(run.candidates.iter().map(|candidate| step(id, candidate, None)));
+        }
+        for inference in &subject.scope.inferences {
+            let at_root = step(ROOT, &inference.derivation, inference.test.as_ref());
+            // The test goes with the branch that writes the source, so that another can print
+            // the ops that fail it.
+            if inference.test.is_some() {
+                let writers = draft.nodes.iter().filter(|node| {
+                    node.run != ROOT
+                        && draft.item(node.run).is_none()
+                        && node.binds.iter().any(|slot| at_root.inputs.contains(slot))
+                });
+                steps.extend(writers.map(|node| step(node.run, at_root.derivation, at_root.test)));
+            }
+            steps.push(at_root);
+        }
+        steps.sort_by_key(Step::cost);
+        Simulation { subject, draft, elided, steps, read: Some(Vec::new()), sources: Vec::new() }
+    }
+
+    /// The field's place in [`Path::known`].
+    fn index(&self, field: Field) -> usize {
+        let (operands, results) = (self.subject.operands.len(), self.subject.results.len());
+        match field {
+            Field::Operand(index) => index,
+            Field::Result(index) => operands + index,
+            Field::Attribute(index) => operands + results + index,
+            Field::Region(_) | Field::Successor(_) => unreachable!("these have no types"),
+        }
+    }
+
+    fn simulate(&mut self) -> Result<(), Failure> {
+        let attributes = self.index(Field::Attribute(0));
+        let mut known = vec![false; attributes];
+        known.resize(attributes + self.subject.attributes.len(), true);
+        let paths = self.run(ROOT, vec![Path { known, active: Vec::new(), taken: Vec::new() }])?;
+        self.read = None;
+        let scope = self.subject.scope;
+        let mut goals = scope.op.fields.clone();
+        goals.retain(|&field| {
+            !matches!(field, Field::Region(_) | Field::Successor(_)) && !scope.is_broken(field)
+        });
+        paths.into_iter().try_for_each(|path| self.solve(path, &goals, None))
+    }
+
+    fn run(&mut self, id: RunId, mut paths: Vec<Path>) -> Result<Vec<Path>, Failure> {
+        let run = &self.draft.runs[id];
+        if self.steps.iter().any(|step| step.run == id) {
+            paths.iter_mut().for_each(|path| path.active.push(id));
+        }
+        self.learn(&mut paths, absent_values(self.subject, self.draft, id), true);
+        self.pass(run.fixes.iter().map(|&(index, _)| Field::Attribute(index)));
+        for &node in &run.nodes {
+            paths = self.node(node, paths)?;
+        }
+        Ok(paths)
+    }
+
+    fn learn(&self, paths: &mut [Path], fields: impl IntoIterator<Item = Field>, known: bool) {
+        for field in fields {
+            paths.iter_mut().for_each(|path| path.known[self.index(field)] = known);
+        }
+    }
+
+    fn pass(&mut self, fields: impl IntoIterator<Item = Field>) {
+        self.read.get_or_insert_default().extend(fields);
+    }
+
+    fn node(&mut self, id: NodeId, mut paths: Vec<Path>) -> Result<Vec<Path>, Failure> {
+        let (subject, draft) = (self.subject, self.draft);
+        let node = &draft.nodes[id];
+        match node.element {
+            Element::Choice { .. } => {
+                let mut joined = Vec::new();
+                for &branch in &node.children {
+                    let mut own = paths.clone();
+                    own.iter_mut().for_each(|path| path.taken.push((id, branch)));
+                    merge(&mut joined, self.run(branch, own)?, id)?;
+                }
+                return Ok(joined);
+            }
+            Element::Clauses(_) => {
+                for &clause in &node.children {
+                    let taken = self.run(clause, paths.clone())?;
+                    self.learn(&mut paths, empty_unless_read(subject, draft, clause), true);
+                    merge(&mut paths, taken, id)?;
+                }
+            }
+            // Each item prints all of its lists, so its inner branches do not matter here.
+            Element::Each { .. } => {
+                for inner in draft.descendants(&[id]).into_iter().skip(1) {
+                    self.leaf(inner, &mut paths);
+                    if let Element::Attribute(index, _) = draft.nodes[inner].element
+                        && spelling::is_elements(&subject.attributes[index])
+                    {
+                        self.learn(&mut paths, [Field::Attribute(index)], false);
+                    }
+                }
+            }
+            Element::Regions { field, .. } => {
+                let sources = self.sources.iter().filter(|(region, _)| field.is_none_or(|own| own == *region));
+                let goals = distinct(sources.map(|&(_, source)| source));
+                if !goals.is_empty() {
+                    paths.iter().try_for_each(|path| self.solve(path.clone(), &goals, Some(id)))?;
+                }
+                self.leaf(id, &mut paths);
+            }
+            _ => self.leaf(id, &mut paths),
+        }
+        Ok(paths)
+    }
+
+    fn leaf(&mut self, id: NodeId, paths: &mut [Path]) {
+        let (subject, draft, elided) = (self.subject, self.draft, self.elided);
+        let node = &draft.nodes[id];
+        for &slot in &node.binds {
+            match slot {
+                Slot::Value(field) => self.pass([field]),
+                Slot::Types(field) => self.learn(paths, [field], true),
+            }
+        }
+        let in_properties = |index: &usize| {
+            subject.attributes[*index].place != Place::Discardable
+                && draft.nodes.iter().any(|node| matches!(node.element, Element::PropertyDictionary))
+        };
+        match node.element {
+            Element::Argument { region, source: ArgumentType::Field(field), typed: false } => {
+                self.sources.push((region, field));
+            }
+            Element::AttributeDictionary { .. } | Element::PropertyDictionary => {
+                let properties = matches!(node.element, Element::PropertyDictionary);
+                let held = (0..subject.attributes.len())
+                    .filter(|index| !elided.contains(index) && in_properties(index) == properties);
+                self.pass(held.map(Field::Attribute));
+            }
+            _ => {}
+        }
+    }
+
+    fn is_available(&self, input: Slot, known: &[bool]) -> bool {
+        let is_read = |field| self.read.as_ref().is_none_or(|read| read.contains(&field));
+        match input {
+            Slot::Types(field @ Field::Attribute(_)) => known[self.index(field)] && is_read(field),
+            Slot::Types(field) | Slot::Value(field @ Field::Result(_)) => known[self.index(field)],
+            Slot::Value(field) => is_read(field),
+        }
+    }
+
+    /// Derives all that the path allows, and gives the steps that did it, in order.
+    fn close(&self, path: &mut Path) -> Vec<usize> {
+        let mut order = Vec::new();
+        let mut cost = 0;
+        while cost <= Step::MAX_COST {
+            let before = order.len();
+            for (id, step) in self.steps.iter().enumerate().take_while(|(_, s)| s.cost() <= cost) {
+                let target = self.index(step.derivation.field);
+                if !path.known[target]
+                    && path.active.contains(&step.run)
+                    && step.inputs.iter().all(|&input| self.is_available(input, &path.known))
+                {
+                    path.known[target] = true;
+                    order.push(id);
+                    if step.cost() > 0 {
+                        break;
+                    }
+                }
+            }
+            cost = if order.len() > before { 0 } else { cost + 1 };
+        }
+        order
+    }
+
+    /// Marks the steps that give these fields their types.
+    fn solve(&mut self, mut path: Path, goals: &[Field], at: Option<NodeId>) -> Result<(), Failure> {
+        let order = self.close(&mut path);
+        let mut wanted = goals.to_vec();
+        if !goals.iter().all(|&field| path.known[self.index(field)]) {
+            wanted.retain(|&field| !path.known[self.index(field)]);
+            return Err(Failure::Unknown(path, wanted, at));
+        }
+        for (rank, &id) in order.iter().enumerate().rev() {
+            let step = &mut self.steps[id];
+            if wanted.contains(&step.derivation.field) {
+                step.rank = step.rank.max(Some(rank));
+                wanted.extend(step.inputs.iter().map(|input| input.field()));
+            }
+        }
+        Ok(())
+    }
+
+    /// The steps that some path uses, each after those that it builds on.
+    fn chosen(mut self) -> Vec<(RunId, Derivation, Option<Equation>)> {
+        self.steps.retain(|step| step.rank.is_some());
+        self.steps.sort_by_key(|step| step.rank);
+        let owned = |step: &Step<'_>| (step.run, step.derivation.clone(), step.test.cloned());
+        self.steps.iter().map(owned).collect()
+    }
+
+    /// The branch of the path that leaves out a type which one of its siblings writes.
+    fn omitting_branch(&self, path: &Path, field: Field) -> Option<RunId> {
+        let writes = |&run: &RunId| self.draft.slots(run).iter().any(|(slot, _)| *slot == Slot::Types(field));
+        let derives = |&run: &RunId| self.draft.runs[run].candidates.iter().any(|c| c.field == field);
+        let mut taken = path.taken.iter().rev();
+        let found = taken.find(|(choice, _)| {
+            self.draft.nodes[*choice].children.iter().any(|run| writes(run) || derives(run))
+        });
+        found.map(|&(_, run)| run)
+    }
+
+    /// A branch that can do without a type by being only for ops that do not have the field.
+    fn omissible(&self, failure: &Failure) -> Option<(RunId, Field)> {
+        let Failure::Unknown(path, fields, _) = failure else {
+            return None;
+        };
+        fields.iter().find_map(|&field| {
+            let run = self.omitting_branch(path, field)?;
+            let possible = self.subject.value(field)?.arity != Arity::Single
+                && !self.draft.has_any(run, &[field])
+                && self.draft.runs[run].candidates.iter().all(|own| own.field != field);
+            possible.then_some((run, field))
+        })
+    }
+
+    fn report(&self, sink: &mut Sink, failure: Failure) {
+        let (subject, draft) = (self.subject, self.draft);
+        let (path, fields, region) = match failure {
+            Failure::Unknown(path, fields, region) => (path, fields, region),
+            Failure::TooManyPaths(node) => {
+                let message = format!("the format has more than {MAX_PATHS} ways to give its types");
+                sink.error(draft.nodes[node].span, message)
+                    .help("move `where` conditions that always hold to the end of the format");
+                return;
+            }
+        };
+        let names: Vec<_> = fields.iter().map(|&field| format!("`{}`", subject.name(field))).collect();
+        let (noun, verb) = if fields.len() == 1 { ("type", "is") } else { ("types", "are") };
+        let types = format!("the {noun} of {}", enumerate(&names, "and"));
+        let report = match region {
+            Some(node) => sink.error(
+                draft.nodes[node].span,
+                format!("this region's arguments need {types}, which {verb} not known yet"),
+            ),
+            None => sink.error(draft.runs[ROOT].span, format!("{types} {verb} neither printed nor derived")),
+        };
+        if let Some(run) = fields.iter().find_map(|&field| self.omitting_branch(&path, field)) {
+            let run = &draft.runs[run];
+            let skipped = run.role == Role::Group && run.nodes.is_empty();
+            report.label(run.span, if skipped { "when this is left out" } else { "in this form" });
+        }
+        // Writing one type is often enough for the rest.
+        let settles_all = |field: &&Field| {
+            let mut path = path.clone();
+            path.known[self.index(**field)] = true;
+            self.close(&mut path);
+            fields.iter().all(|&other| path.known[self.index(other)])
+        };
+        let field = *fields.iter().rev().find(settles_all).unwrap_or(&fields[0]);
+        let name = subject.name(field);
+        report.help(match subject.value(field) {
+            None => format!("`each` reads only its members; add `where type(${name}) = ...`"),
+            Some(value) if value.name.text.is_empty() => "print `type(results)`".to_owned(),
+            Some(_) if region.is_some() => format!("print `type(${name})` before the region"),
+            Some(_) => format!("print `type(${name})`, or derive it: `where type(${name}) = ...`"),
+        });
+    }
+}
+
+impl Step<'_> {
+    const MAX_COST: usize = 2;
+
+    /// A step that makes the printer test something is a last resort, above all at the root.
+    fn cost(&self) -> usize {
+        self.test.map_or(0, |_| if self.run == ROOT { 2 } else { 1 })
+    }
+}
+
+fn merge(paths: &mut Vec<Path>, more: Vec<Path>, node: NodeId) -> Result<(), Failure> {
+    for path in more {
+        if !paths.iter().any(|old| old.is_no_better_than(&path)) {
+            paths.retain(|old| !path.is_no_better_than(old));
+            paths.push(path);
+        }
+    }
+    if paths.len() > MAX_PATHS { Err(Failure::TooManyPaths(node)) } else { Ok(()) }
+}
+
+/// The operands and results that are empty wherever the run prints.
+fn absent_values(subject: &Subject<'_>, draft: &Draft, run: RunId) -> Vec<Field> {
+    let absent = draft.runs[run].conditions.iter().filter_map(|condition| match condition.test {
+        Test::Absent(field) => Some(field),
+        Test::Compare(Count::Members(field), crate::model::Comparison::Equal, Count::Fixed(0))
+            if condition.assumed =>
+        {
+            Some(field)
+        }
+        _ => None,
+    });
+    absent.filter(|&field| subject.value(field).is_some()).collect()
+}
+
+/// The fields whose types only this clause or item gives, so that without it they have none.
+fn empty_unless_read(subject: &Subject<'_>, draft: &Draft, run: RunId) -> Vec<Field> {
+    let derived_inside = |field| {
+        (0..draft.runs.len()).any(|inner| {
+            draft.runs[inner].candidates.iter().any(|candidate| candidate.field == field)
+                && draft.ancestors(inner).any(|outer| outer == run)
+        })
+    };
+    distinct(draft.slots(run).into_iter().filter_map(|(slot, _)| match slot {
+        Slot::Types(field) if subject.can_be_absent(field) && !derived_inside(field) => Some(field),
+        _ => None,
+    }))
+}
+
+/// Gives each branch its derivations, after those that say which fields are empty there.
+fn install(
+    subject: &Subject<'_>,
+    draft: &mut Draft,
+    chosen: Vec<(RunId, Derivation, Option<Equation>)>,
+) {
+    let is_constant = |field| {
+        chosen.iter().any(|(run, derivation, _)| {
+            let mut inputs = Vec::new();
+            term_inputs(&derivation.term, &mut inputs);
+            *run == ROOT && derivation.field == field && inputs.is_empty()
+        })
+    };
+    for run in 0..draft.runs.len() {
+        let (home, mut fields) = match (draft.runs[run].role, draft.runs[run].parent) {
+            (Role::Clause | Role::Item, Some(parent)) => (parent, empty_unless_read(subject, draft, run)),
+            _ if draft.item(run).is_some() => continue,
+            _ => (run, absent_values(subject, draft, run)),
+        };
+        fields.retain(|&field| !is_constant(field));
+        let empty = |field| Derivation { field, term: Term::List(Vec::new(), None) };
+        draft.runs[home].derivations.extend(fields.into_iter().map(empty));
+    }
+    for (run, derivation, test) in chosen {
+        draft.runs[run].derivations.push(derivation);
+        if let Some(equation) = test {
+            let text = "the operands and results have the very same type".to_owned();
+            draft.require(run, Test::Types(equation), text);
+        }
+    }
+}
+
+/// Adds what the parser must have read to work out the term.
+fn term_inputs(term: &Term, inputs: &mut Vec<Slot>) {
+    match term {
+        Term::TypeOf(field) => inputs.push(Slot::Types(*field)),
+        Term::Held(index) => inputs.push(Slot::Value(Field::Attribute(*index))),
+        Term::Yielded(index) | Term::Arguments(index) => inputs.push(Slot::Value(Field::Region(*index))),
+        Term::Integer(..) | Term::Index | Term::Float(_) | Term::None => {}
+        Term::Complex(inner)
+        | Term::UnrankedTensor(inner)
+        | Term::Element(inner)
+        | Term::Parameter(inner, ..)
+        | Term::Inputs(inner)
+        | Term::Outputs(inner)
+        | Term::Until(inner, _) => term_inputs(inner, inputs),
+        Term::Shaped(_, dimensions, element) => {
+            dimensions.iter().flatten().for_each(|count| count_inputs(count, inputs));
+            term_inputs(element, inputs);
+        }
+        Term::Dialect(_, arguments) => {
+            for argument in arguments {
+                if let Argument::Type(inner) = argument {
+                    term_inputs(inner, inputs);
+                }
+            }
+        }
+        Term::WithElement(container, element) => {
+            term_inputs(container, inputs);
+            term_inputs(element, inputs);
+        }
+        Term::Repeat(inner, count) => {
+            term_inputs(inner, inputs);
+            count_inputs(count, inputs);
+        }
+        Term::List(members, rest) => {
+            members.iter().chain(rest.as_deref()).for_each(|member| term_inputs(member, inputs));
+        }
+    }
+}
+
+fn count_inputs(count: &Count, inputs: &mut Vec<Slot>) {
+    match count {
+        Count::Fixed(_) | Count::Dictionary => {}
+        Count::Attribute(index) => inputs.push(Slot::Value(Field::Attribute(*index))),
+        Count::Members(field) => inputs.push(Slot::Value(*field)),
+        Count::Types(term) => term_inputs(term, inputs),
+    }
+}
