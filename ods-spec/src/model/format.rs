@@ -110,6 +110,8 @@ pub enum Token {
     Integer,
     /// A float without its sign.
     Float,
+    /// One whole type, as the first of two tokens; the second is the token after the type.
+    Type,
     /// Any token.
     Any,
 }

@@ -28,9 +28,18 @@ struct Bindings<'a, 's> {
 }
 
 /// Gives the attributes that no dictionary prints, or `None` after an error.
-pub(super) fn check(subject: &Subject<'_>, sink: &mut Sink, draft: &mut Draft) -> Option<Vec<usize>> {
+pub(super) fn check(
+    subject: &Subject<'_>,
+    sink: &mut Sink,
+    draft: &mut Draft,
+) -> Option<Vec<usize>> {
     let errors = sink.count();
-    let mut bindings = Bindings { subject, sink, draft, read: Vec::new() };
+    let mut bindings = Bindings {
+        subject,
+        sink,
+        draft,
+        read: Vec::new(),
+    };
     bindings.run(ROOT);
     if subject.is_op() {
         bindings.check_dictionaries();
@@ -44,7 +53,10 @@ pub(super) fn check(subject: &Subject<'_>, sink: &mut Sink, draft: &mut Draft) -
 
 impl Bindings<'_, '_> {
     fn find(&self, slot: Slot) -> Option<Binding> {
-        self.read.iter().find(|binding| binding.slot == slot).copied()
+        self.read
+            .iter()
+            .find(|binding| binding.slot == slot)
+            .copied()
     }
 
     fn describe(&self, slot: Slot) -> String {
@@ -56,10 +68,15 @@ impl Bindings<'_, '_> {
 
     fn bind(&mut self, binding: Binding) {
         let described = || self.describe(binding.slot);
-        let own_type = self.subject.self_type.map(|index| Slot::Value(Field::Attribute(index)));
+        let own_type = self
+            .subject
+            .self_type
+            .map(|index| Slot::Value(Field::Attribute(index)));
         if Some(binding.slot) == own_type {
             let message = format!("{} is the attribute's own type", described());
-            self.sink.error(binding.span, message).help("it prints as `: type` by itself; remove it");
+            self.sink
+                .error(binding.span, message)
+                .help("it prints as `: type` by itself; remove it");
             return;
         }
         let Some(first) = self.find(binding.slot) else {
@@ -69,12 +86,22 @@ impl Bindings<'_, '_> {
         if first.node.is_some() && binding.node.is_some() {
             let message = format!("{} is printed twice", described());
             // `operands` repeats all of them at once.
-            let repeated = self.sink.reports.last().is_some_and(|last| last.span == binding.span);
+            let repeated = self
+                .sink
+                .reports
+                .last()
+                .is_some_and(|last| last.span == binding.span);
             if !repeated {
-                self.sink.error(binding.span, message).label(first.span, "first printed here");
+                self.sink
+                    .error(binding.span, message)
+                    .label(first.span, "first printed here");
             }
         } else {
-            let (fixed, other) = if binding.node.is_none() { (binding, first) } else { (first, binding) };
+            let (fixed, other) = if binding.node.is_none() {
+                (binding, first)
+            } else {
+                (first, binding)
+            };
             let message = format!("{} is given a value twice", described());
             self.sink
                 .error(fixed.span, message)
@@ -85,7 +112,11 @@ impl Bindings<'_, '_> {
 
     fn run(&mut self, run: RunId) {
         for (attribute, span) in self.draft.runs[run].fixes.clone() {
-            self.bind(Binding { slot: Slot::Value(Field::Attribute(attribute)), span, node: None });
+            self.bind(Binding {
+                slot: Slot::Value(Field::Attribute(attribute)),
+                span,
+                node: None,
+            });
         }
         for node in self.draft.runs[run].nodes.clone() {
             self.check_order(node);
@@ -93,7 +124,11 @@ impl Bindings<'_, '_> {
             self.require_readable(node);
             let span = self.draft.nodes[node].span;
             for slot in self.draft.nodes[node].binds.clone() {
-                self.bind(Binding { slot, span, node: Some(node) });
+                self.bind(Binding {
+                    slot,
+                    span,
+                    node: Some(node),
+                });
             }
             let children = self.draft.nodes[node].children.clone();
             if matches!(self.draft.nodes[node].element, Element::Choice { .. }) {
@@ -139,7 +174,11 @@ impl Bindings<'_, '_> {
             return true;
         }
         let (described, run) = (self.describe(binding.slot), &self.draft.runs[branch]);
-        let place = if run.role == Role::Group { "in an optional group" } else { "by some alternatives" };
+        let place = if run.role == Role::Group {
+            "in an optional group"
+        } else {
+            "by some alternatives"
+        };
         let message = format!("{described} is required, but is only printed {place}");
         let report = self.sink.error(binding.span, message);
         if run.role == Role::Alternative {
@@ -156,8 +195,13 @@ impl Bindings<'_, '_> {
         let node = &self.draft.nodes[id];
         for &(slot, span) in &node.refers_to {
             if self.find(slot).is_none() {
-                let message = format!("`ref` needs {} to be printed before it", self.describe(slot));
-                self.sink.error(span, message).help("without `ref`, the hook itself reads it");
+                let message = format!(
+                    "`ref` needs {} to be printed before it",
+                    self.describe(slot)
+                );
+                self.sink
+                    .error(span, message)
+                    .help("without `ref`, the hook itself reads it");
             }
         }
         let (Element::Argument { region, .. } | Element::Signature { region, .. }) = node.element
@@ -173,12 +217,18 @@ impl Bindings<'_, '_> {
         let name = self.subject.name(slot.field());
         if let Some(printed) = self.find(slot) {
             self.sink
-                .error(node.span, format!("the arguments of `{name}` are named after the region"))
+                .error(
+                    node.span,
+                    format!("the arguments of `{name}` are named after the region"),
+                )
                 .label(printed.span, "the region is printed here")
                 .help("the region uses these names, so they must come first");
         } else if let Some(other) = self.draft.nodes.iter().find(hides_arguments) {
             self.sink
-                .error(node.span, format!("the arguments of `{name}` cannot be named here"))
+                .error(
+                    node.span,
+                    format!("the arguments of `{name}` cannot be named here"),
+                )
                 .label(other.span, "this does not take named arguments")
                 .help(format!("print the region as `${name}`"));
         }
@@ -193,12 +243,17 @@ impl Bindings<'_, '_> {
         let item = self.draft.item(node.run);
         let stored = matches!(self.subject.scope.op.operand_sizes, Sizes::Stored(_));
         let is_counted = |field| {
-            let names = self.find(Slot::Value(field)).and_then(|binding| binding.node);
-            names.map(|names| &self.draft.nodes[names]).is_some_and(|names| {
-                let hidden = stored && matches!(names.element, Element::Operands(Values::Operands, _));
-                (!hidden || values == Values::Operands)
-                    && (item.is_none() || self.draft.item(names.run) == item)
-            })
+            let names = self
+                .find(Slot::Value(field))
+                .and_then(|binding| binding.node);
+            names
+                .map(|names| &self.draft.nodes[names])
+                .is_some_and(|names| {
+                    let hidden =
+                        stored && matches!(names.element, Element::Operands(Values::Operands, _));
+                    (!hidden || values == Values::Operands)
+                        && (item.is_none() || self.draft.item(names.run) == item)
+                })
         };
         if values != Values::Results
             && self.subject.fields_of(values).into_iter().all(is_counted)
@@ -213,19 +268,25 @@ impl Bindings<'_, '_> {
         let (Element::Attribute(index, _)
         | Element::List(index, ..)
         | Element::Mixed(_, index)
-        | Element::Signature { function_type: index, .. }) = node.element
+        | Element::Signature {
+            function_type: index,
+            ..
+        }) = node.element
         else {
             return;
         };
         let (field, span) = (Field::Attribute(index), node.span);
         let item = self.draft.item(node.run);
-        let run = item.and_then(|item| self.draft.runs[item].parent).unwrap_or(node.run);
+        let run = item
+            .and_then(|item| self.draft.runs[item].parent)
+            .unwrap_or(node.run);
         if !subject.may_be_missing(index) || self.draft.has_any(run, &[field]) {
             return;
         }
         let name = subject.name(field);
         if run != ROOT {
-            self.draft.require(run, Test::Readable(index), format!("`{name}` is present"));
+            self.draft
+                .require(run, Test::Readable(index), format!("`{name}` is present"));
             return;
         }
         let described = subject.describe(field);
@@ -235,12 +296,20 @@ impl Bindings<'_, '_> {
             format!("put it in an optional group, as in (`{name}` ${name}^)?, or give it a default")
         };
         self.sink
-            .error(span, format!("{described} is optional, but the format always prints it"))
+            .error(
+                span,
+                format!("{described} is optional, but the format always prints it"),
+            )
             .help(help);
     }
 
     fn check_dictionaries(&mut self) {
-        let nodes = || self.draft.runs[ROOT].nodes.iter().map(|&node| &self.draft.nodes[node]);
+        let nodes = || {
+            self.draft.runs[ROOT]
+                .nodes
+                .iter()
+                .map(|&node| &self.draft.nodes[node])
+        };
         let (mut attributes, mut properties) = (None, None);
         for node in nodes() {
             let (first, name) = match node.element {
@@ -257,8 +326,13 @@ impl Bindings<'_, '_> {
         if attributes.is_none() {
             let title = self.subject.scope.title();
             self.sink
-                .error(self.draft.runs[ROOT].span, format!("the format of {title} has no `attr-dict`"))
-                .help("any op can be given more attributes; add `attr-dict` where they should print");
+                .error(
+                    self.draft.runs[ROOT].span,
+                    format!("the format of {title} has no `attr-dict`"),
+                )
+                .help(
+                    "any op can be given more attributes; add `attr-dict` where they should print",
+                );
         }
     }
 
@@ -270,9 +344,13 @@ impl Bindings<'_, '_> {
                 Field::Attribute(index) => !subject.is_op() && subject.self_type != Some(index),
                 _ => true,
             };
-            if needs_printing && self.find(Slot::Value(field)).is_none() && !scope.is_broken(field) {
-                let message =
-                    format!("the format of {} does not print {}", scope.title(), subject.describe(field));
+            if needs_printing && self.find(Slot::Value(field)).is_none() && !scope.is_broken(field)
+            {
+                let message = format!(
+                    "the format of {} does not print {}",
+                    scope.title(),
+                    subject.describe(field)
+                );
                 self.sink
                     .error(self.draft.runs[ROOT].span, message)
                     .label(scope.field_span(field), "declared here")
@@ -283,11 +361,16 @@ impl Bindings<'_, '_> {
 
     fn elided(&self) -> Vec<usize> {
         let op = &self.subject.scope.op;
-        let any = |test: &dyn Fn(&Element) -> bool| self.draft.nodes.iter().any(|node| test(&node.element));
-        let joins_operands = any(&|element| matches!(element, Element::Operands(Values::Operands, _)));
+        let any = |test: &dyn Fn(&Element) -> bool| {
+            self.draft.nodes.iter().any(|node| test(&node.element))
+        };
+        let joins_operands =
+            any(&|element| matches!(element, Element::Operands(Values::Operands, _)));
         let joins_results = any(&|element| match *element {
             Element::Types(values, ..) => values == Values::Results,
-            Element::FunctionalType(inputs, results) => [inputs, results].contains(&Values::Results),
+            Element::FunctionalType(inputs, results) => {
+                [inputs, results].contains(&Values::Results)
+            }
             _ => false,
         });
         let mut elided = Vec::new();
@@ -295,7 +378,9 @@ impl Bindings<'_, '_> {
             match binding.slot {
                 Slot::Value(Field::Attribute(index)) => elided.push(index),
                 Slot::Value(field) if !joins_operands => {
-                    let custom = |node: NodeId| matches!(self.draft.nodes[node].element, Element::Custom(..));
+                    let custom = |node: NodeId| {
+                        matches!(self.draft.nodes[node].element, Element::Custom(..))
+                    };
                     if let Arity::Groups(sizes) = self.subject.arity(field)
                         && !binding.node.is_some_and(custom)
                     {
@@ -305,7 +390,10 @@ impl Bindings<'_, '_> {
                 _ => {}
             }
         }
-        for (sizes, joined) in [(op.operand_sizes, joins_operands), (op.result_sizes, joins_results)] {
+        for (sizes, joined) in [
+            (op.operand_sizes, joins_operands),
+            (op.result_sizes, joins_results),
+        ] {
             if let (Sizes::Stored(index), false) = (sizes, joined) {
                 elided.push(index);
             }

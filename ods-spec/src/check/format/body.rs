@@ -86,7 +86,10 @@ pub(super) fn stripped(subject: &Subject<'_>, item: &ItemRef, sigil: Token) -> P
         phrase.appetites.push((Appetite::Body, mark("<"), None));
     }
     // An opaque attribute's body is empty only if it was written so.
-    let opaque = subject.scope.definition(item).is_some_and(|found| found.format.is_none());
+    let opaque = subject
+        .scope
+        .definition(item)
+        .is_some_and(|found| found.format.is_none());
     if printed && sigil == Token::Hash && !opaque {
         phrase.appetites.push((Appetite::Type, mark(":"), None));
     }
@@ -98,7 +101,10 @@ pub(super) fn stripped(subject: &Subject<'_>, item: &ItemRef, sigil: Token) -> P
 pub(super) fn takes_comma(subject: &Subject<'_>, parameter: usize, spelling: &Spelling) -> bool {
     let test = &subject.attributes[parameter].constraint.test;
     !subject.is_nested()
-        && Phrase::spelled(subject, test, spelling).appetites.iter().any(|taken| taken.1 == mark(","))
+        && Phrase::spelled(subject, test, spelling)
+            .appetites
+            .iter()
+            .any(|taken| taken.1 == mark(","))
 }
 
 /// Refuses a body whose brackets do not match, since MLIR finds the end of a body by them.
@@ -106,10 +112,13 @@ pub(super) fn check_brackets(sink: &mut Sink, draft: &Draft) {
     let mut open = Vec::new();
     let fault = match brackets(draft, ROOT, &mut open) {
         Err(fault) => Some(fault),
-        Ok(()) => open.pop().map(|(bracket, span)| (span, format!("this `{bracket}` is never closed"))),
+        Ok(()) => open
+            .pop()
+            .map(|(bracket, span)| (span, format!("this `{bracket}` is never closed"))),
     };
     if let Some((span, message)) = fault {
-        sink.error(span, message).help("the text of a type or attribute ends where its brackets balance");
+        sink.error(span, message)
+            .help("the text of a type or attribute ends where its brackets balance");
     }
 }
 
@@ -142,9 +151,13 @@ fn brackets<'d>(
             brackets(draft, child, &mut own)?;
             outcomes.push(own);
         }
-        let texts = |open: &Vec<(&'d str, Span)>| open.iter().map(|last| last.0).collect::<Vec<_>>();
+        let texts =
+            |open: &Vec<(&'d str, Span)>| open.iter().map(|last| last.0).collect::<Vec<_>>();
         if distinct(outcomes.iter().map(texts)).len() > 1 {
-            return Err((node.span, "the paths through this leave different brackets open".to_owned()));
+            return Err((
+                node.span,
+                "the paths through this leave different brackets open".to_owned(),
+            ));
         }
         *open = outcomes.swap_remove(0);
     }

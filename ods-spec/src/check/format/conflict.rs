@@ -18,7 +18,12 @@ pub(super) struct Way<'g> {
 #[derive(Clone, Copy)]
 pub(super) enum Conflict<'g> {
     /// Two ways on from `at` start alike.
-    Alike { at: StateId, own: Way<'g>, rival: Way<'g>, both_go_on: bool },
+    Alike {
+        at: StateId,
+        own: Way<'g>,
+        rival: Way<'g>,
+        both_go_on: bool,
+    },
     /// The node would take the start of what follows it.
     Taken(Appetite, Way<'g>),
     /// A guard would have to know how this `custom<>` starts.
@@ -33,44 +38,76 @@ impl<'g> Conflict<'g> {
     pub fn ways(&self) -> Vec<Way<'g>> {
         match *self {
             Conflict::Alike { own, rival, .. } => vec![own, rival],
-            Conflict::Taken(_, way) => vec![Way { second: None, ..way }],
+            Conflict::Taken(_, way) => vec![Way {
+                second: None,
+                ..way
+            }],
             _ => Vec::new(),
         }
     }
 
     /// The nodes that have a part in it.
     pub fn nodes(&self, decision: &Decision) -> Vec<NodeId> {
-        let hits = self.ways().into_iter().flat_map(|way| [way.first, way.second]).flatten();
+        let hits = self
+            .ways()
+            .into_iter()
+            .flat_map(|way| [way.first, way.second])
+            .flatten();
         hits.map(|hit| hit.node).chain([decision.node]).collect()
     }
 }
 
-pub(super) fn report(graph: &Graph<'_>, sink: &mut Sink, decision: &Decision, conflict: &Conflict<'_>) {
+pub(super) fn report(
+    graph: &Graph<'_>,
+    sink: &mut Sink,
+    decision: &Decision,
+    conflict: &Conflict<'_>,
+) {
     let span = |node: NodeId| graph.draft.nodes[node].span;
     let here = describe(graph, decision.node);
     match *conflict {
         Conflict::Alike { at, own, rival, .. } => alike(graph, sink, decision, at, own, rival),
         Conflict::Taken(appetite, way) => taken(graph, sink, decision, appetite, way),
         Conflict::Custom(node) => {
-            sink.error(span(node), "the parser cannot tell whether this `custom<>` is there")
-                .help("start its branch with a keyword of its own");
+            sink.error(
+                span(node),
+                "the parser cannot tell whether this `custom<>` is there",
+            )
+            .help("start its branch with a keyword of its own");
         }
         Conflict::NextOp(node, what) => {
-            let message = format!("the op may end before {}, which would be read as {what}", describe(graph, node));
-            sink.error(span(node), message).help("put a keyword before it");
+            let message = format!(
+                "the op may end before {}, which would be read as {what}",
+                describe(graph, node)
+            );
+            sink.error(span(node), message)
+                .help("put a keyword before it");
         }
         Conflict::Unbounded => {
-            sink.error(span(decision.node), format!("{here} may be empty, and would then take the next op's results"))
-                .help("put it between brackets");
+            sink.error(
+                span(decision.node),
+                format!("{here} may be empty, and would then take the next op's results"),
+            )
+            .help("put it between brackets");
         }
     }
 }
 
-fn alike(graph: &Graph<'_>, sink: &mut Sink, decision: &Decision, at: StateId, own: Way<'_>, rival: Way<'_>) {
+fn alike(
+    graph: &Graph<'_>,
+    sink: &mut Sink,
+    decision: &Decision,
+    at: StateId,
+    own: Way<'_>,
+    rival: Way<'_>,
+) {
     let span = |node: NodeId| graph.draft.nodes[node].span;
     let (Some(mine), Some(theirs)) = (telling_node(graph, own), telling_node(graph, rival)) else {
-        sink.error(span(decision.node), "more than one branch here can print nothing")
-            .help("start all but one of them with a keyword");
+        sink.error(
+            span(decision.node),
+            "more than one branch here can print nothing",
+        )
+        .help("start all but one of them with a keyword");
         return;
     };
     let (one, other) = (describe(graph, mine), describe(graph, theirs));
@@ -87,8 +124,12 @@ fn alike(graph: &Graph<'_>, sink: &mut Sink, decision: &Decision, at: StateId, o
         report.label(span(theirs), "this can start with the same tokens");
     }
     let before = prefix(graph, at);
-    let texts = [(own, rival), (rival, own)].map(|(way, other)| example(graph, before.clone(), way, other));
-    report.help(format!("two tokens of look-ahead see no difference between\n  {}\n  {}", texts[0], texts[1]));
+    let texts =
+        [(own, rival), (rival, own)].map(|(way, other)| example(graph, before.clone(), way, other));
+    report.help(format!(
+        "two tokens of look-ahead see no difference between\n  {}\n  {}",
+        texts[0], texts[1]
+    ));
     report.help(if span(theirs) == span(mine) && !graph.subject.is_op() {
         "write a format that names them: `<` struct(params) `>`"
     } else {
@@ -96,7 +137,13 @@ fn alike(graph: &Graph<'_>, sink: &mut Sink, decision: &Decision, at: StateId, o
     });
 }
 
-fn taken(graph: &Graph<'_>, sink: &mut Sink, decision: &Decision, appetite: Appetite, way: Way<'_>) {
+fn taken(
+    graph: &Graph<'_>,
+    sink: &mut Sink,
+    decision: &Decision,
+    appetite: Appetite,
+    way: Way<'_>,
+) {
     let Some(hit) = way.first else { return };
     let nodes = &graph.draft.nodes;
     let (here, next) = (describe(graph, decision.node), describe(graph, hit.node));
@@ -106,7 +153,9 @@ fn taken(graph: &Graph<'_>, sink: &mut Sink, decision: &Decision, appetite: Appe
             "narrow its constraint, put brackets around it, or use `->` or a keyword in place of `:`",
         ),
         Appetite::Body => (
-            format!("{here} may end in a dialect's name, which would take the `<` after it for its body"),
+            format!(
+                "{here} may end in a dialect's name, which would take the `<` after it for its body"
+            ),
             "put ` ` before the `<`",
         ),
         Appetite::Letters => (
@@ -134,18 +183,32 @@ fn taken(graph: &Graph<'_>, sink: &mut Sink, decision: &Decision, appetite: Appe
             _ => true,
         };
         let printed = || starts.iter().filter(|start| start.printed);
-        before.extend(printed().find(culprit).or(printed().next()).map(|start| sample(graph, *node, start)));
+        before.extend(
+            printed()
+                .find(culprit)
+                .or(printed().next())
+                .map(|start| sample(graph, *node, start)),
+        );
     }
     if appetite != Appetite::Letters {
-        let way = Way { second: None, ..way };
-        report.help(format!("it would misread\n  {}", example(graph, before, way, way)));
+        let way = Way {
+            second: None,
+            ..way
+        };
+        report.help(format!(
+            "it would misread\n  {}",
+            example(graph, before, way, way)
+        ));
     }
     report.help(help);
 }
 
 /// The node that best names a way: the first that prints a field.
 fn telling_node(graph: &Graph<'_>, way: Way<'_>) -> Option<NodeId> {
-    let mut nodes = [way.first, way.second].into_iter().flatten().map(|hit| hit.node);
+    let mut nodes = [way.first, way.second]
+        .into_iter()
+        .flatten()
+        .map(|hit| hit.node);
     let first = nodes.clone().next();
     let prints_field = |&node: &NodeId| literal(&graph.draft.nodes[node].element).is_none();
     nodes.find(prints_field).or(first)
@@ -153,7 +216,11 @@ fn telling_node(graph: &Graph<'_>, way: Way<'_>) -> Option<NodeId> {
 
 fn describe(graph: &Graph<'_>, id: NodeId) -> String {
     let node = &graph.draft.nodes[id];
-    let inner = node.children.iter().flat_map(|&run| graph.draft.slots(run)).map(|(slot, _)| slot);
+    let inner = node
+        .children
+        .iter()
+        .flat_map(|&run| graph.draft.slots(run))
+        .map(|(slot, _)| slot);
     let field = node.binds.iter().copied().chain(inner).next();
     let name = field.map(|slot| graph.subject.name(slot.field()));
     let text = match (&node.element, name) {
@@ -175,11 +242,14 @@ fn describe(graph: &Graph<'_>, id: NodeId) -> String {
 /// A text for one start of a phrase.
 fn sample(graph: &Graph<'_>, node: NodeId, start: &Start) -> String {
     let node = &graph.draft.nodes[node];
-    let name = node.binds.first().map_or("x", |slot| graph.subject.name(slot.field()));
+    let name = node
+        .binds
+        .first()
+        .map_or("x", |slot| graph.subject.name(slot.field()));
     let text = |token: &Token| match token {
         Token::Literal(text) => text.clone(),
         Token::Word => name.to_owned(),
-        Token::TypeWord => "i32".to_owned(),
+        Token::TypeWord | Token::Type => "i32".to_owned(),
         Token::AttributeWord => "unit".to_owned(),
         Token::Value => format!("%{name}"),
         Token::Block => format!("^{name}"),
@@ -212,7 +282,9 @@ fn typical(graph: &Graph<'_>, state: StateId) -> Option<(StateId, Option<String>
         State::Fork(ways) => Some((ways[0], None)),
         State::Gap(_, next) => Some((*next, None)),
         State::Trusted(_, next) => Some((*next, Some("...".to_owned()))),
-        State::Phrase { node, starts, next, .. } => {
+        State::Phrase {
+            node, starts, next, ..
+        } => {
             let start = starts.iter().find(|start| start.printed);
             Some((*next, start.map(|start| sample(graph, *node, start))))
         }
@@ -257,7 +329,11 @@ fn example(graph: &Graph<'_>, mut texts: Vec<String>, way: Way<'_>, other: Way<'
         state = Some(next);
     }
     let op = &graph.subject.scope.op;
-    let mut line = if op.mnemonic.is_empty() { op.name.clone() } else { op.mnemonic.clone() };
+    let mut line = if op.mnemonic.is_empty() {
+        op.name.clone()
+    } else {
+        op.mnemonic.clone()
+    };
     for text in texts {
         let after_word = line.ends_with(|c: char| c.is_alphanumeric() || c == '_');
         let tight = line.ends_with(['(', '[', '<'])

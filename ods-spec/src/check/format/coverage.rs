@@ -34,11 +34,20 @@ struct Search<'a> {
 
 pub(super) fn check(subject: &Subject<'_>, sink: &mut Sink, draft: &Draft) {
     let (title, root) = (subject.scope.title(), &draft.runs[ROOT]);
-    let mut search = Search { subject, draft, chosen: Vec::new(), cases: 0 };
+    let mut search = Search {
+        subject,
+        draft,
+        chosen: Vec::new(),
+        cases: 0,
+    };
     for condition in &root.conditions {
         if search.can_fail(&|search| search.test(&condition.test)) {
-            let message = format!("{title} has no other form for when {} is false", condition.text);
-            sink.error(root.span, message).help("make it a constraint of the parameter");
+            let message = format!(
+                "{title} has no other form for when {} is false",
+                condition.text
+            );
+            sink.error(root.span, message)
+                .help("make it a constraint of the parameter");
         }
     }
     for &node in &root.nodes {
@@ -47,13 +56,20 @@ pub(super) fn check(subject: &Subject<'_>, sink: &mut Sink, draft: &Draft) {
         }
         let span = draft.nodes[node].span;
         if search.cases > MAX_CASES {
-            sink.error(span, format!("this has more than {MAX_CASES} combinations of parameters"))
-                .help("split it into groups that follow each other");
+            sink.error(
+                span,
+                format!("this has more than {MAX_CASES} combinations of parameters"),
+            )
+            .help("split it into groups that follow each other");
             return;
         }
         let classes = search.chosen.iter().enumerate();
-        let facts: Vec<_> = classes.filter_map(|(index, class)| Some(search.describe(index, (*class)?))).collect();
-        let when = if facts.is_empty() { "every value".to_owned() } else {
+        let facts: Vec<_> = classes
+            .filter_map(|(index, class)| Some(search.describe(index, (*class)?)))
+            .collect();
+        let when = if facts.is_empty() {
+            "every value".to_owned()
+        } else {
             format!("a value whose {}", enumerate(&facts, "and"))
         };
         sink.error(span, format!("the format of {title} cannot print {when}"))
@@ -99,8 +115,14 @@ impl<'a> Search<'a> {
 
     fn run(&self, run: RunId) -> Verdict {
         let run = &self.draft.runs[run];
-        let tests = run.conditions.iter().map(|condition| self.test(&condition.test));
-        combine(false, tests.chain(run.nodes.iter().map(|&node| self.node(node))))
+        let tests = run
+            .conditions
+            .iter()
+            .map(|condition| self.test(&condition.test));
+        combine(
+            false,
+            tests.chain(run.nodes.iter().map(|&node| self.node(node))),
+        )
     }
 
     fn node(&self, node: NodeId) -> Verdict {
@@ -108,15 +130,23 @@ impl<'a> Search<'a> {
         let children = node.children.iter();
         match node.element {
             Element::Choice { .. } => combine(true, children.map(|&run| self.run(run))),
-            Element::Clauses(_) => combine(false, children.map(|&run| {
-                let skipped = self.any_present(&self.draft.runs[run].fields).map(|any| !any);
-                combine(true, [self.run(run), skipped].into_iter())
-            })),
+            Element::Clauses(_) => combine(
+                false,
+                children.map(|&run| {
+                    let skipped = self
+                        .any_present(&self.draft.runs[run].fields)
+                        .map(|any| !any);
+                    combine(true, [self.run(run), skipped].into_iter())
+                }),
+            ),
             // Only one list in an item is sure to have as many members as the item's others.
-            Element::Each { .. } => combine(false, children.map(|&run| {
-                let item = &self.draft.runs[run];
-                Ok(item.lists.len() == 1 && item.conditions.is_empty())
-            })),
+            Element::Each { .. } => combine(
+                false,
+                children.map(|&run| {
+                    let item = &self.draft.runs[run];
+                    Ok(item.lists.len() == 1 && item.conditions.is_empty())
+                }),
+            ),
             _ => Ok(true),
         }
     }
@@ -126,25 +156,32 @@ impl<'a> Search<'a> {
     }
 
     fn any_present(&self, fields: &[Field]) -> Verdict {
-        combine(true, fields.iter().map(|&field| self.test(&Test::Present(field))))
+        combine(
+            true,
+            fields.iter().map(|&field| self.test(&Test::Present(field))),
+        )
     }
 
     fn test(&self, test: &Test) -> Verdict {
         Ok(match *test {
             Test::Present(Field::Attribute(index)) => {
                 let (class, attribute) = (self.class(index)?, &self.subject.attributes[index]);
-                let is_default = attribute.default.as_ref().map(|d| self.class_of(index, d)) == Some(class);
-                let is_empty = self.subject.is_list(index) && !attribute.optional && class == Class::Number(0);
+                let is_default =
+                    attribute.default.as_ref().map(|d| self.class_of(index, d)) == Some(class);
+                let is_empty =
+                    self.subject.is_list(index) && !attribute.optional && class == Class::Number(0);
                 class != Class::Missing && !is_default && !is_empty
             }
             Test::Absent(field) => !self.test(&Test::Present(field))?,
             Test::AnyPresent(ref fields) => self.any_present(fields)?,
             Test::Readable(index) => self.class(index)? != Class::Missing,
             Test::Is(index, ref literal) => self.class(index)? == self.class_of(index, literal),
-            Test::Compare(ref left, sign, ref right) => match (self.number(left)?, self.number(right)?) {
-                (Some(left), Some(right)) => compare(left, sign, right),
-                _ => false,
-            },
+            Test::Compare(ref left, sign, ref right) => {
+                match (self.number(left)?, self.number(right)?) {
+                    (Some(left), Some(right)) => compare(left, sign, right),
+                    _ => false,
+                }
+            }
             _ => false,
         })
     }
@@ -152,19 +189,23 @@ impl<'a> Search<'a> {
     fn number(&self, count: &Count) -> Result<Option<i128>, usize> {
         Ok(match *count {
             Count::Fixed(value) => Some(value.into()),
-            Count::Attribute(index) | Count::Members(Field::Attribute(index)) => match self.class(index)? {
-                Class::Number(value) => Some(value),
-                Class::Is(Literal::Array(members)) => Some(members.len() as i128),
-                Class::Missing if matches!(count, Count::Members(_)) => Some(0),
-                _ => None,
-            },
+            Count::Attribute(index) | Count::Members(Field::Attribute(index)) => {
+                match self.class(index)? {
+                    Class::Number(value) => Some(value),
+                    Class::Is(Literal::Array(members)) => Some(members.len() as i128),
+                    Class::Missing if matches!(count, Count::Members(_)) => Some(0),
+                    _ => None,
+                }
+            }
             _ => None,
         })
     }
 
     fn class_of<'l>(&self, index: usize, literal: &'l Literal) -> Class<'l> {
         match *literal {
-            Literal::Integer(value, _) if self.subject.attributes[index].constraint.repr == Repr::Bool => {
+            Literal::Integer(value, _)
+                if self.subject.attributes[index].constraint.repr == Repr::Bool =>
+            {
                 Class::Number((value != 0).into())
             }
             Literal::Integer(value, _) => Class::Number(value),
@@ -175,12 +216,20 @@ impl<'a> Search<'a> {
 
     fn classes(&self, index: usize) -> Vec<Class<'a>> {
         let attribute = &self.subject.attributes[index];
-        let mut classes = Vec::from_iter(self.subject.may_be_missing(index).then_some(Class::Missing));
-        classes.extend(attribute.default.iter().map(|default| self.class_of(index, default)));
+        let mut classes =
+            Vec::from_iter(self.subject.may_be_missing(index).then_some(Class::Missing));
+        classes.extend(
+            attribute
+                .default
+                .iter()
+                .map(|default| self.class_of(index, default)),
+        );
         let mut numbers = vec![0];
         for condition in self.draft.runs.iter().flat_map(|run| &run.conditions) {
             match &condition.test {
-                Test::Is(own, literal) if *own == index => classes.push(self.class_of(index, literal)),
+                Test::Is(own, literal) if *own == index => {
+                    classes.push(self.class_of(index, literal))
+                }
                 Test::Compare(Count::Fixed(n), ..) | Test::Compare(_, _, Count::Fixed(n)) => {
                     numbers.push(i128::from(*n));
                 }
@@ -193,8 +242,11 @@ impl<'a> Search<'a> {
         }));
         let (least, most) = bounds(&attribute.constraint.test);
         numbers.extend([least, most].into_iter().flatten());
-        let near = numbers.iter().flat_map(|&n| [n, n.saturating_add(1), n.saturating_sub(1)]);
-        let near = near.filter(|&n| least.is_none_or(|least| n >= least) && most.is_none_or(|most| n <= most));
+        let near = numbers
+            .iter()
+            .flat_map(|&n| [n, n.saturating_add(1), n.saturating_sub(1)]);
+        let near = near
+            .filter(|&n| least.is_none_or(|least| n >= least) && most.is_none_or(|most| n <= most));
         match &attribute.constraint.repr {
             Repr::Unit => classes.push(Class::Is(&Literal::Unit)),
             Repr::Bool => classes.extend([0, 1].map(Class::Number)),
@@ -204,7 +256,12 @@ impl<'a> Search<'a> {
             }
             Repr::Enum(item) => match self.subject.scope.enumeration(item) {
                 Some(cases) if cases.separator.is_none() => {
-                    classes.extend(cases.cases.iter().map(|case| Class::Number(case.value.into())));
+                    classes.extend(
+                        cases
+                            .cases
+                            .iter()
+                            .map(|case| Class::Number(case.value.into())),
+                    );
                 }
                 _ => classes.push(Class::Other),
             },
@@ -220,7 +277,11 @@ impl<'a> Search<'a> {
             (Class::Number(n), Repr::Bool) => format!("is {}", n != 0),
             (Class::Number(n), Repr::Integer(_)) => format!("is {n}"),
             (Class::Number(n), Repr::Enum(item)) => {
-                let cases = self.subject.scope.enumeration(item).map_or(&[][..], |e| &e.cases);
+                let cases = self
+                    .subject
+                    .scope
+                    .enumeration(item)
+                    .map_or(&[][..], |e| &e.cases);
                 let case = cases.iter().find(|case| i128::from(case.value) == n);
                 case.map_or(format!("is {n}"), |case| format!("is `{}`", case.name))
             }

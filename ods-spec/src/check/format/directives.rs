@@ -50,8 +50,11 @@ impl Lowering<'_, '_> {
             Field::Region(index) => regions(Some(index), false),
             Field::Successor(index) => Element::Successors(Some(index), Length::One),
             Field::Result(_) => {
-                self.error(name.span, format!("result `{name}` is named before the op, not in it"))
-                    .help(format!("a format can print its type: `type(${name})`"));
+                self.error(
+                    name.span,
+                    format!("result `{name}` is named before the op, not in it"),
+                )
+                .help(format!("a format can print its type: `type(${name})`"));
                 return None;
             }
         };
@@ -79,9 +82,10 @@ impl Lowering<'_, '_> {
                 values_of(subject.fields_of(Values::Operands)),
             ),
             ("regions", None) => (regions(None, false), values_of(subject.regions_of(None))),
-            ("successors", None) => {
-                (Element::Successors(None, Length::One), values_of(subject.successors_of(None)))
-            }
+            ("successors", None) => (
+                Element::Successors(None, Length::One),
+                values_of(subject.successors_of(None)),
+            ),
             ("params", None) => return self.parameters(span),
             ("struct", Some(members @ [_, ..])) => self.structure(members)?,
             ("type", Some([values])) => self.types(values, false)?,
@@ -92,11 +96,17 @@ impl Lowering<'_, '_> {
                 let (inputs, results) = (self.values(word, inputs), self.values(word, results));
                 let sides = [inputs?, results?];
                 let fields = sides.iter().flat_map(|&side| subject.fields_of(side));
-                (Element::FunctionalType(sides[0], sides[1]), fields.map(Slot::Types).collect())
+                (
+                    Element::FunctionalType(sides[0], sides[1]),
+                    fields.map(Slot::Types).collect(),
+                )
             }
             ("terminated", Some([region])) => {
                 let region = self.region_argument(word, region)?;
-                (regions(Some(region), true), vec![Slot::Value(Field::Region(region))])
+                (
+                    regions(Some(region), true),
+                    vec![Slot::Value(Field::Region(region))],
+                )
             }
             ("wrapped", Some([region])) => self.wrapped(region)?,
             ("arg", Some(arguments @ [_, _])) => self.argument(arguments, false, span)?,
@@ -104,7 +114,9 @@ impl Lowering<'_, '_> {
                 self.argument(call(inner)?.1, true, span)?
             }
             ("take", Some([list, number])) => self.take(list, number)?,
-            ("signature", Some(arguments @ ([_, _] | [_, _, _, _]))) => self.signature(arguments)?,
+            ("signature", Some(arguments @ ([_, _] | [_, _, _, _]))) => {
+                self.signature(arguments)?
+            }
             ("mixed", Some([dynamic, fixed])) => self.mixed(dynamic, fixed)?,
             _ => {
                 self.error(span, format!("`{word}` does not take these arguments"))
@@ -122,25 +134,34 @@ impl Lowering<'_, '_> {
         let role = self.draft.runs[self.run].role;
         let (fault, help) = match word {
             "ref" => ("can only be an argument of `custom<>`", "remove it"),
-            "params" | "struct" if is_op => {
-                ("is for types and attributes, not ops", "print each attribute as `$name`")
-            }
+            "params" | "struct" if is_op => (
+                "is for types and attributes, not ops",
+                "print each attribute as `$name`",
+            ),
             "params" | "struct" if !in_item => return Some(()),
             _ if Style::named(word).is_some() => return Some(()),
-            _ if !is_op && !matches!(word, "params" | "struct") => {
-                ("is for ops, not types or attributes", "print each parameter as `$name`")
-            }
-            "results" => ("cannot stand alone", "a format can print their types: `type(results)`"),
-            "attr-dict" | "attr-dict-with-keyword" | "prop-dict" if role != Role::Root => {
-                ("must be on every path of the format", "move it out of the parentheses")
-            }
+            _ if !is_op && !matches!(word, "params" | "struct") => (
+                "is for ops, not types or attributes",
+                "print each parameter as `$name`",
+            ),
+            "results" => (
+                "cannot stand alone",
+                "a format can print their types: `type(results)`",
+            ),
+            "attr-dict" | "attr-dict-with-keyword" | "prop-dict" if role != Role::Root => (
+                "must be on every path of the format",
+                "move it out of the parentheses",
+            ),
             "operands" | "regions" | "successors" | "params" | "struct" | "signature" | "mixed"
             | "wrapped" | "functional-type"
                 if in_item =>
             {
                 ("cannot be in an item of `each`", "move it out of `each`")
             }
-            "take" if !in_item => ("only works in an item of `each`", "write the list as `$name`"),
+            "take" if !in_item => (
+                "only works in an item of `each`",
+                "write the list as `$name`",
+            ),
             "arg" | "typed" | "signature" if !matches!(role, Role::Root | Role::Item) => (
                 "names a block argument, so it must be on every path",
                 "move it out of the parentheses, or into an item of `each`",
@@ -170,8 +191,13 @@ impl Lowering<'_, '_> {
             }
             _ => format!("`{expr}`"),
         };
-        let field = expr.word().filter(|word| self.subject.scope.find_field(word).is_some());
-        let report = self.error(expr.span, format!("`{directive}` needs {wanted}, not {found}"));
+        let field = expr
+            .word()
+            .filter(|word| self.subject.scope.find_field(word).is_some());
+        let report = self.error(
+            expr.span,
+            format!("`{directive}` needs {wanted}, not {found}"),
+        );
         if let Some(word) = field {
             report.help(format!("did you mean `${word}`?"));
         } else if let Some(word) = expr.word() {
@@ -181,7 +207,11 @@ impl Lowering<'_, '_> {
     }
 
     fn attribute_argument(&mut self, directive: &str, expr: &Expr) -> Option<usize> {
-        let wanted = if self.subject.is_op() { "an attribute" } else { "a parameter" };
+        let wanted = if self.subject.is_op() {
+            "an attribute"
+        } else {
+            "a parameter"
+        };
         self.attribute_that(directive, expr, wanted, |_| true)
     }
 
@@ -232,7 +262,11 @@ impl Lowering<'_, '_> {
             }
             _ => None,
         };
-        let binds = subject.fields_of(values).into_iter().map(Slot::Types).collect();
+        let binds = subject
+            .fields_of(values)
+            .into_iter()
+            .map(Slot::Types)
+            .collect();
         Some((Element::Types(values, Length::One, item), binds))
     }
 
@@ -245,33 +279,39 @@ impl Lowering<'_, '_> {
             let (word, wanted) = style.requirement();
             let described = subject.describe(Field::Attribute(index));
             let declared = &attribute.name.declared;
-            self.error(span, format!("`{word}` needs {wanted}, but {described} is `{declared}`"));
+            self.error(
+                span,
+                format!("`{word}` needs {wanted}, but {described} is `{declared}`"),
+            );
         }
         spelling
     }
 
     fn attribute(&mut self, index: usize, style: Style, span: Span) -> Option<()> {
         let spelling = self.spell(index, style, span)?;
-        let element = if self.subject.is_list(index) && !self.in_item() && style != Style::Dimensions
-        {
-            Element::List(index, spelling, Length::One)
-        } else {
-            Element::Attribute(index, spelling)
-        };
+        let element =
+            if self.subject.is_list(index) && !self.in_item() && style != Style::Dimensions {
+                Element::List(index, spelling, Length::One)
+            } else {
+                Element::Attribute(index, spelling)
+            };
         self.push(span, element, vec![Slot::Value(Field::Attribute(index))]);
         Some(())
     }
 
     fn printed_parameters(&self) -> Vec<usize> {
         let all = 0..self.subject.attributes.len();
-        all.filter(|&index| Some(index) != self.subject.self_type).collect()
+        all.filter(|&index| Some(index) != self.subject.self_type)
+            .collect()
     }
 
     /// `params`: all of them with commas between. An optional one takes its comma with it.
     fn parameters(&mut self, span: Span) -> Option<()> {
         let subject = self.subject;
         let parameters = self.printed_parameters();
-        let first_required = parameters.iter().find(|&&index| !subject.may_be_missing(index));
+        let first_required = parameters
+            .iter()
+            .find(|&&index| !subject.may_be_missing(index));
         let pivot = first_required.or(parameters.first()).copied();
         for index in parameters {
             let field = Field::Attribute(index);
@@ -286,7 +326,10 @@ impl Lowering<'_, '_> {
                 }
             };
             if subject.may_be_missing(index) {
-                let runs = vec![self.nest(span, Role::Group, print), self.nest(span, Role::Group, |_| {})];
+                let runs = vec![
+                    self.nest(span, Role::Group, print),
+                    self.nest(span, Role::Group, |_| {}),
+                ];
                 self.draft.require_present(subject, runs[0], vec![field]);
                 self.push_parent(span, choice(true), runs);
             } else {
@@ -299,11 +342,15 @@ impl Lowering<'_, '_> {
     fn structure(&mut self, arguments: &[Expr]) -> Option<(Element, Vec<Slot>)> {
         let mut members = Vec::new();
         for argument in arguments {
-            let styled = call(argument).and_then(|(word, inner)| Some((Style::named(word)?, inner)));
+            let styled =
+                call(argument).and_then(|(word, inner)| Some((Style::named(word)?, inner)));
             let (style, indices) = match styled {
                 Some((style, [inner])) => (style, vec![self.attribute_argument("struct", inner)?]),
                 _ if argument.word() == Some("params") => (Style::Plain, self.printed_parameters()),
-                _ => (Style::Plain, vec![self.attribute_argument("struct", argument)?]),
+                _ => (
+                    Style::Plain,
+                    vec![self.attribute_argument("struct", argument)?],
+                ),
             };
             for index in indices {
                 // A list keeps its brackets, since commas part the members of the `struct`.
@@ -316,33 +363,45 @@ impl Lowering<'_, '_> {
             }
         }
         if members.len() > 1
-            && let Some((index, _)) = members.iter().find(|(index, spelling)| {
-                body::takes_comma(self.subject, *index, spelling)
-            })
+            && let Some((index, _)) = members
+                .iter()
+                .find(|(index, spelling)| body::takes_comma(self.subject, *index, spelling))
         {
             let described = self.subject.describe(Field::Attribute(*index));
-            self.error(arguments[0].span, format!("{described} would take the `,` after it"))
-                .help("print it outside `struct`, between brackets of its own");
+            self.error(
+                arguments[0].span,
+                format!("{described} would take the `,` after it"),
+            )
+            .help("print it outside `struct`, between brackets of its own");
             return None;
         }
-        let binds = members.iter().map(|(index, _)| Slot::Value(Field::Attribute(*index)));
+        let binds = members
+            .iter()
+            .map(|(index, _)| Slot::Value(Field::Attribute(*index)));
         let binds = binds.collect();
         Some((Element::Struct(members), binds))
     }
 
     fn wrapped(&mut self, expr: &Expr) -> Option<(Element, Vec<Slot>)> {
         let (subject, scope) = (self.subject, self.subject.scope);
-        let region = self.field_argument("wrapped", expr, "a single region", |field| match field {
-            Field::Region(index) if !subject.regions[index].variadic => Some(index),
-            _ => None,
-        })?;
+        let region =
+            self.field_argument("wrapped", expr, "a single region", |field| match field {
+                Field::Region(index) if !subject.regions[index].variadic => Some(index),
+                _ => None,
+            })?;
         let implicit = |used: &TraitUse| matches!(used, TraitUse::ImplicitTerminator(_));
         if !scope.incomplete && !scope.op.traits.iter().any(implicit) {
             self.error(expr.span, "`wrapped` needs to know which terminator to add")
-                .help(format!("give {} the trait `SingleBlockImplicitTerminator`", scope.title()));
+                .help(format!(
+                    "give {} the trait `SingleBlockImplicitTerminator`",
+                    scope.title()
+                ));
             return None;
         }
-        Some((Element::Wrapped(region), vec![Slot::Value(Field::Region(region))]))
+        Some((
+            Element::Wrapped(region),
+            vec![Slot::Value(Field::Region(region))],
+        ))
     }
 
     fn argument(
@@ -355,24 +414,46 @@ impl Lowering<'_, '_> {
         let region = self.region_argument("arg", &arguments[0])?;
         let source = match arguments.get(1) {
             None => ArgumentType::Written,
-            Some(expr @ Expr { kind: ExprKind::Variable(_), .. }) => {
+            Some(
+                expr @ Expr {
+                    kind: ExprKind::Variable(_),
+                    ..
+                },
+            ) => {
                 let pick = |field| subject.value(field).map(|_| field);
-                ArgumentType::Field(self.field_argument("arg", expr, "an operand or result", pick)?)
+                ArgumentType::Field(self.field_argument(
+                    "arg",
+                    expr,
+                    "an operand or result",
+                    pick,
+                )?)
             }
-            Some(expr) => ArgumentType::Fixed(self.ask(|sink| subject.scope.fixed_type(sink, expr))?),
+            Some(expr) => {
+                ArgumentType::Fixed(self.ask(|sink| subject.scope.fixed_type(sink, expr))?)
+            }
         };
         let mut binds = Vec::new();
         if let ArgumentType::Field(field) = source {
             let arity = subject.arity(field);
             if arity != Arity::Single && !(arity == Arity::Variadic && self.in_item()) {
                 let described = subject.describe(field);
-                self.error(span, format!("`arg` names one argument, but {described} is not single"))
-                    .help("`each(...)` names one for each member of a variadic field");
+                self.error(
+                    span,
+                    format!("`arg` names one argument, but {described} is not single"),
+                )
+                .help("`each(...)` names one for each member of a variadic field");
                 return None;
             }
             binds.extend(typed.then_some(Slot::Types(field)));
         }
-        Some((Element::Argument { region, source, typed }, binds))
+        Some((
+            Element::Argument {
+                region,
+                source,
+                typed,
+            },
+            binds,
+        ))
     }
 
     fn take(&mut self, list: &Expr, number: &Expr) -> Option<(Element, Vec<Slot>)> {
@@ -382,7 +463,10 @@ impl Lowering<'_, '_> {
             spelling::is_integer(&subject.attributes[index])
         })?;
         self.takes.push((list, number));
-        Some((Element::Operands(Values::Field(list), Length::One), vec![Slot::Value(list)]))
+        Some((
+            Element::Operands(Values::Field(list), Length::One),
+            vec![Slot::Value(list)],
+        ))
     }
 
     fn signature(&mut self, arguments: &[Expr]) -> Option<(Element, Vec<Slot>)> {
@@ -394,15 +478,22 @@ impl Lowering<'_, '_> {
         let region = self.region_argument("signature", &arguments[1])?;
         let mut lists = Vec::new();
         for expr in &arguments[2..] {
-            lists.push(self.attribute_that("signature", expr, "an optional array", |index| {
-                attributes[index].optional && spelling::is_array(&attributes[index])
-            })?);
+            lists.push(
+                self.attribute_that("signature", expr, "an optional array", |index| {
+                    attributes[index].optional && spelling::is_array(&attributes[index])
+                })?,
+            );
         }
-        let (argument_attributes, result_attributes) = (lists.first().copied(), lists.last().copied());
+        let (argument_attributes, result_attributes) =
+            (lists.first().copied(), lists.last().copied());
         lists.push(function_type);
         let binds = values_of(lists.into_iter().map(Field::Attribute).collect());
-        let element =
-            Element::Signature { function_type, region, argument_attributes, result_attributes };
+        let element = Element::Signature {
+            function_type,
+            region,
+            argument_attributes,
+            result_attributes,
+        };
         Some((element, binds))
     }
 
@@ -451,12 +542,19 @@ impl Lowering<'_, '_> {
             let pick = |field| subject.value(field).map(|_| Slot::Types(field));
             return self.field_argument("type", inner, "one operand or result", pick);
         }
-        self.field_argument("custom<>", expr, "`$field`, `type($field)` or `ref(...)`", |field| {
-            (!matches!(field, Field::Result(_))).then_some(Slot::Value(field))
-        })
+        self.field_argument(
+            "custom<>",
+            expr,
+            "`$field`, `type($field)` or `ref(...)`",
+            |field| (!matches!(field, Field::Result(_))).then_some(Slot::Value(field)),
+        )
     }
 }
 
 fn regions(field: Option<usize>, terminated: bool) -> Element {
-    Element::Regions { field, length: Length::One, terminated }
+    Element::Regions {
+        field,
+        length: Length::One,
+        terminated,
+    }
 }

@@ -94,13 +94,17 @@ impl Draft {
 
     /// The item of an `each` that the run is in.
     pub fn item(&self, run: RunId) -> Option<RunId> {
-        self.ancestors(run).find(|&run| self.runs[run].role == Role::Item)
+        self.ancestors(run)
+            .find(|&run| self.runs[run].role == Role::Item)
     }
 
     /// How much of the field the elements of this run see, if not all of it.
     pub fn share(&self, run: RunId, field: Field) -> Option<Share> {
         let lists = &self.runs[self.item(run)?].lists;
-        lists.iter().find(|(list, _)| *list == field).map(|&(_, share)| share)
+        lists
+            .iter()
+            .find(|(list, _)| *list == field)
+            .map(|&(_, share)| share)
     }
 
     /// These nodes and all nodes inside them, in the order of the text.
@@ -144,15 +148,16 @@ impl Draft {
             return false;
         };
         let among = |some: &[Field]| some.iter().all(|field| fields.contains(field));
-        let in_clause = |run: RunId| {
-            self.runs[run].role == Role::Clause && among(&self.runs[run].fields)
-        };
+        let in_clause =
+            |run: RunId| self.runs[run].role == Role::Clause && among(&self.runs[run].fields);
         (self.share(run, first).is_none() && self.ancestors(run).any(in_clause))
-            || self.conditions_on(run, first).any(|condition| match &condition.test {
-                Test::Present(field) => fields.contains(field),
-                Test::AnyPresent(some) => among(some),
-                _ => false,
-            })
+            || self
+                .conditions_on(run, first)
+                .any(|condition| match &condition.test {
+                    Test::Present(field) => fields.contains(field),
+                    Test::AnyPresent(some) => among(some),
+                    _ => false,
+                })
     }
 
     /// Whether a comparison says that the field has a member wherever the run prints.
@@ -174,7 +179,11 @@ impl Draft {
     pub fn require(&mut self, run: RunId, test: Test, text: String) {
         let conditions = &mut self.runs[run].conditions;
         if conditions.iter().all(|condition| condition.test != test) {
-            conditions.push(Condition { test, assumed: false, text });
+            conditions.push(Condition {
+                test,
+                assumed: false,
+                text,
+            });
         }
     }
 
@@ -186,11 +195,18 @@ impl Draft {
             Field::Region(_) => "is empty",
             _ => "is absent",
         };
-        self.require(run, Test::Absent(field), format!("`{}` {state}", subject.name(field)));
+        self.require(
+            run,
+            Test::Absent(field),
+            format!("`{}` {state}", subject.name(field)),
+        );
     }
 
     pub fn require_present(&mut self, subject: &Subject<'_>, run: RunId, fields: Vec<Field>) {
-        let names: Vec<_> = fields.iter().map(|&f| format!("`{}`", subject.name(f))).collect();
+        let names: Vec<_> = fields
+            .iter()
+            .map(|&f| format!("`{}`", subject.name(f)))
+            .collect();
         let test = match fields[..] {
             [field] => Test::Present(field),
             _ => Test::AnyPresent(fields),
@@ -246,13 +262,22 @@ impl Draft {
             match &mut element {
                 Element::Choice { branches, .. } => branches.push((guard, branch)),
                 Element::Clauses(clauses) => clauses.push(Clause {
-                    keyword: branch.elements.iter().find_map(literal).unwrap_or("").to_owned(),
+                    keyword: branch
+                        .elements
+                        .iter()
+                        .find_map(literal)
+                        .unwrap_or("")
+                        .to_owned(),
                     guard: guard.unwrap_or_default(),
                     fields: take(&mut run.fields),
                     branch,
                 }),
                 Element::Each { items, .. } => {
-                    items.push(Item { guard, lists: take(&mut run.lists), branch });
+                    items.push(Item {
+                        guard,
+                        lists: take(&mut run.lists),
+                        branch,
+                    });
                 }
                 _ => unreachable!("no other element has branches"),
             }
@@ -270,7 +295,10 @@ pub(super) fn literal(element: &Element) -> Option<&str> {
 
 /// Whether the element prints no token.
 pub(super) fn is_blank(element: &Element) -> bool {
-    matches!(element, Element::Space | Element::NoSpace | Element::Newline { .. })
+    matches!(
+        element,
+        Element::Space | Element::NoSpace | Element::Newline { .. }
+    )
 }
 
 /// The sign and the number, if the test is `count($field) SIGN NUMBER`.

@@ -44,7 +44,12 @@ pub(super) enum Question {
     /// Does a clause start here, and which?
     Clause(Vec<StateId>),
     /// Is there a `first` member; and, at `after` one, is there `more`?
-    List { extent: Extent, first: StateId, after: StateId, more: StateId },
+    List {
+        extent: Extent,
+        first: StateId,
+        after: StateId,
+        more: StateId,
+    },
     /// May a counted list go on while there are commas?
     Greedy,
     /// The runtime takes these tokens if they are there. Can they belong to what follows?
@@ -94,7 +99,14 @@ pub(super) struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub fn new(subject: &'a Subject<'a>, draft: &'a Draft, elided: &'a [usize]) -> Self {
         let (states, decisions) = (vec![State::End], Vec::new());
-        let mut graph = Graph { subject, draft, elided, states, decisions, start: END };
+        let mut graph = Graph {
+            subject,
+            draft,
+            elided,
+            states,
+            decisions,
+            start: END,
+        };
         graph.start = graph.run(ROOT, END);
         graph.decisions.reverse();
         graph
@@ -112,8 +124,20 @@ impl<'a> Graph<'a> {
                 State::End => firsts.ends = true,
                 State::Fork(ref ways) => stack.extend(ways.iter().rev().map(|&way| (way, spaced))),
                 State::Gap(space, next) => stack.push((next, Some(space || spaced == Some(true)))),
-                State::Phrase { node, ref starts, leading, next } => {
-                    let hit = |start| Hit { state, node, start, leading, spaced, next };
+                State::Phrase {
+                    node,
+                    ref starts,
+                    leading,
+                    next,
+                } => {
+                    let hit = |start| Hit {
+                        state,
+                        node,
+                        start,
+                        leading,
+                        spaced,
+                        next,
+                    };
                     firsts.hits.extend(starts.iter().map(hit));
                 }
                 State::Trusted(node, next) => {
@@ -129,7 +153,11 @@ impl<'a> Graph<'a> {
     pub fn phrase(&self) -> Phrase {
         let (mut phrase, firsts) = (Phrase::default(), self.firsts(&[self.start]));
         for hit in &firsts.hits {
-            let Start { token, second, printed } = hit.start;
+            let Start {
+                token,
+                second,
+                printed,
+            } = hit.start;
             if second.is_some() || !printed {
                 phrase.starts.push(hit.start.clone());
                 continue;
@@ -137,7 +165,10 @@ impl<'a> Graph<'a> {
             let seconds = self.firsts(&[hit.next]);
             let tokens = seconds.hits.iter().filter(|hit| hit.start.printed);
             let tokens = tokens.map(|hit| Some(hit.start.token.clone()));
-            let others = [seconds.ends.then_some(None), seconds.trusted.map(|_| Some(Token::Any))];
+            let others = [
+                seconds.ends.then_some(None),
+                seconds.trusted.map(|_| Some(Token::Any)),
+            ];
             for second in distinct(tokens.chain(others.into_iter().flatten())) {
                 phrase.add(token.clone(), second, true);
             }
@@ -145,24 +176,41 @@ impl<'a> Graph<'a> {
         if firsts.trusted.is_some() {
             phrase.add(Token::Any, Some(Token::Any), true);
         }
-        let tokens = |firsts: &Firsts<'_>| distinct(firsts.hits.iter().map(|hit| hit.start.token.clone()));
+        let tokens =
+            |firsts: &Firsts<'_>| distinct(firsts.hits.iter().map(|hit| hit.start.token.clone()));
         phrase.optional = firsts.ends.then(|| tokens(&firsts));
-        for decision in self.decisions.iter().filter(|decision| self.firsts(&[decision.exit]).ends) {
+        for decision in self
+            .decisions
+            .iter()
+            .filter(|decision| self.firsts(&[decision.exit]).ends)
+        {
             let taken = match &decision.question {
                 Question::Appetite(appetite, token, second) => {
-                    phrase.appetites.push((*appetite, token.clone(), second.clone()));
+                    phrase
+                        .appetites
+                        .push((*appetite, token.clone(), second.clone()));
                     continue;
                 }
                 Question::Branch(branches) if self.firsts(branches).ends => branches.clone(),
                 Question::Clause(clauses) => clauses.clone(),
-                Question::List { extent, first, more, .. } => {
-                    let ways = [extent.may_be_empty.then_some(*first), extent.may_repeat.then_some(*more)];
+                Question::List {
+                    extent,
+                    first,
+                    more,
+                    ..
+                } => {
+                    let ways = [
+                        extent.may_be_empty.then_some(*first),
+                        extent.may_repeat.then_some(*more),
+                    ];
                     ways.into_iter().flatten().collect()
                 }
                 _ => continue,
             };
             let taken = tokens(&self.firsts(&taken));
-            phrase.appetites.extend(taken.into_iter().map(|token| (Appetite::More, token, None)));
+            phrase
+                .appetites
+                .extend(taken.into_iter().map(|token| (Appetite::More, token, None)));
         }
         phrase
     }
@@ -173,16 +221,28 @@ impl<'a> Graph<'a> {
     }
 
     fn ask(&mut self, node: NodeId, question: Question, at: StateId, exit: StateId) {
-        self.decisions.push(Decision { node, question, at, exit });
+        self.decisions.push(Decision {
+            node,
+            question,
+            at,
+            exit,
+        });
     }
 
     fn run(&mut self, run: RunId, mut next: StateId) -> StateId {
         let nodes = &self.draft.runs[run].nodes;
         for (position, &node) in nodes.iter().enumerate().rev() {
-            let touches = nodes.get(position + 1).map(|&after| &self.draft.nodes[after].element);
+            let touches = nodes
+                .get(position + 1)
+                .map(|&after| &self.draft.nodes[after].element);
             if matches!(touches, Some(Element::NoSpace)) && self.ends_in_word(node) {
                 for token in [Token::Word, Token::Integer, Token::Float] {
-                    self.ask(node, Question::Appetite(Appetite::Letters, token, None), next, next);
+                    self.ask(
+                        node,
+                        Question::Appetite(Appetite::Letters, token, None),
+                        next,
+                        next,
+                    );
                 }
             }
             next = self.node(node, next);
@@ -212,17 +272,29 @@ impl<'a> Graph<'a> {
             Element::Choice { .. } => return self.choice(id, next),
             Element::Clauses(_) => return self.clauses(id, next),
             Element::Each { .. } => return self.each(id, next),
-            Element::Operands(values, _) => (Phrase::token(Token::Value), subject.fields_of(*values)),
+            Element::Operands(values, _) => {
+                (Phrase::token(Token::Value), subject.fields_of(*values))
+            }
             Element::Types(_, _, Some(item)) => {
                 let phrase = super::body::stripped(subject, item, Token::Bang);
                 return self.phrase_state(id, phrase, false, next);
             }
-            Element::Types(values, ..) => (Phrase::ty(self.type_kinds(*values)), subject.fields_of(*values)),
-            Element::Regions { field, .. } => (Phrase::opening(mark("{")), subject.regions_of(*field)),
-            Element::Successors(field, _) => (Phrase::token(Token::Block), subject.successors_of(*field)),
+            Element::Types(values, ..) => (
+                Phrase::ty(self.type_kinds(*values)),
+                subject.fields_of(*values),
+            ),
+            Element::Regions { field, .. } => {
+                (Phrase::opening(mark("{")), subject.regions_of(*field))
+            }
+            Element::Successors(field, _) => {
+                (Phrase::token(Token::Block), subject.successors_of(*field))
+            }
             Element::List(index, spelling, _) => {
                 let test = spelling::member_test(&subject.attributes[*index].constraint.test);
-                (Phrase::spelled(subject, test, spelling), vec![Field::Attribute(*index)])
+                (
+                    Phrase::spelled(subject, test, spelling),
+                    vec![Field::Attribute(*index)],
+                )
             }
             _ => {
                 let phrase = self.whole(id);
@@ -264,7 +336,15 @@ impl<'a> Graph<'a> {
             Element::Attribute(index, spelling) => {
                 let test = &subject.attributes[*index].constraint.test;
                 let in_item = self.draft.item(node.run).is_some();
-                Phrase::spelled(subject, if in_item { spelling::member_test(test) } else { test }, spelling)
+                Phrase::spelled(
+                    subject,
+                    if in_item {
+                        spelling::member_test(test)
+                    } else {
+                        test
+                    },
+                    spelling,
+                )
             }
             Element::Struct(members) => self.structure(node.run, members),
             Element::Mixed(..) => {
@@ -280,19 +360,29 @@ impl<'a> Graph<'a> {
             Element::AttributeDictionary { keyword } => {
                 let first = mark(if *keyword { "attributes" } else { "{" });
                 let phrase = Phrase::opening(first.clone());
-                if self.dictionary_always_prints() { phrase } else { optional(phrase, first) }
+                if self.dictionary_always_prints() {
+                    phrase
+                } else {
+                    optional(phrase, first)
+                }
             }
             Element::PropertyDictionary => optional(Phrase::opening(mark("<")), mark("<")),
             Element::Wrapped(_) => {
                 let mut phrase = Phrase::default();
                 phrase.add(Token::String, Some(mark("(")), true);
-                phrase.taking(Appetite::Body, mark("<")).taking(Appetite::More, mark("loc"))
+                phrase
+                    .taking(Appetite::Body, mark("<"))
+                    .taking(Appetite::More, mark("loc"))
             }
-            Element::Argument { typed: false, .. } => Phrase::token(Token::Value).taking(Appetite::More, mark("loc")),
+            Element::Argument { typed: false, .. } => {
+                Phrase::token(Token::Value).taking(Appetite::More, mark("loc"))
+            }
             Element::Argument { .. } => {
                 let mut phrase = Phrase::default();
                 phrase.add(Token::Value, Some(mark(":")), true);
-                phrase.taking(Appetite::Body, mark("<")).taking(Appetite::More, mark("loc"))
+                phrase
+                    .taking(Appetite::Body, mark("<"))
+                    .taking(Appetite::More, mark("loc"))
             }
             Element::Signature { .. } => {
                 let phrase = Phrase::opening(mark("(")).taking(Appetite::Body, mark("<"));
@@ -304,13 +394,21 @@ impl<'a> Graph<'a> {
 
     /// Whether a required attribute has no place but `attr-dict`.
     fn dictionary_always_prints(&self) -> bool {
-        let has_properties = self.draft.nodes.iter().any(|node| matches!(node.element, Element::PropertyDictionary));
-        self.subject.attributes.iter().enumerate().any(|(index, attribute)| {
-            !attribute.optional
-                && attribute.default.is_none()
-                && !self.elided.contains(&index)
-                && (!has_properties || attribute.place == Place::Discardable)
-        })
+        let has_properties = self
+            .draft
+            .nodes
+            .iter()
+            .any(|node| matches!(node.element, Element::PropertyDictionary));
+        self.subject
+            .attributes
+            .iter()
+            .enumerate()
+            .any(|(index, attribute)| {
+                !attribute.optional
+                    && attribute.default.is_none()
+                    && !self.elided.contains(&index)
+                    && (!has_properties || attribute.place == Place::Discardable)
+            })
     }
 
     fn structure(&self, run: RunId, members: &[(usize, Spelling)]) -> Phrase {
@@ -319,20 +417,43 @@ impl<'a> Graph<'a> {
         for (index, spelling) in members {
             let attribute = &subject.attributes[*index];
             phrase.add(mark(&attribute.name.text), Some(mark("=")), true);
-            phrase.appetites.extend(Phrase::spelled(subject, &attribute.constraint.test, spelling).appetites);
+            phrase
+                .appetites
+                .extend(Phrase::spelled(subject, &attribute.constraint.test, spelling).appetites);
         }
-        let fields: Vec<_> = members.iter().map(|(index, _)| Field::Attribute(*index)).collect();
-        if fields.iter().all(|&field| subject.can_be_absent(field)) && !self.draft.has_any(run, &fields) {
+        let fields: Vec<_> = members
+            .iter()
+            .map(|(index, _)| Field::Attribute(*index))
+            .collect();
+        if fields.iter().all(|&field| subject.can_be_absent(field))
+            && !self.draft.has_any(run, &fields)
+        {
             phrase.optional = Some(vec![Token::Word]);
         }
         phrase
     }
 
-    fn phrase_state(&mut self, node: NodeId, phrase: Phrase, first: bool, next: StateId) -> StateId {
+    fn phrase_state(
+        &mut self,
+        node: NodeId,
+        phrase: Phrase,
+        first: bool,
+        next: StateId,
+    ) -> StateId {
         let leading = first && self.can_avoid_function(node);
-        let state = self.add(State::Phrase { node, starts: phrase.starts, leading, next });
+        let state = self.add(State::Phrase {
+            node,
+            starts: phrase.starts,
+            leading,
+            next,
+        });
         for (appetite, token, second) in distinct(phrase.appetites) {
-            self.ask(node, Question::Appetite(appetite, token, second), state, next);
+            self.ask(
+                node,
+                Question::Appetite(appetite, token, second),
+                state,
+                next,
+            );
         }
         let Some(firsts) = phrase.optional else {
             return state;
@@ -352,16 +473,26 @@ impl<'a> Graph<'a> {
     fn extent(&self, run: RunId, fields: &[Field], by_name: bool) -> Option<Extent> {
         let (subject, draft) = (self.subject, self.draft);
         let is_single = |field| subject.arity(field) == Arity::Single;
-        let may_be_empty = !fields.iter().any(|&field| is_single(field) || draft.counts_some(run, field));
+        let may_be_empty = !fields
+            .iter()
+            .any(|&field| is_single(field) || draft.counts_some(run, field));
         // A list that is optional too can be present and empty.
         let shows = |&field: &Field| !matches!(field, Field::Attribute(index) if subject.attributes[index].optional);
-        let may_be_empty = may_be_empty && !(fields.iter().all(shows) && draft.has_any(run, fields));
+        let may_be_empty =
+            may_be_empty && !(fields.iter().all(shows) && draft.has_any(run, fields));
         let (&[field], true) = (fields, by_name) else {
             let lone = matches!(fields, [only] if matches!(subject.arity(*only), Arity::Single | Arity::Optional));
             // Groups may all be empty.
-            let grouped = fields.iter().any(|&field| matches!(subject.arity(field), Arity::Groups(_)));
-            let may_be_empty = may_be_empty || (grouped && !fields.iter().any(|&field| is_single(field)));
-            return Some(Extent { arity: Arity::Variadic, may_be_empty, may_repeat: !lone });
+            let grouped = fields
+                .iter()
+                .any(|&field| matches!(subject.arity(field), Arity::Groups(_)));
+            let may_be_empty =
+                may_be_empty || (grouped && !fields.iter().any(|&field| is_single(field)));
+            return Some(Extent {
+                arity: Arity::Variadic,
+                may_be_empty,
+                may_repeat: !lone,
+            });
         };
         let arity = match (draft.share(run, field), subject.arity(field)) {
             (Some(Share::One), _) | (None, Arity::Single) => return None,
@@ -371,7 +502,11 @@ impl<'a> Graph<'a> {
         if draft.assumes_one(run, field) && !matches!(arity, Arity::Groups(_)) {
             return None;
         }
-        Some(Extent { arity, may_be_empty, may_repeat: arity != Arity::Optional })
+        Some(Extent {
+            arity,
+            may_be_empty,
+            may_repeat: arity != Arity::Optional,
+        })
     }
 
     fn list(&mut self, id: NodeId, mut member: Phrase, fields: &[Field], next: StateId) -> StateId {
@@ -394,15 +529,39 @@ impl<'a> Graph<'a> {
         }
         let after = self.add(State::Fork(vec![next]));
         let later = self.phrase_state(id, member.clone(), false, after);
-        let comma = if fields.is_empty() { Phrase::default() } else { Phrase::token(mark(",")) };
+        let comma = if fields.is_empty() {
+            Phrase::default()
+        } else {
+            Phrase::token(mark(","))
+        };
         let more = self.phrase_state(id, comma, false, later);
         let first = self.phrase_state(id, member, !grouped, after);
         if fields.is_empty() {
-            self.ask(id, Question::List { extent, first, after, more }, next, next);
+            self.ask(
+                id,
+                Question::List {
+                    extent,
+                    first,
+                    after,
+                    more,
+                },
+                next,
+                next,
+            );
             return next;
         }
-        let counted = matches!(node.element, Element::Types(_, Length::Counted { .. }, _)) && !grouped;
-        let question = if counted { Question::Greedy } else { Question::List { extent, first, after, more } };
+        let counted =
+            matches!(node.element, Element::Types(_, Length::Counted { .. }, _)) && !grouped;
+        let question = if counted {
+            Question::Greedy
+        } else {
+            Question::List {
+                extent,
+                first,
+                after,
+                more,
+            }
+        };
         self.close_list(id, question, extent, [first, after, more], next)
     }
 
@@ -417,7 +576,11 @@ impl<'a> Graph<'a> {
         if extent.may_repeat {
             self.states[after] = State::Fork(vec![next, more]);
         }
-        let entry = if extent.may_be_empty { self.add(State::Fork(vec![first, next])) } else { first };
+        let entry = if extent.may_be_empty {
+            self.add(State::Fork(vec![first, next]))
+        } else {
+            first
+        };
         self.ask(id, question, entry, next);
         entry
     }
@@ -451,12 +614,24 @@ impl<'a> Graph<'a> {
         let after = self.add(State::Fork(vec![next]));
         let first = self.choice(id, after);
         let more = self.phrase_state(id, Phrase::token(mark(",")), false, first);
-        let lists = node.children.iter().flat_map(|&item| &draft.runs[item].lists);
+        let lists = node
+            .children
+            .iter()
+            .flat_map(|&item| &draft.runs[item].lists);
         let shows = |field: &Field| !matches!(field, Field::Attribute(index) if !self.subject.is_list(*index) || self.subject.attributes[*index].optional);
         let fields: Vec<_> = lists.map(|&(field, _)| field).filter(shows).collect();
         let may_be_empty = !draft.has_any(node.run, &fields);
-        let extent = Extent { arity: Arity::Variadic, may_be_empty, may_repeat: true };
-        let question = Question::List { extent, first, after, more };
+        let extent = Extent {
+            arity: Arity::Variadic,
+            may_be_empty,
+            may_repeat: true,
+        };
+        let question = Question::List {
+            extent,
+            first,
+            after,
+            more,
+        };
         self.close_list(id, question, extent, [first, after, more], next)
     }
 }

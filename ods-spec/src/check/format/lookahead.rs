@@ -7,8 +7,8 @@ use super::conflict::{self, Conflict, Way};
 use super::draft::{Draft, NodeId, RunId, distinct, is_blank, literal};
 use super::graph::{Decision, Extent, Firsts, Graph, Hit, Question, StateId};
 use super::subject::Subject;
-use super::tokens::{Appetite, includes, is_word, mark, may_follow_op, overlap};
-use crate::model::{Arity, Element, Field, Guard, Length, Term, Test, Token};
+use super::tokens::{Appetite, includes, is_word, mark, may_follow_op, overlap, starts_type};
+use crate::model::{Arity, Element, Field, Guard, Length, Spelling, Term, Test, Token};
 use crate::sink::Sink;
 
 /// From this many keywords on, a guard takes any word if it can, so that a wrong one is named.
@@ -24,8 +24,12 @@ struct Lookahead<'g> {
 
 pub(super) fn decide(subject: &Subject<'_>, sink: &mut Sink, draft: &mut Draft, elided: &[usize]) {
     let graph = Graph::new(subject, draft, elided);
-    let mut lookahead =
-        Lookahead { graph: &graph, guards: Vec::new(), lengths: Vec::new(), no_function: Vec::new() };
+    let mut lookahead = Lookahead {
+        graph: &graph,
+        guards: Vec::new(),
+        lengths: Vec::new(),
+        no_function: Vec::new(),
+    };
     // One missing separator upsets every decision around it.
     let mut blamed = Vec::new();
     for decision in &graph.decisions {
@@ -37,7 +41,12 @@ pub(super) fn decide(subject: &Subject<'_>, sink: &mut Sink, draft: &mut Draft, 
             blamed.extend(nodes);
         }
     }
-    let Lookahead { guards, lengths, no_function, .. } = lookahead;
+    let Lookahead {
+        guards,
+        lengths,
+        no_function,
+        ..
+    } = lookahead;
     for (run, guard) in guards {
         draft.runs[run].guard = Some(guard);
     }
@@ -58,10 +67,16 @@ pub(super) fn decide(subject: &Subject<'_>, sink: &mut Sink, draft: &mut Draft, 
             _ => Term::TypeOf(field),
         };
         let (term, text) = match node.binds[..] {
-            [only] => (term(only.field()), format!("`{}`", subject.name(only.field()))),
+            [only] => (
+                term(only.field()),
+                format!("`{}`", subject.name(only.field())),
+            ),
             _ => {
                 let all = node.binds.iter().map(|slot| term(slot.field()));
-                (Term::List(all.collect(), None), "the list of types".to_owned())
+                (
+                    Term::List(all.collect(), None),
+                    "the list of types".to_owned(),
+                )
             }
         };
         let text = format!("{text} does not start with a function type");
@@ -77,7 +92,8 @@ impl<'g> Lookahead<'g> {
             Question::Branch(starts) => {
                 let guards = self.branch(at, starts, exit)?;
                 let guards = children.iter().zip(guards);
-                self.guards.extend(guards.filter_map(|(&run, guard)| Some((run, guard?))));
+                self.guards
+                    .extend(guards.filter_map(|(&run, guard)| Some((run, guard?))));
             }
             Question::Clause(starts) => {
                 // Their keywords differ, so clauses are no rivals of each other.
@@ -86,15 +102,28 @@ impl<'g> Lookahead<'g> {
                     self.guards.push((run, guard));
                 }
             }
-            &Question::List { extent, first, after, more } => {
+            &Question::List {
+                extent,
+                first,
+                after,
+                more,
+            } => {
                 let first = self.first_member(decision, extent, first)?;
                 let length = self.length(extent, first, after, more, exit)?;
                 self.lengths.push((node, length));
             }
             Question::Greedy => {
                 let follow = self.firsts(&[exit]);
-                let comma = follow.hits.iter().any(|hit| overlap(&hit.start.token, &mark(",")));
-                self.lengths.push((node, Length::Counted { greedy: !comma && follow.trusted.is_none() }));
+                let comma = follow
+                    .hits
+                    .iter()
+                    .any(|hit| overlap(&hit.start.token, &mark(",")));
+                self.lengths.push((
+                    node,
+                    Length::Counted {
+                        greedy: !comma && follow.trusted.is_none(),
+                    },
+                ));
             }
             Question::Appetite(appetite, token, second) => {
                 self.appetite(decision, *appetite, token, second.as_ref())?;
@@ -106,7 +135,9 @@ impl<'g> Lookahead<'g> {
     fn firsts(&self, from: &[StateId]) -> Firsts<'g> {
         let mut firsts = self.graph.firsts(from);
         if !self.no_function.is_empty() {
-            firsts.hits.retain(|hit| !(is_function(hit) && self.no_function.contains(&hit.node)));
+            firsts
+                .hits
+                .retain(|hit| !(is_function(hit) && self.no_function.contains(&hit.node)));
         }
         firsts
     }
@@ -119,35 +150,83 @@ impl<'g> Lookahead<'g> {
 
     /// The ways to go on from a first token, each with its second token; `None` is the end.
     fn seconds(&self, first: Hit<'g>) -> Vec<(Option<&'g Token>, Way<'g>)> {
-        let way = |second| Way { first: Some(first), second };
-        if let Some(token) = &first.start.second {
-            return vec![(Some(token), way(None))];
+        match &first.start.second {
+            Some(token) => vec![(
+                Some(token),
+                Way {
+                    first: Some(first),
+                    second: None,
+                },
+            )],
+            None => self.after(first),
         }
+    }
+
+    /// Whether the hit is the start of one whole type.
+    fn is_type(&self, hit: &Hit<'_>) -> bool {
+        starts_type(&hit.start.token)
+            && hit.start.second != Some(Token::Any)
+            && matches!(
+                self.graph.draft.nodes[hit.node].element,
+                Element::Types(_, _, None)
+                    | Element::Attribute(_, Spelling::Type(None))
+                    | Element::List(_, Spelling::Type(None), _)
+            )
+    }
+
+    /// The ways to go on from the whole phrase, each with its next token; `None` is the end.
+    fn after(&self, first: Hit<'g>) -> Vec<(Option<&'g Token>, Way<'g>)> {
+        let way = |second| Way {
+            first: Some(first),
+            second,
+        };
         let next = self.printed(&[first.next]);
-        let hits = next.hits.iter().map(|hit| (Some(&hit.start.token), way(Some(*hit))));
+        let hits = next
+            .hits
+            .iter()
+            .map(|hit| (Some(&hit.start.token), way(Some(*hit))));
         hits.chain(next.ends.then(|| (None, way(None)))).collect()
     }
 
     /// Guards for all branches but one, which is read when no guard matches.
-    fn branch(&mut self, at: StateId, starts: &[StateId], exit: StateId) -> Result<Vec<Option<Guard>>, Conflict<'g>> {
+    fn branch(
+        &mut self,
+        at: StateId,
+        starts: &[StateId],
+        exit: StateId,
+    ) -> Result<Vec<Option<Guard>>, Conflict<'g>> {
         // Best left unguarded is one that cannot be guarded, then one that prints nothing, then
         // the one with the most starts.
         let mut unguarded: Vec<_> = (0..starts.len()).collect();
         unguarded.sort_by_cached_key(|&index| {
             let firsts = self.printed(&starts[index..=index]);
             let is_empty = starts[index] == exit;
-            std::cmp::Reverse((firsts.ends, firsts.trusted.is_some(), is_empty, firsts.hits.len(), index))
+            std::cmp::Reverse((
+                firsts.ends,
+                firsts.trusted.is_some(),
+                is_empty,
+                firsts.hits.len(),
+                index,
+            ))
         });
         let mut first_conflict = None;
         for fallback in unguarded {
             let guards = (0..starts.len()).map(|index| {
                 let rivals = [&starts[..index], &starts[index + 1..]].concat();
-                (index != fallback).then(|| self.guard(at, starts[index], &rivals)).transpose()
+                (index != fallback)
+                    .then(|| self.guard(at, starts[index], &rivals))
+                    .transpose()
             });
             match guards.collect() {
                 Ok(guards) => return Ok(guards),
                 Err(conflict) => {
-                    let hopeless = matches!(conflict, Conflict::Alike { both_go_on: true, .. });
+                    let hopeless = matches!(
+                        conflict,
+                        Conflict::Alike {
+                            both_go_on: true,
+                            ..
+                        }
+                    );
                     first_conflict.get_or_insert(conflict);
                     if hopeless {
                         break;
@@ -159,7 +238,12 @@ impl<'g> Lookahead<'g> {
     }
 
     /// The guard that tells what starts at `own` from its rivals.
-    fn guard(&mut self, at: StateId, own: StateId, rivals: &[StateId]) -> Result<Guard, Conflict<'g>> {
+    fn guard(
+        &mut self,
+        at: StateId,
+        own: StateId,
+        rivals: &[StateId],
+    ) -> Result<Guard, Conflict<'g>> {
         loop {
             let conflict = match self.try_guard(at, own, rivals) {
                 Ok(guard) => return Ok(guard),
@@ -171,18 +255,31 @@ impl<'g> Lookahead<'g> {
 
     /// Settles a conflict that only a function type's `(` causes, by a condition on the printer.
     fn avoid_function(&mut self, conflict: Conflict<'g>) -> Result<(), Conflict<'g>> {
-        let hits = conflict.ways().into_iter().flat_map(|way| [way.first, way.second]);
+        let hits = conflict
+            .ways()
+            .into_iter()
+            .flat_map(|way| [way.first, way.second]);
         let function = hits.flatten().find(is_function).ok_or(conflict)?;
         self.no_function.push(function.node);
         Ok(())
     }
 
-    fn try_guard(&self, at: StateId, own: StateId, rivals: &[StateId]) -> Result<Guard, Conflict<'g>> {
+    fn try_guard(
+        &self,
+        at: StateId,
+        own: StateId,
+        rivals: &[StateId],
+    ) -> Result<Guard, Conflict<'g>> {
         let (mine, theirs) = (self.firsts(&[own]), self.printed(rivals));
         if let Some(node) = mine.trusted {
             return Err(Conflict::Custom(node));
         }
-        let alike = |own, rival, both_go_on| Conflict::Alike { at, own, rival, both_go_on };
+        let alike = |own, rival, both_go_on| Conflict::Alike {
+            at,
+            own,
+            rival,
+            both_go_on,
+        };
         if mine.ends {
             return Err(alike(Way::default(), Way::default(), false));
         }
@@ -190,7 +287,11 @@ impl<'g> Lookahead<'g> {
         let mut starts = Vec::new();
         for &hit in &mine.hits {
             let token = &hit.start.token;
-            let mut rivals = theirs.hits.iter().filter(|rival| overlap(token, &rival.start.token)).peekable();
+            let mut rivals = theirs
+                .hits
+                .iter()
+                .filter(|rival| overlap(token, &rival.start.token))
+                .peekable();
             if at_op_end && hit.start.printed {
                 self.check_next_op(hit)?;
             }
@@ -201,18 +302,43 @@ impl<'g> Lookahead<'g> {
             if !hit.start.printed {
                 continue;
             }
-            if hit.start.second.is_none() && let Some(node) = self.graph.firsts(&[hit.next]).trusted {
+            // Where only types compete, the token after the whole type decides.
+            let past_type = self.is_type(&hit)
+                && theirs
+                    .hits
+                    .iter()
+                    .all(|rival| self.is_type(rival) || !starts_type(&rival.start.token));
+            if (past_type || hit.start.second.is_none())
+                && let Some(node) = self.graph.firsts(&[hit.next]).trusted
+            {
                 return Err(Conflict::Custom(node));
             }
-            let rivals: Vec<_> = rivals.flat_map(|&rival| self.seconds(rival)).collect();
-            for (second, way) in self.seconds(hit) {
+            let (token, own, rivals): (_, _, Vec<_>) = if past_type {
+                let types = theirs.hits.iter().filter(|rival| self.is_type(rival));
+                (
+                    &Token::Type,
+                    self.after(hit),
+                    types.flat_map(|&rival| self.after(rival)).collect(),
+                )
+            } else {
+                (
+                    token,
+                    self.seconds(hit),
+                    rivals.flat_map(|&rival| self.seconds(rival)).collect(),
+                )
+            };
+            for (second, way) in own {
                 let clash = rivals.iter().find(|(rival, _)| match (second, rival) {
                     (Some(second), Some(rival)) => overlap(second, rival),
                     (Some(second), None) => self.graph.subject.is_op() && may_follow_op(second),
                     (None, _) => true,
                 });
                 if let Some(&(rival_second, rival)) = clash {
-                    return Err(alike(way, rival, second.is_some() && rival_second.is_some()));
+                    return Err(alike(
+                        way,
+                        rival,
+                        second.is_some() && rival_second.is_some(),
+                    ));
                 }
                 starts.push((token, second));
             }
@@ -222,14 +348,20 @@ impl<'g> Lookahead<'g> {
         if !theirs.ends
             && theirs.trusted.is_none()
             && starts.iter().filter(|start| is_keyword(start)).count() >= MANY_KEYWORDS
-            && !theirs.hits.iter().any(|rival| overlap(&Token::Word, &rival.start.token))
+            && !theirs
+                .hits
+                .iter()
+                .any(|rival| overlap(&Token::Word, &rival.start.token))
         {
             starts.retain(|(token, _)| !includes(&Token::Word, token));
             starts.push((&Token::Word, None));
         }
         Ok(Guard {
             may_end: at_op_end && starts.iter().any(|(token, _)| may_follow_op(token)),
-            starts: starts.into_iter().map(|(token, second)| (token.clone(), second.cloned())).collect(),
+            starts: starts
+                .into_iter()
+                .map(|(token, second)| (token.clone(), second.cloned()))
+                .collect(),
         })
     }
 
@@ -243,10 +375,16 @@ impl<'g> Lookahead<'g> {
             _ => return Ok(()),
         };
         for (second, way) in self.seconds(hit) {
-            let names_op = |hit: &Hit<'_>| [Token::Word, Token::String].iter().any(|name| overlap(name, &hit.start.token));
+            let names_op = |hit: &Hit<'_>| {
+                [Token::Word, Token::String]
+                    .iter()
+                    .any(|name| overlap(name, &hit.start.token))
+            };
             if matches!(second, Some(Token::Literal(text)) if text == telling)
                 && (hit.start.token != Token::Value
-                    || way.second.is_some_and(|equals| self.printed(&[equals.next]).hits.iter().any(names_op)))
+                    || way.second.is_some_and(|equals| {
+                        self.printed(&[equals.next]).hits.iter().any(names_op)
+                    }))
             {
                 return Err(Conflict::NextOp(hit.node, what));
             }
@@ -267,9 +405,14 @@ impl<'g> Lookahead<'g> {
         // As in MLIR, brackets around operands may be empty even if they never print so.
         let draft = self.graph.draft;
         let node = &draft.nodes[decision.node];
-        let before = draft.runs[node.run].nodes.iter().take_while(|&&other| other != decision.node);
+        let before = draft.runs[node.run]
+            .nodes
+            .iter()
+            .take_while(|&&other| other != decision.node);
         let opens_branch = draft.runs[node.run].parent.is_some()
-            && before.map(|&other| &draft.nodes[other].element).all(is_blank);
+            && before
+                .map(|&other| &draft.nodes[other].element)
+                .all(is_blank);
         if opens_branch || !matches!(node.element, Element::Operands(..) | Element::Each { .. }) {
             return Ok(None);
         }
@@ -320,7 +463,9 @@ impl<'g> Lookahead<'g> {
                     && (!matches!(appetite, Appetite::Body | Appetite::Letters) || touches(hit))
             });
             let mut ways = hits.flat_map(|hit| self.seconds(hit));
-            let taken = ways.find(|(next, _)| second.is_none_or(|second| next.is_some_and(|next| overlap(second, next))));
+            let taken = ways.find(|(next, _)| {
+                second.is_none_or(|second| next.is_some_and(|next| overlap(second, next)))
+            });
             match taken {
                 Some((_, way)) => self.avoid_function(Conflict::Taken(appetite, way))?,
                 None => return Ok(()),

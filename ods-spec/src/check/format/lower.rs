@@ -7,7 +7,7 @@ use super::draft::{Draft, Node, NodeId, Role, Run, RunId, Slot, distinct, is_bla
 use super::spelling;
 use super::subject::Subject;
 use super::tokens::{PUNCTUATION, is_word};
-use crate::model::{Arity, ArgumentType, Condition, Element, Field, Length, Share, Test};
+use crate::model::{ArgumentType, Arity, Condition, Element, Field, Length, Share, Test};
 use crate::sink::{Report, Sink};
 use crate::syntax::ast::{self, ElementKind, Span};
 
@@ -65,9 +65,14 @@ impl Lowering<'_, '_> {
         self.ask(|sink| {
             if subject.is_nested() {
                 let mut names = subject.attributes.iter().map(|field| &field.name.text);
-                return names.position(|text| *text == name.text).map(Field::Attribute);
+                return names
+                    .position(|text| *text == name.text)
+                    .map(Field::Attribute);
             }
-            subject.scope.field(sink, name).filter(|&field| !subject.scope.is_broken(field))
+            subject
+                .scope
+                .field(sink, name)
+                .filter(|&field| !subject.scope.is_broken(field))
         })
     }
 
@@ -78,7 +83,14 @@ impl Lowering<'_, '_> {
     pub fn push(&mut self, span: Span, element: Element, binds: Vec<Slot>) -> NodeId {
         let (run, node) = (self.run, self.draft.nodes.len());
         let (children, refers_to) = (Vec::new(), Vec::new());
-        self.draft.nodes.push(Node { span, run, element, children, binds, refers_to });
+        self.draft.nodes.push(Node {
+            span,
+            run,
+            element,
+            children,
+            binds,
+            refers_to,
+        });
         self.draft.runs[run].nodes.push(node);
         node
     }
@@ -92,7 +104,12 @@ impl Lowering<'_, '_> {
     pub fn nest(&mut self, span: Span, role: Role, fill: impl FnOnce(&mut Self)) -> RunId {
         let (outer, run) = (self.run, self.draft.runs.len());
         let parent = (role != Role::Root).then_some(outer);
-        self.draft.runs.push(Run { span, role, parent, ..Run::default() });
+        self.draft.runs.push(Run {
+            span,
+            role,
+            parent,
+            ..Run::default()
+        });
         self.run = run;
         fill(self);
         self.run = outer;
@@ -118,19 +135,33 @@ impl Lowering<'_, '_> {
             self.element(element);
             if let Some(caret) = element.anchor {
                 let nodes = self.draft.runs[self.run].nodes[first..].to_vec();
-                self.anchors.push(Anchor { caret, span: element.span, run: self.run, nodes });
+                self.anchors.push(Anchor {
+                    caret,
+                    span: element.span,
+                    run: self.run,
+                    nodes,
+                });
             }
         }
         // Leaving conditions out only widens what a nested item is taken to print.
         if !self.subject.is_nested() {
-            branch.assumed.iter().for_each(|condition| self.condition(condition, true));
-            branch.tested.iter().for_each(|condition| self.condition(condition, false));
+            branch
+                .assumed
+                .iter()
+                .for_each(|condition| self.condition(condition, true));
+            branch
+                .tested
+                .iter()
+                .for_each(|condition| self.condition(condition, false));
         }
     }
 
     fn condition(&mut self, condition: &ast::Condition, assumed: bool) {
         let (scope, in_item) = (self.subject.scope, self.in_item());
-        for resolved in self.ask(|sink| scope.condition(sink, condition)).unwrap_or_default() {
+        for resolved in self
+            .ask(|sink| scope.condition(sink, condition))
+            .unwrap_or_default()
+        {
             let run = &mut self.draft.runs[self.run];
             if assumed && let Test::Is(attribute, _) = resolved.test {
                 run.fixes.push((attribute, condition.span));
@@ -139,7 +170,11 @@ impl Lowering<'_, '_> {
                 run.candidates.extend(resolved.derivations);
             }
             let text = format!("`{condition}`");
-            run.conditions.push(Condition { test: resolved.test, assumed, text });
+            run.conditions.push(Condition {
+                test: resolved.test,
+                assumed,
+                text,
+            });
         }
     }
 
@@ -155,7 +190,10 @@ impl Lowering<'_, '_> {
             ElementKind::Optional(then, otherwise) => self.group(then, otherwise.as_ref(), span),
             ElementKind::Alternatives(branches) if branches.len() == 1 => self.inline(&branches[0]),
             ElementKind::Alternatives(branches) => {
-                let runs = branches.iter().map(|b| self.branch(b, Role::Alternative)).collect();
+                let runs = branches
+                    .iter()
+                    .map(|b| self.branch(b, Role::Alternative))
+                    .collect();
                 self.push_parent(span, choice(false), runs);
             }
             ElementKind::Oilist(clauses) => self.clauses(clauses, span),
@@ -176,8 +214,13 @@ impl Lowering<'_, '_> {
             }
             _ => {
                 let marks = PUNCTUATION.join(" ");
-                self.error(span, format!("`{text}` is not one word or punctuation mark"))
-                    .help(format!("give each token its own backticks; the marks are {marks}"));
+                self.error(
+                    span,
+                    format!("`{text}` is not one word or punctuation mark"),
+                )
+                .help(format!(
+                    "give each token its own backticks; the marks are {marks}"
+                ));
                 return;
             }
         };
@@ -199,9 +242,10 @@ impl Lowering<'_, '_> {
                 let mut fields = slots.iter().map(|(slot, _)| slot.field());
                 let example = fields.find(|&field| self.can_be_absent(field));
                 let example = example.map_or("field", |field| self.subject.name(field));
-                self.error(span.first(), "this optional group has no anchor").help(format!(
-                    "put `^` after the field that decides whether it prints: `${example}^`"
-                ));
+                self.error(span.first(), "this optional group has no anchor")
+                    .help(format!(
+                        "put `^` after the field that decides whether it prints: `${example}^`"
+                    ));
             }
             [anchor] => {
                 let other = if anchor.run == first { second } else { first };
@@ -226,16 +270,19 @@ impl Lowering<'_, '_> {
         fields.retain(|&field| self.can_be_absent(field));
         if fields.is_empty() {
             let described = subject.describe(first);
-            self.error(anchor.span, format!("{described} is always there, so it is no anchor"))
-                .help(how_to_omit(subject, first));
+            self.error(
+                anchor.span,
+                format!("{described} is always there, so it is no anchor"),
+            )
+            .help(how_to_omit(subject, first));
             return;
         }
         for &field in &fields {
             self.draft.require_absent(subject, other, field);
         }
         // With nothing else to tell the halves apart, `unit` is printed.
-        let alone = self.draft.runs[anchor.run].nodes.len() == 1
-            && self.draft.runs[other].nodes.is_empty();
+        let alone =
+            self.draft.runs[anchor.run].nodes.len() == 1 && self.draft.runs[other].nodes.is_empty();
         if let [node] = anchor.nodes[..]
             && let Some(unit) = self.unit(node).filter(|_| !alone)
         {
@@ -297,7 +344,10 @@ impl Lowering<'_, '_> {
             if self.failures > failures {
                 continue;
             }
-            let mut nodes = self.draft.runs[run].nodes.iter().map(|&id| &self.draft.nodes[id]);
+            let mut nodes = self.draft.runs[run]
+                .nodes
+                .iter()
+                .map(|&id| &self.draft.nodes[id]);
             let first = nodes.find(|node| !is_blank(&node.element));
             let at = first.map_or(span, |node| node.span);
             let Some(keyword) = first.and_then(|node| literal(&node.element)) else {
@@ -306,9 +356,12 @@ impl Lowering<'_, '_> {
             };
             let keyword = keyword.to_owned();
             if let Some(&(_, earlier)) = keywords.iter().find(|(other, _)| *other == keyword) {
-                self.error(at, format!("two clauses of this `oilist` start with `{keyword}`"))
-                    .label(earlier, "the first is here")
-                    .help("give each clause a keyword of its own");
+                self.error(
+                    at,
+                    format!("two clauses of this `oilist` start with `{keyword}`"),
+                )
+                .label(earlier, "the first is here")
+                .help("give each clause a keyword of its own");
             }
             keywords.push((keyword, at));
             self.clause_fields(run, at);
@@ -327,18 +380,26 @@ impl Lowering<'_, '_> {
                 fields.push(field);
             } else if slot == Slot::Value(field) {
                 let described = subject.describe(field);
-                self.error(span, format!("{described} is required, but a clause may be left out"))
-                    .help(how_to_omit(subject, field));
+                self.error(
+                    span,
+                    format!("{described} is required, but a clause may be left out"),
+                )
+                .help(how_to_omit(subject, field));
                 return;
             }
         }
         let fields = distinct(fields);
         let nodes = &self.draft.runs[run].nodes;
-        let unit = nodes.iter().find_map(|&node| Some((node, self.unit(node)?)));
+        let unit = nodes
+            .iter()
+            .find_map(|&node| Some((node, self.unit(node)?)));
         match (fields.len(), unit) {
             (0, _) => {
-                self.error(keyword, "this clause has no optional field, so it would never print")
-                    .help("a keyword alone stands for a `UnitAttr`: write its `$name` after it");
+                self.error(
+                    keyword,
+                    "this clause has no optional field, so it would never print",
+                )
+                .help("a keyword alone stands for a `UnitAttr`: write its `$name` after it");
             }
             (1, Some((node, unit))) => self.draft.assume_unit(subject, node, unit),
             _ => {}
@@ -361,7 +422,14 @@ impl Lowering<'_, '_> {
             self.takes.clear();
             runs.push(run);
         }
-        self.push_parent(span, Element::Each { items: Vec::new(), length: Length::One }, runs);
+        self.push_parent(
+            span,
+            Element::Each {
+                items: Vec::new(),
+                length: Length::One,
+            },
+            runs,
+        );
     }
 
     fn item_lists(&mut self, run: RunId, each: Span) {
@@ -373,15 +441,23 @@ impl Lowering<'_, '_> {
         let slots = self.draft.slots(run);
         if let Some((slot, span)) = slots.iter().find(|(slot, _)| !is_list(slot.field())) {
             let described = subject.describe(slot.field());
-            self.error(*span, format!("{described} is not a list, so an item cannot print it"))
-                .help("move it out of `each`");
+            self.error(
+                *span,
+                format!("{described} is not a list, so an item cannot print it"),
+            )
+            .help("move it out of `each`");
             return;
         }
         let nodes = self.draft.descendants(&self.draft.runs[run].nodes);
-        let sources = nodes.iter().filter_map(|&node| match self.draft.nodes[node].element {
-            Element::Argument { source: ArgumentType::Field(field), .. } => Some(field),
-            _ => None,
-        });
+        let sources = nodes
+            .iter()
+            .filter_map(|&node| match self.draft.nodes[node].element {
+                Element::Argument {
+                    source: ArgumentType::Field(field),
+                    ..
+                } => Some(field),
+                _ => None,
+            });
         let fields = slots.iter().map(|(slot, _)| slot.field());
         let fields = distinct(fields.chain(sources.filter(|&field| is_list(field))));
         let share = |field| match self.takes.iter().find(|(taken, _)| *taken == field) {
@@ -398,7 +474,10 @@ impl Lowering<'_, '_> {
 }
 
 pub(super) fn choice(group: bool) -> Element {
-    Element::Choice { branches: Vec::new(), group }
+    Element::Choice {
+        branches: Vec::new(),
+        group,
+    }
 }
 
 /// What to do about a required field in a place that may not print.

@@ -30,17 +30,27 @@ const STYLES: &[(Style, &str, &str)] = &[
     (Style::Keyword, "keyword", "a string"),
     (Style::Hex, "hex", "a string or bytes"),
     (Style::Dimensions, "dimensions", "a `List<I64Attr>`"),
-    (Style::Inner, "inner", "a dialect's attribute whose format starts with `<` and ends with `>`"),
+    (
+        Style::Inner,
+        "inner",
+        "a dialect's attribute whose format starts with `<` and ends with `>`",
+    ),
 ];
 
 impl Style {
     pub fn named(word: &str) -> Option<Style> {
-        STYLES.iter().find(|style| style.1 == word).map(|style| style.0)
+        STYLES
+            .iter()
+            .find(|style| style.1 == word)
+            .map(|style| style.0)
     }
 
     /// The directive's name, and what its argument must be.
     pub fn requirement(self) -> (&'static str, &'static str) {
-        let style = STYLES.iter().find(|style| style.0 == self).unwrap_or(&STYLES[0]);
+        let style = STYLES
+            .iter()
+            .find(|style| style.0 == self)
+            .unwrap_or(&STYLES[0]);
         (style.1, style.2)
     }
 }
@@ -97,12 +107,17 @@ pub(super) fn is_array(attribute: &AttributeField) -> bool {
 
 /// Whether it is `dense<...>`, whose members do not give its type.
 pub(super) fn is_elements(attribute: &AttributeField) -> bool {
-    is_kind(&attribute.constraint.test, &[AttributeKind::DenseElements, AttributeKind::Elements])
+    is_kind(
+        &attribute.constraint.test,
+        &[AttributeKind::DenseElements, AttributeKind::Elements],
+    )
 }
 
 /// Whether `each` can go through it.
 pub(super) fn has_members(attribute: &AttributeField) -> bool {
-    is_array(attribute) || is_elements(attribute) || dense_array(&attribute.constraint.test).is_some()
+    is_array(attribute)
+        || is_elements(attribute)
+        || dense_array(&attribute.constraint.test).is_some()
 }
 
 /// The dialect type that the test asks for, if it can be written without its name.
@@ -126,9 +141,15 @@ pub(super) fn choose(
     let (mut repr, mut test) = (&attribute.constraint.repr, &attribute.constraint.test);
     let mut number = None;
     if members && has_members(attribute) {
-        number = dense_array(test).map(number_type).or(is_elements(attribute).then_some(I64));
+        number = dense_array(test)
+            .map(number_type)
+            .or(is_elements(attribute).then_some(I64));
         test = member_test(test);
-        repr = if let Repr::List(member) = repr { member } else { &Repr::Attribute };
+        repr = if let Repr::List(member) = repr {
+            member
+        } else {
+            &Repr::Attribute
+        };
     }
     let plain = match number {
         Some(ty) => Spelling::Untyped(ty),

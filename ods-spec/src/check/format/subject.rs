@@ -64,7 +64,11 @@ impl<'a> Subject<'a> {
             Field::Region(index) => &self.regions[index].name,
             Field::Successor(index) => &self.successors[index].name,
         };
-        if name.text.is_empty() { &name.rust } else { &name.text }
+        if name.text.is_empty() {
+            &name.rust
+        } else {
+            &name.text
+        }
     }
 
     /// ``operand `lhs` ``.
@@ -97,7 +101,11 @@ impl<'a> Subject<'a> {
             Field::Region(index) => self.regions[index].variadic,
             Field::Successor(index) => self.successors[index].variadic,
         };
-        if variadic { Arity::Variadic } else { Arity::Single }
+        if variadic {
+            Arity::Variadic
+        } else {
+            Arity::Single
+        }
     }
 
     pub fn is_list(&self, attribute: usize) -> bool {

@@ -8,30 +8,48 @@ use super::{body, spelling};
 use crate::model::{AttributeKind, AttributeTest, Enum, Spelling, Term, Token, TypeTest};
 
 /// The punctuation that a format can print.
-pub(super) const PUNCTUATION: &[&str] =
-    &[",", ":", "=", "(", ")", "[", "]", "{", "}", "<", ">", "->", "?", "+", "-", "*", "|", "..."];
+pub(super) const PUNCTUATION: &[&str] = &[
+    ",", ":", "=", "(", ")", "[", "]", "{", "}", "<", ">", "->", "?", "+", "-", "*", "|", "...",
+];
 
 const TYPE_WORDS: &[&str] = &[
-    "index", "none", "complex", "tuple", "tensor", "vector", "memref", "bf16", "tf32", "f16", "f32",
-    "f64", "f80", "f128",
+    "index", "none", "complex", "tuple", "tensor", "vector", "memref", "bf16", "tf32", "f16",
+    "f32", "f64", "f80", "f128",
 ];
 
 const ATTRIBUTE_WORDS: &[&str] = &[
-    "true", "false", "unit", "array", "dense", "dense_resource", "sparse", "strided", "affine_map",
-    "affine_set", "distinct", "loc",
+    "true",
+    "false",
+    "unit",
+    "array",
+    "dense",
+    "dense_resource",
+    "sparse",
+    "strided",
+    "affine_map",
+    "affine_set",
+    "distinct",
+    "loc",
 ];
 
 /// Whether the text is a bare word of MLIR.
 pub(super) fn is_word(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"_$.".contains(&b))
+        && text
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b"_$.".contains(&b))
 }
 
 fn is_type_word(word: &str) -> bool {
-    let width = word.strip_prefix(['s', 'u']).unwrap_or(word).strip_prefix('i');
+    let width = word
+        .strip_prefix(['s', 'u'])
+        .unwrap_or(word)
+        .strip_prefix('i');
     TYPE_WORDS.contains(&word)
         || width.is_some_and(|width| width.parse::<u64>().is_ok())
-        || ["f8E", "f6E", "f4E"].iter().any(|small| word.starts_with(small))
+        || ["f8E", "f6E", "f4E"]
+            .iter()
+            .any(|small| word.starts_with(small))
 }
 
 /// Whether every token of the second class is of the first.
@@ -48,6 +66,13 @@ pub(super) fn includes(wide: &Token, narrow: &Token) -> bool {
 
 pub(super) fn overlap(one: &Token, other: &Token) -> bool {
     includes(one, other) || includes(other, one)
+}
+
+pub(super) fn starts_type(token: &Token) -> bool {
+    matches!(token, Token::Literal(text) if text == "(")
+        || [Token::TypeWord, Token::Bang]
+            .iter()
+            .any(|start| overlap(start, token))
 }
 
 /// Whether a token of this class can be the first after an op.
@@ -113,7 +138,11 @@ impl Phrase {
     }
 
     pub fn add(&mut self, token: Token, second: Option<Token>, printed: bool) {
-        self.starts.push(Start { token, second, printed });
+        self.starts.push(Start {
+            token,
+            second,
+            printed,
+        });
     }
 
     pub fn taking(mut self, appetite: Appetite, token: Token) -> Self {
@@ -143,7 +172,11 @@ impl Phrase {
 
     fn add_type(&mut self, kinds: Kinds) {
         for second in [None, Some(mark("<"))] {
-            self.add(Token::TypeWord, second.clone(), kinds & (BUILTIN | TUPLE | NONE) != 0);
+            self.add(
+                Token::TypeWord,
+                second.clone(),
+                kinds & (BUILTIN | TUPLE | NONE) != 0,
+            );
             // A long tuple prints as an alias.
             self.add(Token::Bang, second, kinds & (DIALECT | TUPLE) != 0);
         }
@@ -172,7 +205,11 @@ impl Phrase {
         phrase.add(mark("["), any(), has(ARRAY));
         phrase.add(mark("{"), any(), has(DICTIONARY));
         phrase.add(Token::AttributeWord, None, has(UNIT | BOOL));
-        phrase.add(Token::AttributeWord, any(), has(ELEMENTS | BRACKETED | ALIASED));
+        phrase.add(
+            Token::AttributeWord,
+            any(),
+            has(ELEMENTS | BRACKETED | ALIASED),
+        );
         phrase.add(Token::Hash, None, has(ALIASED | FOREIGN));
         phrase.add(Token::Hash, any(), has(FOREIGN | TYPED_FOREIGN));
         phrase.add_type(if has(TYPE) { ANY } else { 0 });
@@ -190,7 +227,10 @@ impl Phrase {
 
     fn cases(cases: &Enum) -> Self {
         let mut phrase = Phrase::default();
-        let separator = cases.separator.as_ref().map(|separator| mark(separator.trim()));
+        let separator = cases
+            .separator
+            .as_ref()
+            .map(|separator| mark(separator.trim()));
         // Flags with no case for the empty set print it as `""`.
         let mut quoted = separator.is_some() && cases.cases.iter().all(|case| case.value != 0);
         let mut add = |token: Token, printed| {
@@ -207,7 +247,9 @@ impl Phrase {
             }
         }
         add(Token::String, quoted);
-        phrase.appetites.extend(separator.map(|separator| (Appetite::More, separator, None)));
+        phrase
+            .appetites
+            .extend(separator.map(|separator| (Appetite::More, separator, None)));
         phrase
     }
 
@@ -237,7 +279,9 @@ impl Phrase {
                 phrase.optional = Some(firsts);
                 return phrase.taking(Appetite::More, mark("x"));
             }
-            Spelling::Type(None) => return Phrase::ty(spelling::held_type(test).map_or(ANY, type_kinds)),
+            Spelling::Type(None) => {
+                return Phrase::ty(spelling::held_type(test).map_or(ANY, type_kinds));
+            }
             Spelling::Type(Some(item)) => return body::stripped(subject, item, Token::Bang),
             Spelling::Stripped(item) => return body::stripped(subject, item, Token::Hash),
             Spelling::Inner(item) => return body::inner(subject, item),
@@ -315,11 +359,17 @@ fn attribute_kinds(subject: &Subject<'_>, test: &AttributeTest) -> Kinds {
             AttributeKind::Dictionary => DICTIONARY,
             AttributeKind::DenseElements | AttributeKind::Elements => ELEMENTS,
             AttributeKind::DenseArray(_) | AttributeKind::Strided => BRACKETED,
-            AttributeKind::AffineMap | AttributeKind::IntegerSet | AttributeKind::Location => ALIASED,
+            AttributeKind::AffineMap | AttributeKind::IntegerSet | AttributeKind::Location => {
+                ALIASED
+            }
         },
         AttributeTest::Typed(ty) => {
             // What prints no `: type` has the type `none`.
-            let bare = if type_kinds(ty) & NONE == 0 { 0 } else { STRING | FOREIGN };
+            let bare = if type_kinds(ty) & NONE == 0 {
+                0
+            } else {
+                STRING | FOREIGN
+            };
             BOOL | INTEGER | FLOAT | TYPED_STRING | ELEMENTS | TYPED_FOREIGN | bare
         }
         AttributeTest::Type(_) => TYPE,
@@ -331,11 +381,18 @@ fn attribute_kinds(subject: &Subject<'_>, test: &AttributeTest) -> Kinds {
             });
             let own_type = own_type.and_then(spelling::held_type);
             let always_typed = own_type.is_some_and(|ty| type_kinds(ty) & NONE == 0);
-            if always_typed { TYPED_FOREIGN } else { FOREIGN | TYPED_FOREIGN }
+            if always_typed {
+                TYPED_FOREIGN
+            } else {
+                FOREIGN | TYPED_FOREIGN
+            }
         }
         AttributeTest::Named(_) => FOREIGN | TYPED_FOREIGN,
         AttributeTest::AnyOf(tests) => tests.iter().fold(0, |all, test| all | kinds(test)),
         AttributeTest::AllOf(tests) => tests.iter().fold(ANY, |all, test| all & kinds(test)),
-        AttributeTest::Any | AttributeTest::Is(_) | AttributeTest::Not(_) | AttributeTest::Hook(_) => ANY,
+        AttributeTest::Any
+        | AttributeTest::Is(_)
+        | AttributeTest::Not(_)
+        | AttributeTest::Hook(_) => ANY,
     }
 }

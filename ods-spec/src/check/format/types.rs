@@ -38,7 +38,10 @@ struct Path {
 
 impl Path {
     fn is_no_better_than(&self, other: &Path) -> bool {
-        self.known.iter().zip(&other.known).all(|(own, other)| !own || *other)
+        self.known
+            .iter()
+            .zip(&other.known)
+            .all(|(own, other)| !own || *other)
             && self.active.iter().all(|run| other.active.contains(run))
     }
 }
@@ -88,11 +91,21 @@ impl<'a> Simulation<'a> {
             {
                 inputs.push(Slot::Value(derivation.field));
             }
-            Step { run, derivation, test, inputs, rank: None }
+            Step {
+                run,
+                derivation,
+                test,
+                inputs,
+                rank: None,
+            }
         };
         let mut steps = Vec::new();
         for (id, run) in draft.runs.iter().enumerate() {
-            steps.extend(run.candidates.iter().map(|candidate| step(id, candidate, None)));
+            steps.extend(
+                run.candidates
+                    .iter()
+                    .map(|candidate| step(id, candidate, None)),
+            );
         }
         for inference in &subject.scope.inferences {
             let at_root = step(ROOT, &inference.derivation, inference.test.as_ref());
@@ -109,7 +122,14 @@ impl<'a> Simulation<'a> {
             steps.push(at_root);
         }
         steps.sort_by_key(Step::cost);
-        Simulation { subject, draft, elided, steps, read: Some(Vec::new()), sources: Vec::new() }
+        Simulation {
+            subject,
+            draft,
+            elided,
+            steps,
+            read: Some(Vec::new()),
+            sources: Vec::new(),
+        }
     }
 
     /// The field's place in [`Path::known`].
@@ -127,14 +147,23 @@ impl<'a> Simulation<'a> {
         let attributes = self.index(Field::Attribute(0));
         let mut known = vec![false; attributes];
         known.resize(attributes + self.subject.attributes.len(), true);
-        let paths = self.run(ROOT, vec![Path { known, active: Vec::new(), taken: Vec::new() }])?;
+        let paths = self.run(
+            ROOT,
+            vec![Path {
+                known,
+                active: Vec::new(),
+                taken: Vec::new(),
+            }],
+        )?;
         self.read = None;
         let scope = self.subject.scope;
         let mut goals = scope.op.fields.clone();
         goals.retain(|&field| {
             !matches!(field, Field::Region(_) | Field::Successor(_)) && !scope.is_broken(field)
         });
-        paths.into_iter().try_for_each(|path| self.solve(path, &goals, None))
+        paths
+            .into_iter()
+            .try_for_each(|path| self.solve(path, &goals, None))
     }
 
     fn run(&mut self, id: RunId, mut paths: Vec<Path>) -> Result<Vec<Path>, Failure> {
@@ -142,7 +171,11 @@ impl<'a> Simulation<'a> {
         if self.steps.iter().any(|step| step.run == id) {
             paths.iter_mut().for_each(|path| path.active.push(id));
         }
-        self.learn(&mut paths, absent_values(self.subject, self.draft, id), true);
+        self.learn(
+            &mut paths,
+            absent_values(self.subject, self.draft, id),
+            true,
+        );
         self.pass(run.fixes.iter().map(|&(index, _)| Field::Attribute(index)));
         for &node in &run.nodes {
             paths = self.node(node, paths)?;
@@ -152,7 +185,9 @@ impl<'a> Simulation<'a> {
 
     fn learn(&self, paths: &mut [Path], fields: impl IntoIterator<Item = Field>, known: bool) {
         for field in fields {
-            paths.iter_mut().for_each(|path| path.known[self.index(field)] = known);
+            paths
+                .iter_mut()
+                .for_each(|path| path.known[self.index(field)] = known);
         }
     }
 
@@ -168,7 +203,8 @@ impl<'a> Simulation<'a> {
                 let mut joined = Vec::new();
                 for &branch in &node.children {
                     let mut own = paths.clone();
-                    own.iter_mut().for_each(|path| path.taken.push((id, branch)));
+                    own.iter_mut()
+                        .for_each(|path| path.taken.push((id, branch)));
                     merge(&mut joined, self.run(branch, own)?, id)?;
                 }
                 return Ok(joined);
@@ -192,10 +228,15 @@ impl<'a> Simulation<'a> {
                 }
             }
             Element::Regions { field, .. } => {
-                let sources = self.sources.iter().filter(|(region, _)| field.is_none_or(|own| own == *region));
+                let sources = self
+                    .sources
+                    .iter()
+                    .filter(|(region, _)| field.is_none_or(|own| own == *region));
                 let goals = distinct(sources.map(|&(_, source)| source));
                 if !goals.is_empty() {
-                    paths.iter().try_for_each(|path| self.solve(path.clone(), &goals, Some(id)))?;
+                    paths
+                        .iter()
+                        .try_for_each(|path| self.solve(path.clone(), &goals, Some(id)))?;
                 }
                 self.leaf(id, &mut paths);
             }
@@ -215,10 +256,17 @@ impl<'a> Simulation<'a> {
         }
         let in_properties = |index: &usize| {
             subject.attributes[*index].place != Place::Discardable
-                && draft.nodes.iter().any(|node| matches!(node.element, Element::PropertyDictionary))
+                && draft
+                    .nodes
+                    .iter()
+                    .any(|node| matches!(node.element, Element::PropertyDictionary))
         };
         match node.element {
-            Element::Argument { region, source: ArgumentType::Field(field), typed: false } => {
+            Element::Argument {
+                region,
+                source: ArgumentType::Field(field),
+                typed: false,
+            } => {
                 self.sources.push((region, field));
             }
             Element::AttributeDictionary { .. } | Element::PropertyDictionary => {
@@ -246,11 +294,19 @@ impl<'a> Simulation<'a> {
         let mut cost = 0;
         while cost <= Step::MAX_COST {
             let before = order.len();
-            for (id, step) in self.steps.iter().enumerate().take_while(|(_, s)| s.cost() <= cost) {
+            for (id, step) in self
+                .steps
+                .iter()
+                .enumerate()
+                .take_while(|(_, s)| s.cost() <= cost)
+            {
                 let target = self.index(step.derivation.field);
                 if !path.known[target]
                     && path.active.contains(&step.run)
-                    && step.inputs.iter().all(|&input| self.is_available(input, &path.known))
+                    && step
+                        .inputs
+                        .iter()
+                        .all(|&input| self.is_available(input, &path.known))
                 {
                     path.known[target] = true;
                     order.push(id);
@@ -265,7 +321,12 @@ impl<'a> Simulation<'a> {
     }
 
     /// Marks the steps that give these fields their types.
-    fn solve(&mut self, mut path: Path, goals: &[Field], at: Option<NodeId>) -> Result<(), Failure> {
+    fn solve(
+        &mut self,
+        mut path: Path,
+        goals: &[Field],
+        at: Option<NodeId>,
+    ) -> Result<(), Failure> {
         let order = self.close(&mut path);
         let mut wanted = goals.to_vec();
         if !goals.iter().all(|&field| path.known[self.index(field)]) {
@@ -292,11 +353,24 @@ impl<'a> Simulation<'a> {
 
     /// The branch of the path that leaves out a type which one of its siblings writes.
     fn omitting_branch(&self, path: &Path, field: Field) -> Option<RunId> {
-        let writes = |&run: &RunId| self.draft.slots(run).iter().any(|(slot, _)| *slot == Slot::Types(field));
-        let derives = |&run: &RunId| self.draft.runs[run].candidates.iter().any(|c| c.field == field);
+        let writes = |&run: &RunId| {
+            self.draft
+                .slots(run)
+                .iter()
+                .any(|(slot, _)| *slot == Slot::Types(field))
+        };
+        let derives = |&run: &RunId| {
+            self.draft.runs[run]
+                .candidates
+                .iter()
+                .any(|c| c.field == field)
+        };
         let mut taken = path.taken.iter().rev();
         let found = taken.find(|(choice, _)| {
-            self.draft.nodes[*choice].children.iter().any(|run| writes(run) || derives(run))
+            self.draft.nodes[*choice]
+                .children
+                .iter()
+                .any(|run| writes(run) || derives(run))
         });
         found.map(|&(_, run)| run)
     }
@@ -310,7 +384,10 @@ impl<'a> Simulation<'a> {
             let run = self.omitting_branch(path, field)?;
             let possible = self.subject.value(field)?.arity != Arity::Single
                 && !self.draft.has_any(run, &[field])
-                && self.draft.runs[run].candidates.iter().all(|own| own.field != field);
+                && self.draft.runs[run]
+                    .candidates
+                    .iter()
+                    .all(|own| own.field != field);
             possible.then_some((run, field))
         })
     }
@@ -320,26 +397,47 @@ impl<'a> Simulation<'a> {
         let (path, fields, region) = match failure {
             Failure::Unknown(path, fields, region) => (path, fields, region),
             Failure::TooManyPaths(node) => {
-                let message = format!("the format has more than {MAX_PATHS} ways to give its types");
+                let message =
+                    format!("the format has more than {MAX_PATHS} ways to give its types");
                 sink.error(draft.nodes[node].span, message)
                     .help("move `where` conditions that always hold to the end of the format");
                 return;
             }
         };
-        let names: Vec<_> = fields.iter().map(|&field| format!("`{}`", subject.name(field))).collect();
-        let (noun, verb) = if fields.len() == 1 { ("type", "is") } else { ("types", "are") };
+        let names: Vec<_> = fields
+            .iter()
+            .map(|&field| format!("`{}`", subject.name(field)))
+            .collect();
+        let (noun, verb) = if fields.len() == 1 {
+            ("type", "is")
+        } else {
+            ("types", "are")
+        };
         let types = format!("the {noun} of {}", enumerate(&names, "and"));
         let report = match region {
             Some(node) => sink.error(
                 draft.nodes[node].span,
                 format!("this region's arguments need {types}, which {verb} not known yet"),
             ),
-            None => sink.error(draft.runs[ROOT].span, format!("{types} {verb} neither printed nor derived")),
+            None => sink.error(
+                draft.runs[ROOT].span,
+                format!("{types} {verb} neither printed nor derived"),
+            ),
         };
-        if let Some(run) = fields.iter().find_map(|&field| self.omitting_branch(&path, field)) {
+        if let Some(run) = fields
+            .iter()
+            .find_map(|&field| self.omitting_branch(&path, field))
+        {
             let run = &draft.runs[run];
             let skipped = run.role == Role::Group && run.nodes.is_empty();
-            report.label(run.span, if skipped { "when this is left out" } else { "in this form" });
+            report.label(
+                run.span,
+                if skipped {
+                    "when this is left out"
+                } else {
+                    "in this form"
+                },
+            );
         }
         // Writing one type is often enough for the rest.
         let settles_all = |field: &&Field| {
@@ -364,7 +462,8 @@ impl Step<'_> {
 
     /// A step that makes the printer test something is a last resort, above all at the root.
     fn cost(&self) -> usize {
-        self.test.map_or(0, |_| if self.run == ROOT { 2 } else { 1 })
+        self.test
+            .map_or(0, |_| if self.run == ROOT { 2 } else { 1 })
     }
 }
 
@@ -375,35 +474,54 @@ fn merge(paths: &mut Vec<Path>, more: Vec<Path>, node: NodeId) -> Result<(), Fai
             paths.push(path);
         }
     }
-    if paths.len() > MAX_PATHS { Err(Failure::TooManyPaths(node)) } else { Ok(()) }
+    if paths.len() > MAX_PATHS {
+        Err(Failure::TooManyPaths(node))
+    } else {
+        Ok(())
+    }
 }
 
 /// The operands and results that are empty wherever the run prints.
 fn absent_values(subject: &Subject<'_>, draft: &Draft, run: RunId) -> Vec<Field> {
-    let absent = draft.runs[run].conditions.iter().filter_map(|condition| match condition.test {
-        Test::Absent(field) => Some(field),
-        Test::Compare(Count::Members(field), crate::model::Comparison::Equal, Count::Fixed(0))
-            if condition.assumed =>
-        {
-            Some(field)
-        }
-        _ => None,
-    });
-    absent.filter(|&field| subject.value(field).is_some()).collect()
+    let absent = draft.runs[run]
+        .conditions
+        .iter()
+        .filter_map(|condition| match condition.test {
+            Test::Absent(field) => Some(field),
+            Test::Compare(
+                Count::Members(field),
+                crate::model::Comparison::Equal,
+                Count::Fixed(0),
+            ) if condition.assumed => Some(field),
+            _ => None,
+        });
+    absent
+        .filter(|&field| subject.value(field).is_some())
+        .collect()
 }
 
 /// The fields whose types only this clause or item gives, so that without it they have none.
 fn empty_unless_read(subject: &Subject<'_>, draft: &Draft, run: RunId) -> Vec<Field> {
     let derived_inside = |field| {
         (0..draft.runs.len()).any(|inner| {
-            draft.runs[inner].candidates.iter().any(|candidate| candidate.field == field)
+            draft.runs[inner]
+                .candidates
+                .iter()
+                .any(|candidate| candidate.field == field)
                 && draft.ancestors(inner).any(|outer| outer == run)
         })
     };
-    distinct(draft.slots(run).into_iter().filter_map(|(slot, _)| match slot {
-        Slot::Types(field) if subject.can_be_absent(field) && !derived_inside(field) => Some(field),
-        _ => None,
-    }))
+    distinct(
+        draft
+            .slots(run)
+            .into_iter()
+            .filter_map(|(slot, _)| match slot {
+                Slot::Types(field) if subject.can_be_absent(field) && !derived_inside(field) => {
+                    Some(field)
+                }
+                _ => None,
+            }),
+    )
 }
 
 /// Gives each branch its derivations, after those that say which fields are empty there.
@@ -421,13 +539,20 @@ fn install(
     };
     for run in 0..draft.runs.len() {
         let (home, mut fields) = match (draft.runs[run].role, draft.runs[run].parent) {
-            (Role::Clause | Role::Item, Some(parent)) => (parent, empty_unless_read(subject, draft, run)),
+            (Role::Clause | Role::Item, Some(parent)) => {
+                (parent, empty_unless_read(subject, draft, run))
+            }
             _ if draft.item(run).is_some() => continue,
             _ => (run, absent_values(subject, draft, run)),
         };
         fields.retain(|&field| !is_constant(field));
-        let empty = |field| Derivation { field, term: Term::List(Vec::new(), None) };
-        draft.runs[home].derivations.extend(fields.into_iter().map(empty));
+        let empty = |field| Derivation {
+            field,
+            term: Term::List(Vec::new(), None),
+        };
+        draft.runs[home]
+            .derivations
+            .extend(fields.into_iter().map(empty));
     }
     for (run, derivation, test) in chosen {
         draft.runs[run].derivations.push(derivation);
@@ -443,7 +568,9 @@ fn term_inputs(term: &Term, inputs: &mut Vec<Slot>) {
     match term {
         Term::TypeOf(field) => inputs.push(Slot::Types(*field)),
         Term::Held(index) => inputs.push(Slot::Value(Field::Attribute(*index))),
-        Term::Yielded(index) | Term::Arguments(index) => inputs.push(Slot::Value(Field::Region(*index))),
+        Term::Yielded(index) | Term::Arguments(index) => {
+            inputs.push(Slot::Value(Field::Region(*index)))
+        }
         Term::Integer(..) | Term::Index | Term::Float(_) | Term::None => {}
         Term::Complex(inner)
         | Term::UnrankedTensor(inner)
@@ -453,7 +580,10 @@ fn term_inputs(term: &Term, inputs: &mut Vec<Slot>) {
         | Term::Outputs(inner)
         | Term::Until(inner, _) => term_inputs(inner, inputs),
         Term::Shaped(_, dimensions, element) => {
-            dimensions.iter().flatten().for_each(|count| count_inputs(count, inputs));
+            dimensions
+                .iter()
+                .flatten()
+                .for_each(|count| count_inputs(count, inputs));
             term_inputs(element, inputs);
         }
         Term::Dialect(_, arguments) => {
@@ -472,7 +602,10 @@ fn term_inputs(term: &Term, inputs: &mut Vec<Slot>) {
             count_inputs(count, inputs);
         }
         Term::List(members, rest) => {
-            members.iter().chain(rest.as_deref()).for_each(|member| term_inputs(member, inputs));
+            members
+                .iter()
+                .chain(rest.as_deref())
+                .for_each(|member| term_inputs(member, inputs));
         }
     }
 }
