@@ -93,19 +93,25 @@ impl AffineMap {
     }
 
     pub(super) fn extent(&self, ctx: &Context) -> Extent {
-        let inputs = self.dimensions as usize + self.symbols as usize;
-        Extent::leaf(20 + 4 * inputs).around(self.results.iter().map(|result| result.extent(ctx)))
+        extent_of(ctx, self.dimensions, self.symbols, self.results.iter().copied())
     }
 }
 
 impl AffineSet {
     pub(super) fn extent(&self, ctx: &Context) -> Extent {
-        let inputs = self.dimensions as usize + self.symbols as usize;
-        Extent::leaf(20 + 4 * inputs).around(self.constraints.iter().map(|constraint| {
+        let exprs = self.constraints.iter().map(|&constraint| {
             let (AffineConstraint::Zero(expr) | AffineConstraint::NonNegative(expr)) = constraint;
-            expr.extent(ctx)
-        }))
+            expr
+        });
+        extent_of(ctx, self.dimensions, self.symbols, exprs)
     }
+}
+
+/// A map or set nests as deeply as its expressions, and no deeper.
+fn extent_of(ctx: &Context, dimensions: u32, symbols: u32, exprs: impl Iterator<Item = AffineExpr>) -> Extent {
+    let inputs = dimensions as usize + symbols as usize;
+    let extent = Extent::leaf(20 + 4 * inputs).around(exprs.map(|expr| expr.extent(ctx)));
+    Extent { depth: extent.depth.saturating_sub(1), ..extent }
 }
 
 impl AffineExpr {

@@ -182,7 +182,7 @@ impl FloatKind {
     /// value. A NaN becomes quiet, or zero in a format that has none.
     pub(crate) fn encode(self, negative: bool, magnitude: Magnitude) -> u128 {
         if self == Self::F8E8M0FNU {
-            return self.encode_power_of_two(magnitude);
+            return self.encode_power_of_two(negative, magnitude);
         }
         let Layout { exponent_bits, fraction_bits, specials, .. } = self.layout();
         let (sign, all_ones) = (exponent_bits + fraction_bits, low_bits(exponent_bits + fraction_bits));
@@ -227,8 +227,8 @@ impl FloatKind {
         (((field - 1) as u128) << fraction_bits) + kept
     }
 
-    fn encode_power_of_two(self, magnitude: Magnitude) -> u128 {
-        let Magnitude::Finite { significand, exponent } = magnitude else { return 0xFF };
+    fn encode_power_of_two(self, negative: bool, magnitude: Magnitude) -> u128 {
+        let (false, Magnitude::Finite { significand, exponent }) = (negative, magnitude) else { return 0xFF };
         let Some(top) = significand.checked_ilog2() else { return 0 };
         let rounds_up = top > 0 && significand >> (top - 1) & 1 != 0;
         (exponent + top as i32 + i32::from(rounds_up) + self.layout().bias).clamp(0, 0xFF) as u128

@@ -235,6 +235,9 @@ impl Parser<'_> {
         let indices_offset = self.offset();
         let mut values_offset = indices_offset;
         if !self.at(TokenKind::Greater) {
+            if self.at(TokenKind::String) {
+                return Err(self.error("expected integer elements, but parsed a string"));
+            }
             self.parse_literal(&mut indices)?;
             self.expect(TokenKind::Comma)?;
             values_offset = self.offset();
@@ -298,6 +301,9 @@ impl Parser<'_> {
             while bytes.is_empty() || self.eat(TokenKind::Comma) {
                 if scalar.size() > PLAIN_SIZE {
                     self.expand(scalar.size() as u64, offset)?;
+                }
+                if ty == Type::I1 && self.at(TokenKind::Integer) {
+                    return Err(self.error("expected 'true' or 'false' values for i1 type"));
                 }
                 let element = self.parse_element()?;
                 self.append_element(element, scalar, &mut bytes)?;

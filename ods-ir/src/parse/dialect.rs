@@ -196,3 +196,88 @@ impl<'a> Parser<'a> {
         verified.map_err(|message| self.error_at(offset, message))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::definition::{DialectDefinition, ParametricDefinition};
+    use crate::parse::TokenKind;
+    use crate::{Attribute, Context, Type};
+
+    const PLAIN: ParametricDefinition = ParametricDefinition { dialect: "d", mnemonic: "plain", ..ParametricDefinition::EMPTY };
+
+    /// `!d.box`, or `!d.box<type>` with any type but `none`.
+    static BOX: ParametricDefinition = ParametricDefinition {
+        mnemonic: "box",
+        parse: |p, parameters| {
+            if !p.eat(TokenKind::Less) {
+                return Ok(());
+            }
+            parameters.push(Some(Attribute::of_type(p.context(), p.parse_type()?)));
+            p.expect(TokenKind::Greater)
+        },
+        print: |w, parameters| {
+            if let [Some(content)] = parameters {
+                w.write("<");
+                w.print_attribute(*content);
+                w.write(">");
+            }
+        },
+        verify: Some(|ctx, parameters| match parameters {
+            [Some(content)] if content.as_type(ctx) == Some(Type::NONE) => Err("an empty box".into()),
+            _ => Ok(()),
+        }),
+        ..PLAIN
+    };
+
+    /// `#d<blob "bytes"> : type`
+    static BLOB: ParametricDefinition = ParametricDefinition {
+        mnemonic: "blob",
+        parse: |p, parameters| {
+            parameters.extend([None, Some(Attribute::string(p.context(), p.parse_string()?))]);
+            Ok(())
+        },
+        print: |w, parameters| {
+            w.write(" ");
+            w.print_attribute(parameters[1].unwrap());
+        },
+        self_type: Some(0),
+        ..PLAIN
+    };
+
+    static DIALECT: DialectDefinition =
+        DialectDefinition { name: "d", types: &[&PLAIN, &BOX], attributes: &[&BLOB], ..DialectDefinition::EMPTY };
+
+    fn reprint(text: &str) -> String {
+        let mut ctx = Context::new();
+        ctx.allow_unregistered_dialects(true);
+        ctx.register_definition(&DIALECT);
+        match Attribute::parse(&ctx, text) {
+            Ok(attribute) => attribute.display(&ctx).to_string(),
+            Err(errors) => format!("{}: {}", errors[0].position().unwrap().column, errors[0].message()),
+        }
+    }
+
+    #[test]
+    fn both_spellings_are_read() {
+        assert_eq!(reprint("[!d<plain>, !d< box < !d.box > >]"), "[!d.plain, !d.box<!d.box>]");
+        assert_eq!(reprint("tensor<2x!d.box<() -> ()>>"), "tensor<2x!d.box<() -> ()>>");
+        let blobs = r#"[#d<blob "a"> : i8, #d<blob "a">, #d<blob "a"> : f32]"#;
+        assert_eq!(reprint(blobs), blobs);
+    }
+
+    #[test]
+    fn faults_are_located() {
+        assert_eq!(reprint("!d.crate<i8>"), "4: unknown d type: crate");
+        assert_eq!(reprint("#d<box>"), "4: unknown attribute `box` in dialect `d`");
+        assert_eq!(reprint("!d.plain<i8>"), "9: unexpected parameters for `!d.plain`");
+        assert_eq!(reprint("!d.box <i8>"), "8: found trailing characters");
+        assert_eq!(reprint("!d.box<none>"), "4: an empty box");
+    }
+
+    #[test]
+    fn nesting_is_limited() {
+        let nested = |depth| "!d.box<".repeat(depth) + "i8" + &">".repeat(depth);
+        assert_eq!(reprint(&nested(1000)), nested(1000));
+        assert!(reprint(&nested(1001)).contains("limit of 1000 levels"));
+    }
+}

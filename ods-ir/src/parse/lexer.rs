@@ -3,6 +3,11 @@
 //! Invariant: the lexer has no state. A token depends only on the bytes from its offset on, so the
 //! parser may restart it anywhere.
 
+use crate::limits::MAX_NESTING;
+
+pub(super) const TOO_DEEP: &str = "nesting is deeper than the limit of 1000 levels";
+const _: () = assert!(MAX_NESTING == 1000, "`TOO_DEEP` names the limit");
+
 /// The kinds of token in MLIR's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -277,10 +282,10 @@ pub(super) fn fault(bytes: &[u8], start: usize) -> Fault {
     in_string.unwrap_or(match bytes[start] {
         b'@' => (start + 1, "@ identifier expected to start with letter or '_'"),
         b'.' => (start + 1, "expected three consecutive dots for an ellipsis"),
-        b'%' => (start + 1, "invalid SSA name"),
-        b'^' => (start + 1, "invalid block name"),
-        b'!' => (start + 1, "invalid type identifier"),
-        b'#' => (start + 1, "invalid attribute name"),
+        b'%' => (start, "invalid SSA name"),
+        b'^' => (start, "invalid block name"),
+        b'!' => (start, "invalid type identifier"),
+        b'#' => (start, "invalid attribute name"),
         _ => (start, "unexpected character"),
     })
 }
@@ -293,6 +298,9 @@ pub(crate) fn scan_body(bytes: &[u8], open: usize) -> Result<usize, Fault> {
         let byte = bytes.get(at).copied();
         at += 1;
         match (byte, brackets.last()) {
+            (Some(b'<' | b'[' | b'(' | b'{'), _) if brackets.len() == MAX_NESTING => {
+                return Err((at - 1, TOO_DEEP));
+            }
             (Some(byte @ (b'<' | b'[' | b'(' | b'{')), _) => brackets.push(byte),
             (Some(b'>'), Some(b'<')) | (Some(b']'), Some(b'[')) | (Some(b')'), Some(b'(')) | (Some(b'}'), Some(b'{')) => {
                 brackets.pop();

@@ -151,6 +151,9 @@ impl<'a> Parser<'a> {
     pub(super) fn float_value(&self, token: Token, negative: bool, kind: FloatKind) -> ParseResult<Float> {
         let text = self.text_between(token.start, token.end);
         let message = match (token.kind, text.strip_prefix("0x")) {
+            (TokenKind::Float, _) if negative && kind == FloatKind::F8E8M0FNU => {
+                "negative floating point literal not valid for unsigned float type"
+            }
             (TokenKind::Float, _) => {
                 self.check_digits(token)?;
                 match Float::from_decimal(kind, negative, text) {

@@ -55,13 +55,16 @@ impl Parser<'_> {
         }
         let start = (line, self.parse_coordinate("column")?);
         let mut end = start;
-        if self.eat_keyword("to") {
-            if self.at(TokenKind::Integer) {
-                end.0 = self.parse_coordinate("line")?;
-            }
-            self.expect_or(TokenKind::Colon, "expected either integer or `:` post `to` in FileLineColRange")?;
-            end.1 = self.parse_coordinate("column")?;
+        if !self.eat_keyword("to") {
+            // MLIR takes a position in a file with no name to be in standard input.
+            let file = if file.is_empty() { b"-" } else { file };
+            return Ok(Attribute::file_location(self.ctx, file, line, start.1));
         }
+        if self.at(TokenKind::Integer) {
+            end.0 = self.parse_coordinate("line")?;
+        }
+        self.expect_or(TokenKind::Colon, "expected either integer or `:` post `to` in FileLineColRange")?;
+        end.1 = self.parse_coordinate("column")?;
         Ok(Attribute::file_range_location(self.ctx, file, start, end))
     }
 

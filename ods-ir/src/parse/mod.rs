@@ -328,7 +328,7 @@ impl<'a> Parser<'a> {
         if self.depth + usize::from(depth) <= MAX_NESTING {
             return Ok(());
         }
-        Err(self.error_at(offset, format_args!("nesting is deeper than the limit of {MAX_NESTING} levels")))
+        Err(self.error_at(offset, lexer::TOO_DEEP))
     }
 }
 

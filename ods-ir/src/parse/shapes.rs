@@ -145,7 +145,7 @@ impl Parser<'_> {
         }
         let (mut layout, mut space) = (None, None);
         while !self.eat(TokenKind::Greater) {
-            self.expect_or(TokenKind::Comma, "expected ',' or '>'")?;
+            self.expect_or(TokenKind::Comma, "expected ',' or '>' in memref type")?;
             let attribute = self.parse_attribute()?;
             let is_layout = matches!(attribute.kind(ctx), AttributeKind::AffineMap(_) | AttributeKind::StridedLayout(_));
             let fault = match is_layout {

@@ -19,7 +19,7 @@ pub(super) enum Elide {
 }
 
 /// A number with more bits prints in hexadecimal, because its decimal form would be refused.
-const MAX_DECIMAL_BITS: u64 = MAX_DECIMAL_DIGITS as u64 * 3321 / 1000;
+const MAX_DECIMAL_BITS: u64 = MAX_DECIMAL_DIGITS as u64 * 3_321_928 / 1_000_000;
 
 impl<'a> Printer<'a> {
     /// Writes an attribute.
