@@ -101,7 +101,10 @@ impl Context {
         while let Some(dialect) = pending.pop() {
             if let Some(known) = self.dialect(dialect.name) {
                 let name = dialect.name;
-                assert!(std::ptr::eq(known, dialect), "two different dialects are named `{name}`");
+                assert!(
+                    std::ptr::eq(known, dialect),
+                    "two different dialects are named `{name}`"
+                );
                 continue;
             }
             self.dialects.push(dialect);
@@ -122,14 +125,20 @@ impl Context {
     fn register_op(&mut self, definition: &'static OpDefinition) {
         let name = self.op_name(definition.name);
         let properties = definition.properties.iter();
-        let names = properties.clone().map(|property| self.identifier(property.name)).collect();
-        let defaults = properties.map(|property| property.default.map(|make| make(self))).collect();
+        let names = properties
+            .clone()
+            .map(|property| self.identifier(property.name))
+            .collect();
+        let defaults = properties
+            .map(|property| property.default.map(|make| make(self)))
+            .collect();
         let info = self.op_names.get_mut(name.0);
         info.definition = Some(definition);
         info.traits = definition.traits;
         info.property_names = names;
         info.property_defaults = defaults;
-        self.registered_ops.insert(std::ptr::from_ref(definition).addr(), name);
+        self.registered_ops
+            .insert(std::ptr::from_ref(definition).addr(), name);
     }
 
     /// Sets whether ops, types and attributes of any unregistered dialect are accepted.
@@ -150,11 +159,18 @@ impl Context {
     }
 
     pub(crate) fn dialect(&self, name: &str) -> Option<&'static DialectDefinition> {
-        self.dialects.iter().copied().find(|dialect| dialect.name == name)
+        self.dialects
+            .iter()
+            .copied()
+            .find(|dialect| dialect.name == name)
     }
 
     pub(crate) fn allows_unregistered(&self, dialect: &str) -> bool {
-        self.allow_all_unregistered || self.allowed_unregistered.iter().any(|name| **name == *dialect)
+        self.allow_all_unregistered
+            || self
+                .allowed_unregistered
+                .iter()
+                .any(|name| **name == *dialect)
     }
 
     /// Interns a name.
@@ -196,7 +212,9 @@ impl Context {
     }
 
     pub(crate) fn registered_op(&self, definition: &'static OpDefinition) -> Option<OpName> {
-        self.registered_ops.get(&std::ptr::from_ref(definition).addr()).copied()
+        self.registered_ops
+            .get(&std::ptr::from_ref(definition).addr())
+            .copied()
     }
 
     /// Whether anything has been interned that makes a file print aliases or resources.
@@ -207,7 +225,10 @@ impl Context {
     /// Marks the extent of a value that prints as an alias, a distinct id or a resource.
     pub(crate) fn contextual(&self, extent: Extent) -> Extent {
         self.may_need_aliases.store(true, Ordering::Relaxed);
-        Extent { contextual: true, ..extent }
+        Extent {
+            contextual: true,
+            ..extent
+        }
     }
 }
 
@@ -220,7 +241,9 @@ impl Default for Context {
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let dialects: Vec<_> = self.dialects().collect();
-        f.debug_struct("Context").field("dialects", &dialects).finish_non_exhaustive()
+        f.debug_struct("Context")
+            .field("dialects", &dialects)
+            .finish_non_exhaustive()
     }
 }
 
@@ -259,5 +282,7 @@ impl OpName {
 }
 
 fn namespace(op_name: &str) -> &str {
-    op_name.split_once('.').map_or(op_name, |(dialect, _)| dialect)
+    op_name
+        .split_once('.')
+        .map_or(op_name, |(dialect, _)| dialect)
 }

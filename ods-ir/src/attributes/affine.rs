@@ -89,11 +89,19 @@ impl AffineMap {
     /// Whether the results are the dimensions, in order.
     pub fn is_identity(&self, ctx: &Context) -> bool {
         let dimensions = (0..self.dimensions).map(AffineExprKind::Dimension);
-        self.results.iter().map(|result| result.kind(ctx)).eq(dimensions)
+        self.results
+            .iter()
+            .map(|result| result.kind(ctx))
+            .eq(dimensions)
     }
 
     pub(super) fn extent(&self, ctx: &Context) -> Extent {
-        extent_of(ctx, self.dimensions, self.symbols, self.results.iter().copied())
+        extent_of(
+            ctx,
+            self.dimensions,
+            self.symbols,
+            self.results.iter().copied(),
+        )
     }
 }
 
@@ -108,10 +116,18 @@ impl AffineSet {
 }
 
 /// A map or set nests as deeply as its expressions, and no deeper.
-fn extent_of(ctx: &Context, dimensions: u32, symbols: u32, exprs: impl Iterator<Item = AffineExpr>) -> Extent {
+fn extent_of(
+    ctx: &Context,
+    dimensions: u32,
+    symbols: u32,
+    exprs: impl Iterator<Item = AffineExpr>,
+) -> Extent {
     let inputs = dimensions as usize + symbols as usize;
     let extent = Extent::leaf(20 + 4 * inputs).around(exprs.map(|expr| expr.extent(ctx)));
-    Extent { depth: extent.depth.saturating_sub(1), ..extent }
+    Extent {
+        depth: extent.depth.saturating_sub(1),
+        ..extent
+    }
 }
 
 impl AffineExpr {
@@ -168,7 +184,11 @@ impl AffineExpr {
     }
 
     /// The left operand and the constant right operand, if this is such a use of `operator`.
-    pub(crate) fn split_constant(self, ctx: &Context, operator: AffineOperator) -> Option<(Self, i64)> {
+    pub(crate) fn split_constant(
+        self,
+        ctx: &Context,
+        operator: AffineOperator,
+    ) -> Option<(Self, i64)> {
         let (lhs, rhs) = self.split(ctx, operator)?;
         Some((lhs, rhs.as_constant(ctx)?))
     }
@@ -189,17 +209,30 @@ impl AffineExpr {
     }
 
     fn is_multiple_of(self, ctx: &Context, factor: i64) -> bool {
-        ctx.affine.get(self.0).divisor.checked_rem(factor.unsigned_abs()) == Some(0)
+        ctx.affine
+            .get(self.0)
+            .divisor
+            .checked_rem(factor.unsigned_abs())
+            == Some(0)
     }
 
     fn intern(ctx: &Context, kind: AffineExprKind) -> Self {
-        Self(ctx.affine.intern(kind, |record, kind| record.kind == *kind, |kind| AffineRecord::new(ctx, kind)))
+        Self(ctx.affine.intern(
+            kind,
+            |record, kind| record.kind == *kind,
+            |kind| AffineRecord::new(ctx, kind),
+        ))
     }
 }
 
 impl AffineRecord {
     fn new(ctx: &Context, kind: AffineExprKind) -> Self {
-        let leaf = |symbolic, divisor| Self { kind, extent: Extent::leaf(3), symbolic, divisor };
+        let leaf = |symbolic, divisor| Self {
+            kind,
+            extent: Extent::leaf(3),
+            symbolic,
+            divisor,
+        };
         let (operator, lhs, rhs) = match kind {
             AffineExprKind::Constant(value) => return leaf(true, value.unsigned_abs()),
             AffineExprKind::Dimension(_) => return leaf(false, 1),
@@ -210,11 +243,18 @@ impl AffineRecord {
         let divisor = match (operator, right.kind) {
             (Mul, _) => left.divisor.checked_mul(right.divisor).unwrap_or(1),
             (Add | Mod, _) => greatest_common_divisor(left.divisor, right.divisor),
-            (_, AffineExprKind::Constant(by)) if lhs.is_multiple_of(ctx, by) => left.divisor / by.unsigned_abs(),
+            (_, AffineExprKind::Constant(by)) if lhs.is_multiple_of(ctx, by) => {
+                left.divisor / by.unsigned_abs()
+            }
             _ => 1,
         };
         let extent = Extent::leaf(2).around([left.extent, right.extent]);
-        Self { kind, extent, symbolic: left.symbolic && right.symbolic, divisor }
+        Self {
+            kind,
+            extent,
+            symbolic: left.symbolic && right.symbolic,
+            divisor,
+        }
     }
 }
 
@@ -248,7 +288,9 @@ impl Simplifier<'_> {
         match (lhs.as_constant(ctx), rhs.as_constant(ctx)) {
             (Some(a), Some(b)) => Some(AffineExpr::constant(ctx, fold(a, b)?)),
             (Some(_), None) => Some(self.build(rhs, operator, lhs)),
-            _ if lhs.is_symbolic(ctx) && !rhs.is_symbolic(ctx) => Some(self.build(rhs, operator, lhs)),
+            _ if lhs.is_symbolic(ctx) && !rhs.is_symbolic(ctx) => {
+                Some(self.build(rhs, operator, lhs))
+            }
             (None, Some(b)) => {
                 let (rest, a) = lhs.split_constant(ctx, operator)?;
                 Some(self.with(rest, operator, fold(a, b)?))
@@ -287,7 +329,10 @@ impl Simplifier<'_> {
             return (quotient.split(ctx, FloorDiv)? == (lhs, by)).then(|| self.build(lhs, Mod, by));
         }
         let (dividend, by) = term.split(ctx, FloorDiv)?;
-        if dividend == lhs && by.as_constant(ctx).is_some_and(|by| by > 0) && by == factor.negated(ctx) {
+        if dividend == lhs
+            && by.as_constant(ctx).is_some_and(|by| by > 0)
+            && by == factor.negated(ctx)
+        {
             return Some(self.build(lhs, Mod, by));
         }
         let (first, last) = lhs.split(ctx, Add)?;
@@ -308,7 +353,12 @@ impl Simplifier<'_> {
         }
     }
 
-    fn quotient(self, operator: AffineOperator, lhs: AffineExpr, rhs: AffineExpr) -> Option<AffineExpr> {
+    fn quotient(
+        self,
+        operator: AffineOperator,
+        lhs: AffineExpr,
+        rhs: AffineExpr,
+    ) -> Option<AffineExpr> {
         let ctx = self.0;
         let by = rhs.as_constant(ctx).filter(|&by| by != 0)?;
         if let Some(value) = lhs.as_constant(ctx) {
@@ -318,7 +368,10 @@ impl Simplifier<'_> {
                 (CeilDiv, true) => 1,
                 _ => 0,
             };
-            return Some(AffineExpr::constant(ctx, truncated + if inexact { rounding } else { 0 }));
+            return Some(AffineExpr::constant(
+                ctx,
+                truncated + if inexact { rounding } else { 0 },
+            ));
         }
         if by == 1 {
             return Some(lhs);
@@ -327,19 +380,30 @@ impl Simplifier<'_> {
             return (factor.checked_rem(by)? == 0).then(|| self.with(rest, Mul, factor / by));
         }
         let (a, b) = lhs.split(ctx, Add).filter(|_| operator == FloorDiv)?;
-        (a.is_multiple_of(ctx, by) || b.is_multiple_of(ctx, by))
-            .then(|| self.build(self.build(a, FloorDiv, rhs), Add, self.build(b, FloorDiv, rhs)))
+        (a.is_multiple_of(ctx, by) || b.is_multiple_of(ctx, by)).then(|| {
+            self.build(
+                self.build(a, FloorDiv, rhs),
+                Add,
+                self.build(b, FloorDiv, rhs),
+            )
+        })
     }
 
     fn remainder(self, lhs: AffineExpr, rhs: AffineExpr) -> Option<AffineExpr> {
         let ctx = self.0;
         let by = rhs.as_constant(ctx).filter(|&by| by > 0)?;
         let rest = match lhs.kind(ctx) {
-            AffineExprKind::Constant(value) => return Some(AffineExpr::constant(ctx, value.rem_euclid(by))),
+            AffineExprKind::Constant(value) => {
+                return Some(AffineExpr::constant(ctx, value.rem_euclid(by)));
+            }
             _ if lhs.is_multiple_of(ctx, by) => return Some(AffineExpr::constant(ctx, 0)),
             AffineExprKind::Binary(Add, a, b) if a.is_multiple_of(ctx, by) => b,
             AffineExprKind::Binary(Add, a, b) if b.is_multiple_of(ctx, by) => a,
-            AffineExprKind::Binary(Mod, a, b) if b.as_constant(ctx).is_some_and(|b| b > 0 && b % by == 0) => a,
+            AffineExprKind::Binary(Mod, a, b)
+                if b.as_constant(ctx).is_some_and(|b| b > 0 && b % by == 0) =>
+            {
+                a
+            }
             _ => return None,
         };
         Some(self.build(rest, Mod, rhs))

@@ -7,8 +7,8 @@ use std::hash::Hash;
 use smallvec::SmallVec;
 
 use super::{
-    AffineMap, AffineSet, Attribute, AttributeKind, AttributeRecord, DenseArray, DenseElements, Float, Integer,
-    LocationKind, NamedAttribute, Opaque, Parametric, Resource, StridedLayout,
+    AffineMap, AffineSet, Attribute, AttributeKind, AttributeRecord, DenseArray, DenseElements,
+    Float, Integer, LocationKind, NamedAttribute, Opaque, Parametric, Resource, StridedLayout,
 };
 use crate::context::{Context, Identifier};
 use crate::definition::ParametricDefinition;
@@ -27,8 +27,16 @@ impl Attribute {
 
     /// Interns the constants above, in their order.
     pub(crate) fn intern_presets(ctx: &Context) {
-        let bit = |value| AttributeKind::Integer { ty: Type::I1, value: Integer::from_u64(1, value) };
-        for kind in [AttributeKind::Unit, bit(0), bit(1), AttributeKind::Dictionary(Box::default())] {
+        let bit = |value| AttributeKind::Integer {
+            ty: Type::I1,
+            value: Integer::from_u64(1, value),
+        };
+        for kind in [
+            AttributeKind::Unit,
+            bit(0),
+            bit(1),
+            AttributeKind::Dictionary(Box::default()),
+        ] {
             ctx.attributes.push(AttributeRecord::new(ctx, kind));
         }
     }
@@ -41,12 +49,19 @@ impl Attribute {
         make: impl FnOnce() -> AttributeKind,
     ) -> Self {
         let make = |_| AttributeRecord::new(ctx, make());
-        Self(ctx.attributes.intern(key, |record, _| matches(&record.kind), make))
+        Self(
+            ctx.attributes
+                .intern(key, |record, _| matches(&record.kind), make),
+        )
     }
 
     /// Interns a kind that is cheap to make, or that the caller had to build anyway.
     pub(super) fn intern_owned(ctx: &Context, kind: AttributeKind) -> Self {
-        Self(ctx.attributes.intern(kind, |record, kind| record.kind == *kind, |kind| AttributeRecord::new(ctx, kind)))
+        Self(ctx.attributes.intern(
+            kind,
+            |record, kind| record.kind == *kind,
+            |kind| AttributeRecord::new(ctx, kind),
+        ))
     }
 
     /// `true` or `false`
@@ -89,7 +104,9 @@ impl Attribute {
     /// # Panics
     /// If `ty` is not a float type.
     pub fn float(ctx: &Context, ty: Type, value: f64) -> Self {
-        let kind = ty.as_float(ctx).expect("a float attribute needs a float type");
+        let kind = ty
+            .as_float(ctx)
+            .expect("a float attribute needs a float type");
         Self::of_float(ctx, Float::from_f64(kind, value))
     }
 
@@ -110,7 +127,10 @@ impl Attribute {
             ctx,
             (bytes, ty),
             |kind| matches!(kind, AttributeKind::String { bytes: b, ty: t } if **b == *bytes && *t == ty),
-            || AttributeKind::String { bytes: bytes.into(), ty },
+            || AttributeKind::String {
+                bytes: bytes.into(),
+                ty,
+            },
         )
     }
 
@@ -135,9 +155,14 @@ impl Attribute {
     }
 
     /// A dictionary, sorted by name. Of entries with the same name, the last one counts.
-    pub fn dictionary(ctx: &Context, entries: impl IntoIterator<Item = (Identifier, Attribute)>) -> Self {
-        let mut entries: SmallVec<[NamedAttribute; 16]> =
-            entries.into_iter().map(|(name, value)| NamedAttribute { name, value }).collect();
+    pub fn dictionary(
+        ctx: &Context,
+        entries: impl IntoIterator<Item = (Identifier, Attribute)>,
+    ) -> Self {
+        let mut entries: SmallVec<[NamedAttribute; 16]> = entries
+            .into_iter()
+            .map(|(name, value)| NamedAttribute { name, value })
+            .collect();
         Self::dictionary_from(ctx, &mut entries)
     }
 
@@ -150,7 +175,10 @@ impl Attribute {
         entries.sort_by_key(name);
         let mut kept = 0;
         for index in 0..entries.len() {
-            if entries.get(index + 1).is_none_or(|next| next.name != entries[index].name) {
+            if entries
+                .get(index + 1)
+                .is_none_or(|next| next.name != entries[index].name)
+            {
                 entries[kept] = entries[index];
                 kept += 1;
             }
@@ -173,13 +201,20 @@ impl Attribute {
 
     /// `@root`, or `@root::@nested`.
     pub fn symbol_ref(ctx: &Context, root: &str, nested: &[&str]) -> Self {
-        let nested: SmallVec<[Attribute; 4]> = nested.iter().map(|name| Self::string(ctx, name)).collect();
+        let nested: SmallVec<[Attribute; 4]> =
+            nested.iter().map(|name| Self::string(ctx, name)).collect();
         Self::symbol_path(ctx, Self::string(ctx, root), &nested)
     }
 
     /// A symbol reference whose names are string attributes.
     pub(crate) fn symbol_path(ctx: &Context, root: Attribute, nested: &[Attribute]) -> Self {
-        Self::intern_owned(ctx, AttributeKind::SymbolRef { root, nested: nested.into() })
+        Self::intern_owned(
+            ctx,
+            AttributeKind::SymbolRef {
+                root,
+                nested: nested.into(),
+            },
+        )
     }
 
     /// `array<...>`
@@ -227,7 +262,14 @@ impl Attribute {
     }
 
     pub(crate) fn sparse(ctx: &Context, ty: Type, indices: Attribute, values: Attribute) -> Self {
-        Self::intern_owned(ctx, AttributeKind::SparseElements { ty, indices, values })
+        Self::intern_owned(
+            ctx,
+            AttributeKind::SparseElements {
+                ty,
+                indices,
+                values,
+            },
+        )
     }
 
     /// `dense_resource<resource> : ty`
@@ -247,13 +289,19 @@ impl Attribute {
 
     /// `strided<[strides], offset: offset>`
     pub fn strided_layout(ctx: &Context, strides: &[i64], offset: i64) -> Self {
-        let layout = StridedLayout { offset, strides: strides.into() };
+        let layout = StridedLayout {
+            offset,
+            strides: strides.into(),
+        };
         Self::intern_owned(ctx, AttributeKind::StridedLayout(Box::new(layout)))
     }
 
     /// A new attribute that holds `payload` and is equal to no other.
     pub fn distinct(ctx: &Context, payload: Attribute) -> Self {
-        Self(ctx.attributes.push(AttributeRecord::new(ctx, AttributeKind::Distinct(payload))))
+        Self(
+            ctx.attributes
+                .push(AttributeRecord::new(ctx, AttributeKind::Distinct(payload))),
+        )
     }
 
     pub(crate) fn opaque(ctx: &Context, dialect: Identifier, body: &[u8], ty: Type) -> Self {
@@ -263,13 +311,20 @@ impl Attribute {
             ctx,
             key,
             |kind| matches!(kind, AttributeKind::Opaque { opaque, ty } if key == (opaque.dialect, &opaque.body, *ty)),
-            || AttributeKind::Opaque { opaque: Box::new(Opaque { dialect, body: body.into() }), ty },
+            || AttributeKind::Opaque {
+                opaque: Box::new(Opaque {
+                    dialect,
+                    body: body.into(),
+                }),
+                ty,
+            },
         )
     }
 }
 
 fn integer_storage(ctx: &Context, ty: Type) -> (u32, Signedness) {
-    ty.integer_storage(ctx).expect("an integer attribute needs an integer type or `index`")
+    ty.integer_storage(ctx)
+        .expect("an integer attribute needs an integer type or `index`")
 }
 
 impl Context {
@@ -306,38 +361,60 @@ impl AttributeRecord {
         // The type that follows a value stands beside it, and not one level down.
         let typed = |size: usize, ty: Option<Type>| {
             let ty = ty.map_or(Extent::leaf(0), |ty| ty.extent(ctx));
-            Extent { size: ty.size.saturating_add(Extent::leaf(size).size), ..ty }
+            Extent {
+                size: ty.size.saturating_add(Extent::leaf(size).size),
+                ..ty
+            }
         };
         let extent = match &kind {
             AttributeKind::Unit => Extent::leaf(4),
-            AttributeKind::Integer { value, .. } => Extent::leaf(8 + value.significant_bits() as usize / 3),
+            AttributeKind::Integer { value, .. } => {
+                Extent::leaf(8 + value.significant_bits() as usize / 3)
+            }
             AttributeKind::Float(_) => Extent::leaf(18),
             AttributeKind::String { bytes, ty } => typed(2 + bytes.len(), *ty),
             AttributeKind::Type(ty) => ty.extent(ctx),
             AttributeKind::Array(elements) => Extent::leaf(2).around(elements.iter().map(of)),
             AttributeKind::Dictionary(entries) => {
-                let names = entries.iter().map(|entry| entry.name.as_bytes(ctx).len() + 3).sum::<usize>();
+                let names = entries
+                    .iter()
+                    .map(|entry| entry.name.as_bytes(ctx).len() + 3)
+                    .sum::<usize>();
                 Extent::leaf(2 + names).around(entries.iter().map(|entry| of(&entry.value)))
             }
-            AttributeKind::SymbolRef { root, nested } => Extent { depth: 0, ..of(root).around(nested.iter().map(of)) },
+            AttributeKind::SymbolRef { root, nested } => Extent {
+                depth: 0,
+                ..of(root).around(nested.iter().map(of))
+            },
             AttributeKind::DenseArray(array) => Extent::leaf(12 + 4 * array.size_in_bytes()),
-            AttributeKind::DenseElements(elements) => typed(10 + elements.printed_size(ctx), Some(elements.ty())),
-            AttributeKind::SparseElements { ty, indices, values } => typed(10, Some(*ty)).around([of(indices), of(values)]),
+            AttributeKind::DenseElements(elements) => {
+                typed(10 + elements.printed_size(ctx), Some(elements.ty()))
+            }
+            AttributeKind::SparseElements {
+                ty,
+                indices,
+                values,
+            } => typed(10, Some(*ty)).around([of(indices), of(values)]),
             AttributeKind::DenseResource { ty, resource } => {
                 ctx.contextual(typed(20 + resource.name(ctx).len(), Some(*ty)))
             }
             AttributeKind::AffineMap(map) => ctx.contextual(map.extent(ctx)),
             AttributeKind::AffineSet(set) => ctx.contextual(set.extent(ctx)),
             AttributeKind::StridedLayout(layout) => Extent::leaf(20 + 4 * layout.strides.len()),
-            AttributeKind::Distinct(payload) => ctx.contextual(Extent::leaf(14).around([of(payload)])),
+            AttributeKind::Distinct(payload) => {
+                ctx.contextual(Extent::leaf(14).around([of(payload)]))
+            }
             AttributeKind::Location(location) => ctx.contextual(match location {
                 LocationKind::Unknown => Extent::leaf(7),
                 LocationKind::File { file, .. } => Extent::leaf(8 + of(file).size as usize),
                 LocationKind::Name { name, child } => of(name).around(child.iter().map(of)),
-                LocationKind::CallSite { callee, caller } => Extent::leaf(10).around([of(callee), of(caller)]),
-                LocationKind::Fused { metadata, locations } => {
-                    Extent::leaf(7).around(metadata.iter().chain(locations).map(of))
+                LocationKind::CallSite { callee, caller } => {
+                    Extent::leaf(10).around([of(callee), of(caller)])
                 }
+                LocationKind::Fused {
+                    metadata,
+                    locations,
+                } => Extent::leaf(7).around(metadata.iter().chain(locations).map(of)),
             }),
             AttributeKind::Opaque { opaque, ty } => typed(opaque.extent(ctx).size as usize, *ty),
             AttributeKind::Dialect(parametric) => parametric.extent(ctx),

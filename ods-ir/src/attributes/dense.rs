@@ -10,14 +10,22 @@ use crate::types::{Signedness, Type, TypeKind};
 /// A kind of number that packed storage can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Scalar {
-    Integer { ty: Type, width: u32, signedness: Signedness },
+    Integer {
+        ty: Type,
+        width: u32,
+        signedness: Signedness,
+    },
     Float(FloatKind),
 }
 
 impl Scalar {
     pub(crate) fn of(ctx: &Context, ty: Type) -> Option<Self> {
         match ty.integer_storage(ctx) {
-            Some((width, signedness)) => Some(Self::Integer { ty, width, signedness }),
+            Some((width, signedness)) => Some(Self::Integer {
+                ty,
+                width,
+                signedness,
+            }),
             None => ty.as_float(ctx).map(Self::Float),
         }
     }
@@ -43,7 +51,13 @@ impl Scalar {
 
     #[inline]
     pub(crate) fn read_float(kind: FloatKind, bytes: &[u8]) -> Float {
-        Float::from_bits(kind, bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)))
+        Float::from_bits(
+            kind,
+            bytes
+                .iter()
+                .rev()
+                .fold(0, |bits, &byte| bits << 8 | u128::from(byte)),
+        )
     }
 
     #[inline]
@@ -63,7 +77,9 @@ impl Scalar {
 
     fn read(self, ctx: &Context, bytes: &[u8]) -> Attribute {
         match self {
-            Self::Integer { ty, width, .. } => Attribute::exact_integer(ctx, ty, Integer::from_le_bytes(width, bytes)),
+            Self::Integer { ty, width, .. } => {
+                Attribute::exact_integer(ctx, ty, Integer::from_le_bytes(width, bytes))
+            }
             Self::Float(kind) => Attribute::of_float(ctx, Self::read_float(kind, bytes)),
         }
     }
@@ -71,8 +87,12 @@ impl Scalar {
     /// Appends `value` if it is a number of this type.
     fn append(self, ctx: &Context, value: Attribute, bytes: &mut Vec<u8>) -> Option<()> {
         match value.kind(ctx) {
-            AttributeKind::Integer { ty, value } if *ty == self.ty() => Self::append_integer(value, bytes),
-            AttributeKind::Float(value) if self == Self::Float(value.kind()) => Self::append_float(*value, bytes),
+            AttributeKind::Integer { ty, value } if *ty == self.ty() => {
+                Self::append_integer(value, bytes)
+            }
+            AttributeKind::Float(value) if self == Self::Float(value.kind()) => {
+                Self::append_float(*value, bytes)
+            }
             _ => return None,
         }
         Some(())
@@ -94,7 +114,10 @@ impl ElementLayout {
             TypeKind::Complex(part) => (part, true),
             _ => (element, false),
         };
-        Some(Self { scalar: Scalar::of(ctx, part)?, complex })
+        Some(Self {
+            scalar: Scalar::of(ctx, part)?,
+            complex,
+        })
     }
 
     pub(crate) fn size(self) -> usize {
@@ -134,7 +157,9 @@ impl DenseElements {
             return None;
         }
         let Some(layout) = ElementLayout::of(ctx, ty) else {
-            let strings = values.iter().map(|value| value.as_bytes(ctx).map(Box::from));
+            let strings = values
+                .iter()
+                .map(|value| value.as_bytes(ctx).map(Box::from));
             return Some(Self::from_strings(ctx, ty, strings.collect::<Option<_>>()?));
         };
         let mut bytes = Vec::with_capacity(values.len() * layout.size());
@@ -143,7 +168,9 @@ impl DenseElements {
                 true => value.as_array(ctx).filter(|parts| parts.len() == 2)?,
                 false => std::slice::from_ref(value),
             };
-            parts.iter().try_for_each(|&part| layout.scalar.append(ctx, part, &mut bytes))?;
+            parts
+                .iter()
+                .try_for_each(|&part| layout.scalar.append(ctx, part, &mut bytes))?;
         }
         Some(Self::from_numbers(ctx, ty, layout, bytes))
     }
@@ -158,7 +185,12 @@ impl DenseElements {
             .then(|| Self::from_numbers(ctx, ty, layout, bytes))
     }
 
-    pub(crate) fn from_numbers(ctx: &Context, ty: Type, layout: ElementLayout, mut bytes: Vec<u8>) -> Self {
+    pub(crate) fn from_numbers(
+        ctx: &Context,
+        ty: Type,
+        layout: ElementLayout,
+        mut bytes: Vec<u8>,
+    ) -> Self {
         let size = layout.size();
         let splat = !bytes.is_empty() && bytes[size..] == bytes[..bytes.len() - size];
         if splat {
@@ -176,8 +208,15 @@ impl DenseElements {
     }
 
     fn with_data(ctx: &Context, ty: Type, splat: bool, data: DenseData) -> Self {
-        let len = ty.element_count(ctx).expect("dense elements have a static shape");
-        Self { ty, len, splat, data }
+        let len = ty
+            .element_count(ctx)
+            .expect("dense elements have a static shape");
+        Self {
+            ty,
+            len,
+            splat,
+            data,
+        }
     }
 
     /// The shaped type.
@@ -219,16 +258,26 @@ impl DenseElements {
         let bytes = match &self.data {
             DenseData::Numbers(bytes) => bytes,
             DenseData::Strings(strings) => {
-                return Some(Attribute::typed_string(ctx, &strings[index], self.ty.element_type(ctx)?));
+                return Some(Attribute::typed_string(
+                    ctx,
+                    &strings[index],
+                    self.ty.element_type(ctx)?,
+                ));
             }
         };
         let layout = ElementLayout::of(ctx, self.ty)?;
-        let (scalar, element) = (layout.scalar, &bytes[index * layout.size()..][..layout.size()]);
+        let (scalar, element) = (
+            layout.scalar,
+            &bytes[index * layout.size()..][..layout.size()],
+        );
         if !layout.complex {
             return Some(scalar.read(ctx, element));
         }
         let (real, imaginary) = element.split_at(scalar.size());
-        Some(Attribute::array(ctx, &[scalar.read(ctx, real), scalar.read(ctx, imaginary)]))
+        Some(Attribute::array(
+            ctx,
+            &[scalar.read(ctx, real), scalar.read(ctx, imaginary)],
+        ))
     }
 
     /// Every element in order; a splat repeats its value.
@@ -241,7 +290,9 @@ impl DenseElements {
         let rank = self.ty.shape(ctx).map_or(0, <[_]>::len);
         match &self.data {
             DenseData::Numbers(bytes) => 2 * bytes.len() + 2 * rank,
-            DenseData::Strings(strings) => strings.iter().map(|string| string.len() + 4).sum::<usize>() + 2 * rank,
+            DenseData::Strings(strings) => {
+                strings.iter().map(|string| string.len() + 4).sum::<usize>() + 2 * rank
+            }
         }
     }
 }
@@ -265,7 +316,9 @@ impl DenseArray {
         let width = element.bit_width(ctx)?;
         let scalar = Scalar::of(ctx, element).filter(|_| width == 1 || width % 8 == 0)?;
         let mut bytes = Vec::with_capacity(values.len() * scalar.size());
-        values.iter().try_for_each(|&value| scalar.append(ctx, value, &mut bytes))?;
+        values
+            .iter()
+            .try_for_each(|&value| scalar.append(ctx, value, &mut bytes))?;
         Some(Self::from_bytes(ctx, element, bytes))
     }
 
@@ -279,9 +332,28 @@ impl DenseArray {
 
     pub(crate) fn from_bytes(ctx: &Context, element: Type, bytes: Vec<u8>) -> Self {
         Self(match element {
-            Type::I32 => ArrayData::I32(bytes.as_chunks().0.iter().copied().map(i32::from_le_bytes).collect()),
-            Type::I64 => ArrayData::I64(bytes.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect()),
-            _ => ArrayData::Other(Scalar::of(ctx, element).expect("a dense array holds numbers"), bytes.into()),
+            Type::I32 => ArrayData::I32(
+                bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .copied()
+                    .map(i32::from_le_bytes)
+                    .collect(),
+            ),
+            Type::I64 => ArrayData::I64(
+                bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .copied()
+                    .map(i64::from_le_bytes)
+                    .collect(),
+            ),
+            _ => ArrayData::Other(
+                Scalar::of(ctx, element).expect("a dense array holds numbers"),
+                bytes.into(),
+            ),
         })
     }
 
@@ -311,9 +383,13 @@ impl DenseArray {
     /// The element at `index`, if there is one.
     pub fn get(&self, ctx: &Context, index: usize) -> Option<Attribute> {
         Some(match &self.0 {
-            ArrayData::I32(values) => Attribute::integer(ctx, Type::I32, (*values.get(index)?).into()),
+            ArrayData::I32(values) => {
+                Attribute::integer(ctx, Type::I32, (*values.get(index)?).into())
+            }
             ArrayData::I64(values) => Attribute::integer(ctx, Type::I64, *values.get(index)?),
-            ArrayData::Other(scalar, bytes) => scalar.read(ctx, bytes.chunks_exact(scalar.size()).nth(index)?),
+            ArrayData::Other(scalar, bytes) => {
+                scalar.read(ctx, bytes.chunks_exact(scalar.size()).nth(index)?)
+            }
         })
     }
 
@@ -345,6 +421,7 @@ impl DenseArray {
     }
 
     pub(super) fn size_in_bytes(&self) -> usize {
-        self.as_packed().map_or(4 * self.len(), |(_, bytes)| bytes.len())
+        self.as_packed()
+            .map_or(4 * self.len(), |(_, bytes)| bytes.len())
     }
 }

@@ -41,8 +41,14 @@ pub struct Parametric {
 }
 
 impl Parametric {
-    pub(crate) fn new(definition: &'static ParametricDefinition, parameters: &[Option<Attribute>]) -> Box<Self> {
-        Box::new(Self { definition, parameters: parameters.into() })
+    pub(crate) fn new(
+        definition: &'static ParametricDefinition,
+        parameters: &[Option<Attribute>],
+    ) -> Box<Self> {
+        Box::new(Self {
+            definition,
+            parameters: parameters.into(),
+        })
     }
 
     /// The name of the dialect: `d` in `!d.box<i32>`.
@@ -55,17 +61,33 @@ impl Parametric {
         self.definition.mnemonic
     }
 
-    pub(crate) fn is(&self, definition: &'static ParametricDefinition, parameters: &[Option<Attribute>]) -> bool {
+    pub(crate) fn is(
+        &self,
+        definition: &'static ParametricDefinition,
+        parameters: &[Option<Attribute>],
+    ) -> bool {
         std::ptr::eq(self.definition, definition) && *self.parameters == *parameters
     }
 
     pub(crate) fn self_type(&self, ctx: &Context) -> Option<Type> {
-        let parameter = self.parameters.get(self.definition.self_type?).copied().flatten();
-        Some(parameter.and_then(|ty| ty.as_type(ctx)).unwrap_or(Type::NONE))
+        let parameter = self
+            .parameters
+            .get(self.definition.self_type?)
+            .copied()
+            .flatten();
+        Some(
+            parameter
+                .and_then(|ty| ty.as_type(ctx))
+                .unwrap_or(Type::NONE),
+        )
     }
 
     pub(crate) fn extent(&self, ctx: &Context) -> Extent {
-        let parameters = self.parameters.iter().flatten().map(|parameter| parameter.extent(ctx));
+        let parameters = self
+            .parameters
+            .iter()
+            .flatten()
+            .map(|parameter| parameter.extent(ctx));
         Extent::leaf(4 + self.dialect().len() + self.mnemonic().len()).around(parameters)
     }
 }
@@ -86,6 +108,12 @@ impl Hash for Parametric {
 
 impl fmt::Debug for Parametric {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}{:?}", self.dialect(), self.mnemonic(), self.parameters)
+        write!(
+            f,
+            "{}.{}{:?}",
+            self.dialect(),
+            self.mnemonic(),
+            self.parameters
+        )
     }
 }

@@ -29,7 +29,10 @@ impl Float {
     #[inline]
     pub fn from_bits(kind: FloatKind, bits: u128) -> Self {
         let bits = bits & (u128::MAX >> (128 - kind.width()));
-        Self { kind, bits: [bits as u64, (bits >> 64) as u64] }
+        Self {
+            kind,
+            bits: [bits as u64, (bits >> 64) as u64],
+        }
     }
 
     /// The encoding.
@@ -112,10 +115,19 @@ impl Float {
     fn from_magnitude(kind: FloatKind, negative: bool, magnitude: &BigUint) -> Self {
         // Bits far below any format's precision matter only in whether one of them is set.
         let dropped = magnitude.bits().saturating_sub(120);
-        let inexact = magnitude.trailing_zeros().is_some_and(|zeros| zeros < dropped);
+        let inexact = magnitude
+            .trailing_zeros()
+            .is_some_and(|zeros| zeros < dropped);
         let top = u128::try_from(magnitude >> dropped).expect("at most 120 bits are left");
         let significand = top | u128::from(inexact);
-        Self::encode(kind, negative, Magnitude::Finite { significand, exponent: dropped as i32 })
+        Self::encode(
+            kind,
+            negative,
+            Magnitude::Finite {
+                significand,
+                exponent: dropped as i32,
+            },
+        )
     }
 
     /// The value rounded towards zero, if that is a signed integer of `width` bits.
@@ -127,11 +139,21 @@ impl Float {
     /// The value rounded towards zero, if that is an unsigned integer of `width` bits.
     pub fn to_unsigned(self, width: u32) -> Option<Integer> {
         let whole = self.whole_part()?;
-        (whole.sign() != Sign::Minus && whole.bits() <= width.into()).then(|| Integer::from_big(width, whole))
+        (whole.sign() != Sign::Minus && whole.bits() <= width.into())
+            .then(|| Integer::from_big(width, whole))
     }
 
     fn whole_part(self) -> Option<BigInt> {
-        let (negative, Magnitude::Finite { significand, exponent }) = self.decode() else { return None };
+        let (
+            negative,
+            Magnitude::Finite {
+                significand,
+                exponent,
+            },
+        ) = self.decode()
+        else {
+            return None;
+        };
         let whole = (BigInt::from(significand) << exponent.max(0)) >> (-exponent).max(0);
         Some(if negative { -whole } else { whole })
     }
@@ -159,15 +181,27 @@ impl Float {
     /// The value with the other sign, where the format has that value.
     pub fn negate(self) -> Self {
         let flipped = Self::from_bits(self.kind, self.to_bits() ^ 1 << (self.kind.width() - 1));
-        if flipped.is_negative() == self.is_negative() { self } else { flipped }
+        if flipped.is_negative() == self.is_negative() {
+            self
+        } else {
+            flipped
+        }
     }
 
     fn soft_pair<F: SoftFloat>(self, other: Self, kind: FloatKind) -> (F, F) {
         assert_eq!(self.kind, other.kind, "the floats differ in format");
-        (F::from_bits(self.convert(kind).to_bits()), F::from_bits(other.convert(kind).to_bits()))
+        (
+            F::from_bits(self.convert(kind).to_bits()),
+            F::from_bits(other.convert(kind).to_bits()),
+        )
     }
 
-    fn apply(self, other: Self, quad: Operation<Quad>, extended: Operation<X87DoubleExtended>) -> Self {
+    fn apply(
+        self,
+        other: Self,
+        quad: Operation<Quad>,
+        extended: Operation<X87DoubleExtended>,
+    ) -> Self {
         if self.kind == FloatKind::F80 {
             let (a, b) = self.soft_pair(other, FloatKind::F80);
             return Self::from_bits(FloatKind::F80, extended(a, b).value.to_bits());

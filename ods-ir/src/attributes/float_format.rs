@@ -70,10 +70,15 @@ struct Layout {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Magnitude {
     /// `significand` times 2 to the `exponent`; zero has a zero significand.
-    Finite { significand: u128, exponent: i32 },
+    Finite {
+        significand: u128,
+        exponent: i32,
+    },
     Infinite,
     /// The payload starts at the top bit, which says that the NaN is quiet.
-    Nan { payload: u128 },
+    Nan {
+        payload: u128,
+    },
 }
 
 const QUIET: u128 = 1 << 127;
@@ -85,9 +90,24 @@ const fn low_bits(count: u32) -> u128 {
 impl FloatKind {
     /// Every format, in the order of the enum.
     pub(crate) const ALL: [Self; 18] = [
-        Self::F16, Self::BF16, Self::F32, Self::F64, Self::TF32, Self::F80, Self::F128, Self::F4E2M1FN,
-        Self::F6E2M3FN, Self::F6E3M2FN, Self::F8E3M4, Self::F8E4M3, Self::F8E4M3FN, Self::F8E4M3FNUZ,
-        Self::F8E4M3B11FNUZ, Self::F8E5M2, Self::F8E5M2FNUZ, Self::F8E8M0FNU,
+        Self::F16,
+        Self::BF16,
+        Self::F32,
+        Self::F64,
+        Self::TF32,
+        Self::F80,
+        Self::F128,
+        Self::F4E2M1FN,
+        Self::F6E2M3FN,
+        Self::F6E3M2FN,
+        Self::F8E3M4,
+        Self::F8E4M3,
+        Self::F8E4M3FN,
+        Self::F8E4M3FNUZ,
+        Self::F8E4M3B11FNUZ,
+        Self::F8E5M2,
+        Self::F8E5M2FNUZ,
+        Self::F8E8M0FNU,
     ];
 
     #[inline]
@@ -112,7 +132,13 @@ impl FloatKind {
             Self::F8E5M2FNUZ => ("f8E5M2FNUZ", 5, 2, 16, Specials::NanNegativeZero),
             Self::F8E8M0FNU => ("f8E8M0FNU", 8, 0, 127, Specials::NanAllOnes),
         };
-        Layout { name, exponent_bits, fraction_bits, bias, specials }
+        Layout {
+            name,
+            exponent_bits,
+            fraction_bits,
+            bias,
+            specials,
+        }
     }
 
     /// The name of the type, such as `bf16`.
@@ -121,13 +147,19 @@ impl FloatKind {
     }
 
     pub(crate) fn from_name(name: &[u8]) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.name().as_bytes() == name)
+        Self::ALL
+            .into_iter()
+            .find(|kind| kind.name().as_bytes() == name)
     }
 
     /// The number of bits in a value.
     #[inline]
     pub const fn width(self) -> u32 {
-        let Layout { exponent_bits, fraction_bits, .. } = self.layout();
+        let Layout {
+            exponent_bits,
+            fraction_bits,
+            ..
+        } = self.layout();
         match self {
             Self::F80 => 80,
             Self::F8E8M0FNU => 8,
@@ -149,23 +181,39 @@ impl FloatKind {
     /// The sign and the magnitude that `bits` stand for.
     #[inline]
     pub(crate) fn decode(self, bits: u128) -> (bool, Magnitude) {
-        let Layout { exponent_bits, fraction_bits, bias, specials, .. } = self.layout();
+        let Layout {
+            exponent_bits,
+            fraction_bits,
+            bias,
+            specials,
+            ..
+        } = self.layout();
         let quiet_nan = Magnitude::Nan { payload: QUIET };
         if self == Self::F8E8M0FNU {
-            let power = Magnitude::Finite { significand: 1, exponent: bits as i32 - bias };
+            let power = Magnitude::Finite {
+                significand: 1,
+                exponent: bits as i32 - bias,
+            };
             return (false, if bits == 0xFF { quiet_nan } else { power });
         }
         let sign = self.width() - 1;
         let (negative, rest) = (bits >> sign != 0, bits & low_bits(sign));
-        let (field, fraction) = (rest >> (sign - exponent_bits), rest & low_bits(fraction_bits));
+        let (field, fraction) = (
+            rest >> (sign - exponent_bits),
+            rest & low_bits(fraction_bits),
+        );
         // Only x87 stores the bit before the point, and reads a missing one as not a number.
-        let leading = if self == Self::F80 { rest >> 63 & 1 != 0 } else { field != 0 };
+        let leading = if self == Self::F80 {
+            rest >> 63 & 1 != 0
+        } else {
+            field != 0
+        };
         let is_top = field == low_bits(exponent_bits);
         let magnitude = match specials {
             Specials::Ieee if is_top && leading && fraction == 0 => Magnitude::Infinite,
-            Specials::Ieee if is_top || (field != 0 && !leading) => {
-                Magnitude::Nan { payload: fraction << (128 - fraction_bits) }
-            }
+            Specials::Ieee if is_top || (field != 0 && !leading) => Magnitude::Nan {
+                payload: fraction << (128 - fraction_bits),
+            },
             Specials::NanAllOnes if rest == low_bits(sign) => quiet_nan,
             Specials::NanNegativeZero if negative && rest == 0 => return (false, quiet_nan),
             _ => Magnitude::Finite {
@@ -184,15 +232,28 @@ impl FloatKind {
         if self == Self::F8E8M0FNU {
             return self.encode_power_of_two(negative, magnitude);
         }
-        let Layout { exponent_bits, fraction_bits, specials, .. } = self.layout();
-        let (sign, all_ones) = (exponent_bits + fraction_bits, low_bits(exponent_bits + fraction_bits));
+        let Layout {
+            exponent_bits,
+            fraction_bits,
+            specials,
+            ..
+        } = self.layout();
+        let (sign, all_ones) = (
+            exponent_bits + fraction_bits,
+            low_bits(exponent_bits + fraction_bits),
+        );
         let infinity = low_bits(exponent_bits) << fraction_bits;
         let rounded = match magnitude {
-            Magnitude::Finite { significand, exponent } => self.round(significand, exponent),
+            Magnitude::Finite {
+                significand,
+                exponent,
+            } => self.round(significand, exponent),
             Magnitude::Infinite | Magnitude::Nan { .. } => u128::MAX,
         };
         let rest = match (specials, magnitude) {
-            (Specials::Ieee, Magnitude::Nan { payload }) => infinity | (payload | QUIET) >> (128 - fraction_bits),
+            (Specials::Ieee, Magnitude::Nan { payload }) => {
+                infinity | (payload | QUIET) >> (128 - fraction_bits)
+            }
             (Specials::Ieee, _) => rounded.min(infinity),
             (Specials::None, Magnitude::Nan { .. }) => 0,
             (Specials::NanNegativeZero, _) if rounded > all_ones => return 1 << sign,
@@ -208,8 +269,15 @@ impl FloatKind {
 
     /// The exponent and fraction fields of the nearest number, as if the exponent had no top.
     fn round(self, significand: u128, exponent: i32) -> u128 {
-        let Layout { exponent_bits, fraction_bits, bias, .. } = self.layout();
-        let Some(top) = significand.checked_ilog2() else { return 0 };
+        let Layout {
+            exponent_bits,
+            fraction_bits,
+            bias,
+            ..
+        } = self.layout();
+        let Some(top) = significand.checked_ilog2() else {
+            return 0;
+        };
         let field = (exponent + top as i32 + bias).max(1);
         if field >> exponent_bits != 0 {
             return u128::MAX;
@@ -218,7 +286,10 @@ impl FloatKind {
         let kept = match dropped {
             ..=0 => significand << -dropped,
             1..128 => {
-                let (kept, rest) = (significand >> dropped, significand & low_bits(dropped as u32));
+                let (kept, rest) = (
+                    significand >> dropped,
+                    significand & low_bits(dropped as u32),
+                );
                 kept + u128::from(rest + (kept & 1) > 1 << (dropped - 1))
             }
             _ => 0,
@@ -228,8 +299,19 @@ impl FloatKind {
     }
 
     fn encode_power_of_two(self, negative: bool, magnitude: Magnitude) -> u128 {
-        let (false, Magnitude::Finite { significand, exponent }) = (negative, magnitude) else { return 0xFF };
-        let Some(top) = significand.checked_ilog2() else { return 0 };
+        let (
+            false,
+            Magnitude::Finite {
+                significand,
+                exponent,
+            },
+        ) = (negative, magnitude)
+        else {
+            return 0xFF;
+        };
+        let Some(top) = significand.checked_ilog2() else {
+            return 0;
+        };
         let rounds_up = top > 0 && significand >> (top - 1) & 1 != 0;
         (exponent + top as i32 + i32::from(rounds_up) + self.layout().bias).clamp(0, 0xFF) as u128
     }

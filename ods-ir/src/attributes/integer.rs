@@ -43,7 +43,13 @@ impl Integer {
     /// Little-endian `bytes`, truncated or zero-extended to `width` bits.
     pub fn from_le_bytes(width: u32, bytes: &[u8]) -> Self {
         if bytes.len() <= 8 {
-            return Self::from_u64(width, bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)));
+            return Self::from_u64(
+                width,
+                bytes
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+            );
         }
         Self::from_big(width, BigInt::from_bytes_le(Sign::Plus, bytes))
     }
@@ -60,7 +66,10 @@ impl Integer {
         match i64::try_from(&value) {
             _ if width == 0 => Self::from_i64(0, 0),
             Ok(value) => Self(Repr::Small { width, value }),
-            Err(_) => Self(Repr::Large { width, value: Box::new(value) }),
+            Err(_) => Self(Repr::Large {
+                width,
+                value: Box::new(value),
+            }),
         }
     }
 
@@ -85,7 +94,10 @@ impl Integer {
     #[inline]
     pub fn to_u64(&self) -> Option<u64> {
         match &self.0 {
-            Repr::Small { width: width @ 1..=64, value } => Some(*value as u64 & (u64::MAX >> (64 - width))),
+            Repr::Small {
+                width: width @ 1..=64,
+                value,
+            } => Some(*value as u64 & (u64::MAX >> (64 - width))),
             Repr::Small { value, .. } => u64::try_from(*value).ok(),
             Repr::Large { value, .. } => u64::try_from(&**value).ok(),
         }
@@ -116,7 +128,11 @@ impl Integer {
     }
 
     pub(crate) fn unsigned(&self) -> BigUint {
-        let wrap = if self.is_negative() { BigInt::from(1) << self.width() } else { BigInt::ZERO };
+        let wrap = if self.is_negative() {
+            BigInt::from(1) << self.width()
+        } else {
+            BigInt::ZERO
+        };
         (self.signed() + wrap).into_parts().1
     }
 
@@ -167,7 +183,12 @@ impl Integer {
     }
 
     /// Applies an operation to the signed values: `small` up to 64 bits, and `large` above.
-    fn combine(&self, other: &Self, small: fn(i64, i64) -> i64, large: fn(BigInt, BigInt) -> BigInt) -> Self {
+    fn combine(
+        &self,
+        other: &Self,
+        small: fn(i64, i64) -> i64,
+        large: fn(BigInt, BigInt) -> BigInt,
+    ) -> Self {
         match (self.common_width(other), self.to_i64(), other.to_i64()) {
             (width @ ..=64, Some(a), Some(b)) => Self::from_i64(width, small(a, b)),
             (width, ..) => Self::from_big(width, large(self.signed(), other.signed())),
@@ -175,12 +196,21 @@ impl Integer {
     }
 
     /// Divides the unsigned values, unless `other` is zero.
-    fn divide(&self, other: &Self, small: fn(u64, u64) -> u64, large: fn(BigUint, BigUint) -> BigUint) -> Option<Self> {
-        Some(match (self.common_width(other), self.to_u64(), other.to_u64()) {
-            (_, _, Some(0)) => return None,
-            (width, Some(a), Some(b)) => Self::from_u64(width, small(a, b)),
-            (width, ..) => Self::from_big(width, large(self.unsigned(), other.unsigned()).into()),
-        })
+    fn divide(
+        &self,
+        other: &Self,
+        small: fn(u64, u64) -> u64,
+        large: fn(BigUint, BigUint) -> BigUint,
+    ) -> Option<Self> {
+        Some(
+            match (self.common_width(other), self.to_u64(), other.to_u64()) {
+                (_, _, Some(0)) => return None,
+                (width, Some(a), Some(b)) => Self::from_u64(width, small(a, b)),
+                (width, ..) => {
+                    Self::from_big(width, large(self.unsigned(), other.unsigned()).into())
+                }
+            },
+        )
     }
 
     /// The sum.
@@ -226,7 +256,8 @@ impl Integer {
     /// The signed quotient, rounded towards zero; `None` for a zero divisor or on overflow.
     pub fn signed_div(&self, other: &Self) -> Option<Self> {
         let overflows = other.is_all_ones() && *self == Self::signed_min(self.width());
-        (!other.is_zero() && !overflows).then(|| self.combine(other, i64::wrapping_div, |a, b| a / b))
+        (!other.is_zero() && !overflows)
+            .then(|| self.combine(other, i64::wrapping_div, |a, b| a / b))
     }
 
     /// The signed remainder, with the sign of `self`; `None` for a zero divisor.
@@ -245,14 +276,19 @@ impl Integer {
     }
 
     fn shift_amount(&self, amount: &Self) -> Option<u32> {
-        u32::try_from(amount.to_u64()?).ok().filter(|&amount| amount < self.width())
+        u32::try_from(amount.to_u64()?)
+            .ok()
+            .filter(|&amount| amount < self.width())
     }
 
     /// Shifted towards the top; `None` unless `amount` is below the width.
     pub fn shift_left(&self, amount: &Self) -> Option<Self> {
         let amount = self.shift_amount(amount)?;
         Some(match self.0 {
-            Repr::Small { width: width @ ..=64, value } => Self::from_i64(width, value << amount),
+            Repr::Small {
+                width: width @ ..=64,
+                value,
+            } => Self::from_i64(width, value << amount),
             _ => Self::from_big(self.width(), self.signed() << amount),
         })
     }
@@ -286,7 +322,9 @@ impl Integer {
 
     /// Compares the unsigned values.
     pub fn unsigned_cmp(&self, other: &Self) -> Ordering {
-        self.is_negative().cmp(&other.is_negative()).then(self.signed_cmp(other))
+        self.is_negative()
+            .cmp(&other.is_negative())
+            .then(self.signed_cmp(other))
     }
 
     /// The signed value in `width` bits, truncated if that is narrower.

@@ -65,15 +65,35 @@ impl Attribute {
     }
 
     /// A range in a file, from one line and column to another.
-    pub fn file_range_location(ctx: &Context, file: impl AsRef<[u8]>, start: (u32, u32), end: (u32, u32)) -> Self {
+    pub fn file_range_location(
+        ctx: &Context,
+        file: impl AsRef<[u8]>,
+        start: (u32, u32),
+        end: (u32, u32),
+    ) -> Self {
         let (file, (line, column), (end_line, end_column)) = (Self::string(ctx, file), start, end);
-        Self::location(ctx, LocationKind::File { file, line, column, end_line, end_column })
+        Self::location(
+            ctx,
+            LocationKind::File {
+                file,
+                line,
+                column,
+                end_line,
+                end_column,
+            },
+        )
     }
 
     /// `loc("name")`, or `loc("name"(child))`.
     pub fn name_location(ctx: &Context, name: impl AsRef<[u8]>, child: Option<Attribute>) -> Self {
         let child = child.filter(|child| child.as_location(ctx) != Some(&LocationKind::Unknown));
-        Self::location(ctx, LocationKind::Name { name: Self::string(ctx, name), child })
+        Self::location(
+            ctx,
+            LocationKind::Name {
+                name: Self::string(ctx, name),
+                child,
+            },
+        )
     }
 
     /// `loc(callsite(callee at caller))`
@@ -84,11 +104,18 @@ impl Attribute {
     /// The fusion of `locations`, which is a simpler location when fewer than two are left.
     ///
     /// Unknown and repeated parts are dropped, and fused parts with the same metadata are flattened.
-    pub fn fused_location(ctx: &Context, locations: &[Attribute], metadata: Option<Attribute>) -> Self {
+    pub fn fused_location(
+        ctx: &Context,
+        locations: &[Attribute],
+        metadata: Option<Attribute>,
+    ) -> Self {
         let mut parts = Vec::with_capacity(locations.len());
         for &location in locations {
             match location.as_location(ctx) {
-                Some(LocationKind::Fused { metadata: inner, locations }) if *inner == metadata => {
+                Some(LocationKind::Fused {
+                    metadata: inner,
+                    locations,
+                }) if *inner == metadata => {
                     parts.extend_from_slice(locations);
                 }
                 Some(LocationKind::Unknown) => {}
@@ -106,7 +133,13 @@ impl Attribute {
         }
         match (&parts[..], metadata) {
             (&[only], None) => only,
-            _ => Self::location(ctx, LocationKind::Fused { metadata, locations: parts.into() }),
+            _ => Self::location(
+                ctx,
+                LocationKind::Fused {
+                    metadata,
+                    locations: parts.into(),
+                },
+            ),
         }
     }
 }

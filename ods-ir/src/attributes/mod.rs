@@ -16,9 +16,11 @@ mod resource;
 use std::num::NonZeroU32;
 
 pub(crate) use affine::AffineRecord;
-pub use affine::{AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet};
-pub(crate) use dense::{DenseData, ElementLayout, Scalar};
+pub use affine::{
+    AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet,
+};
 pub use dense::{DenseArray, DenseElements};
+pub(crate) use dense::{DenseData, ElementLayout, Scalar};
 pub use dialect::{Opaque, Parametric};
 pub use float::Float;
 pub use float_format::FloatKind;
@@ -255,7 +257,9 @@ impl Attribute {
             | AttributeKind::SparseElements { ty, .. }
             | AttributeKind::DenseResource { ty, .. } => Some(*ty),
             AttributeKind::Float(value) => Some(Type::of_float(value.kind())),
-            AttributeKind::String { ty, .. } | AttributeKind::Opaque { ty, .. } => Some(ty.unwrap_or(Type::NONE)),
+            AttributeKind::String { ty, .. } | AttributeKind::Opaque { ty, .. } => {
+                Some(ty.unwrap_or(Type::NONE))
+            }
             AttributeKind::DenseElements(elements) => Some(elements.ty()),
             AttributeKind::Dialect(parametric) => parametric.self_type(ctx),
             _ => None,

@@ -23,19 +23,28 @@ impl Resource {
     /// # Panics
     /// If `alignment` is not a power of two.
     pub fn new(ctx: &Context, name: &str, alignment: u32, bytes: Vec<u8>) -> Self {
-        assert!(alignment.is_power_of_two(), "an alignment is a power of two");
+        assert!(
+            alignment.is_power_of_two(),
+            "an alignment is a power of two"
+        );
         let resource = Self::declare(ctx, name.as_bytes());
         resource.define(ctx, alignment, bytes);
         resource
     }
 
     pub(crate) fn declare(ctx: &Context, name: &[u8]) -> Self {
-        Self(ctx.resources.push(ResourceRecord { name: name.into(), blob: OnceLock::new() }))
+        Self(ctx.resources.push(ResourceRecord {
+            name: name.into(),
+            blob: OnceLock::new(),
+        }))
     }
 
     /// Returns false if the resource already has its bytes.
     pub(crate) fn define(self, ctx: &Context, alignment: u32, bytes: Vec<u8>) -> bool {
-        ctx.resources[self.0].blob.set((alignment, bytes.into())).is_ok()
+        ctx.resources[self.0]
+            .blob
+            .set((alignment, bytes.into()))
+            .is_ok()
     }
 
     /// The name that the text refers to the resource by.
@@ -50,6 +59,9 @@ impl Resource {
 
     /// The alignment that the bytes ask for, unless the text left them out.
     pub fn alignment(self, ctx: &Context) -> Option<u32> {
-        ctx.resources[self.0].blob.get().map(|&(alignment, _)| alignment)
+        ctx.resources[self.0]
+            .blob
+            .get()
+            .map(|&(alignment, _)| alignment)
     }
 }

@@ -29,11 +29,23 @@ impl<'a> Parser<'a> {
         self.expect_or(TokenKind::LeftParen, "expected '(' in affine map range")?;
         let mut results = Vec::new();
         self.parse_list_until(TokenKind::RightParen, " in affine map range", |p| {
-            p.parse_affine_sum(&inputs).map(|result| results.push(result))
+            p.parse_affine_sum(&inputs)
+                .map(|result| results.push(result))
         })?;
         self.expect_or(TokenKind::Greater, "expected '>' in affine map")?;
-        let Inputs { dimensions, symbols, .. } = inputs;
-        Ok(Attribute::affine_map(self.ctx, AffineMap { dimensions, symbols, results }))
+        let Inputs {
+            dimensions,
+            symbols,
+            ..
+        } = inputs;
+        Ok(Attribute::affine_map(
+            self.ctx,
+            AffineMap {
+                dimensions,
+                symbols,
+                results,
+            },
+        ))
     }
 
     pub(super) fn parse_affine_set(&mut self) -> ParseResult<Attribute> {
@@ -45,36 +57,72 @@ impl<'a> Parser<'a> {
             return Err(self.error_at(offset, "expected IntegerSet, but got AffineMap"));
         }
         self.expect_or(TokenKind::Colon, "expected '->' or ':'")?;
-        self.expect_or(TokenKind::LeftParen, "expected '(' in integer set constraint list")?;
+        self.expect_or(
+            TokenKind::LeftParen,
+            "expected '(' in integer set constraint list",
+        )?;
         let mut constraints = Vec::new();
-        self.parse_list_until(TokenKind::RightParen, " in integer set constraint list", |p| {
-            p.parse_affine_constraint(&inputs).map(|constraint| constraints.push(constraint))
-        })?;
+        self.parse_list_until(
+            TokenKind::RightParen,
+            " in integer set constraint list",
+            |p| {
+                p.parse_affine_constraint(&inputs)
+                    .map(|constraint| constraints.push(constraint))
+            },
+        )?;
         self.expect_or(TokenKind::Greater, "expected '>' in integer set")?;
         if constraints.is_empty() {
             constraints.push(AffineConstraint::Zero(AffineExpr::constant(self.ctx, 0)));
         }
-        let Inputs { dimensions, symbols, .. } = inputs;
-        Ok(Attribute::affine_set(self.ctx, AffineSet { dimensions, symbols, constraints }))
+        let Inputs {
+            dimensions,
+            symbols,
+            ..
+        } = inputs;
+        Ok(Attribute::affine_set(
+            self.ctx,
+            AffineSet {
+                dimensions,
+                symbols,
+                constraints,
+            },
+        ))
     }
 
     fn parse_affine_inputs(&mut self) -> ParseResult<Inputs<'a>> {
         let mut inputs = Inputs::default();
-        self.expect_or(TokenKind::LeftParen, "expected '(' in dimensional identifier list")?;
-        self.parse_list_until(TokenKind::RightParen, " in dimensional identifier list", |p| {
-            inputs.dimensions += 1;
-            p.declare_affine_input(&mut inputs.names, AffineExpr::dimension(p.ctx, inputs.dimensions - 1))
-        })?;
+        self.expect_or(
+            TokenKind::LeftParen,
+            "expected '(' in dimensional identifier list",
+        )?;
+        self.parse_list_until(
+            TokenKind::RightParen,
+            " in dimensional identifier list",
+            |p| {
+                inputs.dimensions += 1;
+                p.declare_affine_input(
+                    &mut inputs.names,
+                    AffineExpr::dimension(p.ctx, inputs.dimensions - 1),
+                )
+            },
+        )?;
         if self.eat(TokenKind::LeftSquare) {
             self.parse_list_until(TokenKind::RightSquare, " in symbol list", |p| {
                 inputs.symbols += 1;
-                p.declare_affine_input(&mut inputs.names, AffineExpr::symbol(p.ctx, inputs.symbols - 1))
+                p.declare_affine_input(
+                    &mut inputs.names,
+                    AffineExpr::symbol(p.ctx, inputs.symbols - 1),
+                )
             })?;
         }
         Ok(inputs)
     }
 
-    fn declare_affine_input(&mut self, names: &mut HashMap<&'a str, AffineExpr>, input: AffineExpr) -> ParseResult {
+    fn declare_affine_input(
+        &mut self,
+        names: &mut HashMap<&'a str, AffineExpr>,
+        input: AffineExpr,
+    ) -> ParseResult {
         if self.at(TokenKind::BareIdentifier) && names.insert(self.text(), input).is_some() {
             return Err(self.error(format_args!("redefinition of identifier '{}'", self.text())));
         }
@@ -84,20 +132,40 @@ impl<'a> Parser<'a> {
     fn parse_affine_constraint(&mut self, inputs: &Inputs<'a>) -> ParseResult<AffineConstraint> {
         let lhs = self.parse_affine_sum(inputs)?;
         let (offset, comparison) = (self.offset(), self.token.kind);
-        let is_comparison = matches!(comparison, TokenKind::Greater | TokenKind::Less | TokenKind::Equal);
+        let is_comparison = matches!(
+            comparison,
+            TokenKind::Greater | TokenKind::Less | TokenKind::Equal
+        );
         if !(is_comparison && self.eat(comparison) && self.eat(TokenKind::Equal)) {
-            return Err(self.error("expected '== affine-expr' or '>= affine-expr' at end of affine constraint"));
+            return Err(self.error(
+                "expected '== affine-expr' or '>= affine-expr' at end of affine constraint",
+            ));
         }
         let rhs = self.parse_affine_sum(inputs)?;
-        let (larger, smaller) = if comparison == TokenKind::Less { (rhs, lhs) } else { (lhs, rhs) };
-        let difference = self.affine_binary(AffineOperator::Add, larger, smaller.negated(self.ctx), offset)?;
+        let (larger, smaller) = if comparison == TokenKind::Less {
+            (rhs, lhs)
+        } else {
+            (lhs, rhs)
+        };
+        let difference = self.affine_binary(
+            AffineOperator::Add,
+            larger,
+            smaller.negated(self.ctx),
+            offset,
+        )?;
         Ok(match comparison {
             TokenKind::Equal => AffineConstraint::Zero(difference),
             _ => AffineConstraint::NonNegative(difference),
         })
     }
 
-    fn affine_binary(&self, operator: AffineOperator, lhs: AffineExpr, rhs: AffineExpr, offset: usize) -> ParseResult<AffineExpr> {
+    fn affine_binary(
+        &self,
+        operator: AffineOperator,
+        lhs: AffineExpr,
+        rhs: AffineExpr,
+        offset: usize,
+    ) -> ParseResult<AffineExpr> {
         let expr = AffineExpr::binary(self.ctx, operator, lhs, rhs);
         self.check_depth(expr.extent(self.ctx).depth, offset)?;
         Ok(expr)
@@ -111,12 +179,20 @@ impl<'a> Parser<'a> {
                 return Ok(sum);
             }
             let term = self.parse_affine_product(inputs, true)?;
-            let term = if subtract { term.negated(self.ctx) } else { term };
+            let term = if subtract {
+                term.negated(self.ctx)
+            } else {
+                term
+            };
             sum = self.affine_binary(AffineOperator::Add, sum, term, offset)?;
         }
     }
 
-    fn parse_affine_product(&mut self, inputs: &Inputs<'a>, after_operator: bool) -> ParseResult<AffineExpr> {
+    fn parse_affine_product(
+        &mut self,
+        inputs: &Inputs<'a>,
+        after_operator: bool,
+    ) -> ParseResult<AffineExpr> {
         let mut product = self.parse_affine_operand(inputs, after_operator)?;
         loop {
             let (offset, name) = (self.offset(), self.text());
@@ -135,18 +211,25 @@ impl<'a> Parser<'a> {
                     true => "at least one of the multiply operands".to_owned(),
                     false => format!("right operand of {name}"),
                 };
-                let message = format!("non-affine expression: {operand} has to be either a constant or symbolic");
+                let message = format!(
+                    "non-affine expression: {operand} has to be either a constant or symbolic"
+                );
                 return Err(self.error_at(offset, message));
             }
             product = self.affine_binary(operator, product, factor, offset)?;
         }
     }
 
-    fn parse_affine_operand(&mut self, inputs: &Inputs<'a>, after_operator: bool) -> ParseResult<AffineExpr> {
+    fn parse_affine_operand(
+        &mut self,
+        inputs: &Inputs<'a>,
+        after_operator: bool,
+    ) -> ParseResult<AffineExpr> {
         let operand = match self.token.kind {
-            TokenKind::BareIdentifier => {
-                *inputs.names.get(self.text()).ok_or_else(|| self.expected("use of undeclared identifier"))?
-            }
+            TokenKind::BareIdentifier => *inputs
+                .names
+                .get(self.text())
+                .ok_or_else(|| self.expected("use of undeclared identifier"))?,
             TokenKind::Integer => match small_value(self.token_bytes()).map(i64::try_from) {
                 Some(Ok(value)) => AffineExpr::constant(self.ctx, value),
                 _ => return Err(self.error("constant too large for index")),
@@ -163,12 +246,18 @@ impl<'a> Parser<'a> {
                 self.advance();
                 // Folding can reach the least constant, so its printed form must read back.
                 if self.token_bytes() != b"9223372036854775808" {
-                    return Ok(self.nested(|p| p.parse_affine_operand(inputs, true))?.negated(self.ctx));
+                    return Ok(self
+                        .nested(|p| p.parse_affine_operand(inputs, true))?
+                        .negated(self.ctx));
                 }
                 AffineExpr::constant(self.ctx, i64::MIN)
             }
-            _ if after_operator => return Err(self.error("missing right operand of binary operator")),
-            TokenKind::Plus | TokenKind::Star => return Err(self.error("missing left operand of binary operator")),
+            _ if after_operator => {
+                return Err(self.error("missing right operand of binary operator"));
+            }
+            TokenKind::Plus | TokenKind::Star => {
+                return Err(self.error("missing left operand of binary operator"));
+            }
             _ => return Err(self.error("expected affine expression")),
         };
         self.advance();

@@ -42,7 +42,9 @@ impl<'a> Parser<'a> {
             return Err(self.error(format_args!("redefinition of {what} alias id '{name}'")));
         }
         if name.contains('.') {
-            return Err(self.error(format_args!("{what} names with a '.' are reserved for dialect-defined names")));
+            return Err(self.error(format_args!(
+                "{what} names with a '.' are reserved for dialect-defined names"
+            )));
         }
         self.advance();
         if !self.eat(TokenKind::Equal) {
@@ -65,7 +67,11 @@ impl<'a> Parser<'a> {
 
     pub(super) fn parse_type_alias(&mut self) -> ParseResult<Type> {
         let (offset, name) = self.take_alias_name();
-        let ty = *self.aliases.types.get(name).ok_or_else(|| self.undefined_alias(name))?;
+        let ty = *self
+            .aliases
+            .types
+            .get(name)
+            .ok_or_else(|| self.undefined_alias(name))?;
         let extent = ty.extent(self.ctx);
         self.check_depth(extent.depth, offset)?;
         self.expand(extent.size.into(), offset)?;
@@ -74,7 +80,9 @@ impl<'a> Parser<'a> {
 
     pub(super) fn parse_attribute_alias(&mut self) -> ParseResult<Attribute> {
         let (offset, name) = self.take_alias_name();
-        let attribute = self.attribute_alias(name).ok_or_else(|| self.undefined_alias(name))?;
+        let attribute = self
+            .attribute_alias(name)
+            .ok_or_else(|| self.undefined_alias(name))?;
         let extent = attribute.extent(self.ctx);
         self.check_depth(extent.depth, offset)?;
         // Call stacks share their tails and print as aliases again, so only each one is bounded.

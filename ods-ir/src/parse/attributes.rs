@@ -17,8 +17,18 @@ const MAX_SCANNED_ENTRIES: usize = 24;
 pub(crate) fn is_attribute_keyword(word: &[u8]) -> bool {
     matches!(
         word,
-        b"true" | b"false" | b"unit" | b"dense" | b"array" | b"sparse" | b"dense_resource"
-            | b"affine_map" | b"affine_set" | b"strided" | b"distinct" | b"loc"
+        b"true"
+            | b"false"
+            | b"unit"
+            | b"dense"
+            | b"array"
+            | b"sparse"
+            | b"dense_resource"
+            | b"affine_map"
+            | b"affine_set"
+            | b"strided"
+            | b"distinct"
+            | b"loc"
     ) || is_type_keyword(word)
 }
 
@@ -27,8 +37,16 @@ impl Parser<'_> {
     pub fn at_attribute(&self) -> bool {
         use TokenKind::*;
         match self.token.kind {
-            AtIdentifier | HashIdentifier | ExclamationIdentifier | Integer | Float | String | Minus | LeftBrace
-            | LeftSquare | LeftParen => true,
+            AtIdentifier
+            | HashIdentifier
+            | ExclamationIdentifier
+            | Integer
+            | Float
+            | String
+            | Minus
+            | LeftBrace
+            | LeftSquare
+            | LeftParen => true,
             BareIdentifier => is_attribute_keyword(self.token_bytes()),
             _ => false,
         }
@@ -48,7 +66,11 @@ impl Parser<'_> {
         match self.token.kind {
             TokenKind::String => {
                 let bytes = self.parse_string()?;
-                Ok(Attribute::typed_string(self.ctx, &bytes, self.parse_trailing_type(ty, Type::NONE)?))
+                Ok(Attribute::typed_string(
+                    self.ctx,
+                    &bytes,
+                    self.parse_trailing_type(ty, Type::NONE)?,
+                ))
             }
             TokenKind::Integer | TokenKind::Float | TokenKind::Minus => self.parse_number(ty),
             TokenKind::LeftSquare => self.nested(Self::parse_array),
@@ -82,7 +104,11 @@ impl Parser<'_> {
 
     /// The `given` type, or else the one after a colon, or else `default`.
     #[inline]
-    pub(super) fn parse_trailing_type(&mut self, given: Option<Type>, default: Type) -> ParseResult<Type> {
+    pub(super) fn parse_trailing_type(
+        &mut self,
+        given: Option<Type>,
+        default: Type,
+    ) -> ParseResult<Type> {
         match given {
             Some(ty) => Ok(ty),
             None if self.eat(TokenKind::Colon) => self.parse_type(),
@@ -107,14 +133,21 @@ impl Parser<'_> {
             Some((_, Signedness::Unsigned)) if negative && token.kind == TokenKind::Integer => {
                 "negative integer literal not valid for unsigned integer type"
             }
-            Some(storage) if token.kind == TokenKind::Integer => match self.integer_value(token, negative, storage)? {
-                Some(value) => return Ok(Attribute::exact_integer(self.ctx, ty, value)),
-                None => "integer constant out of range for attribute",
-            },
+            Some(storage) if token.kind == TokenKind::Integer => {
+                match self.integer_value(token, negative, storage)? {
+                    Some(value) => return Ok(Attribute::exact_integer(self.ctx, ty, value)),
+                    None => "integer constant out of range for attribute",
+                }
+            }
             _ => {
                 let kind = ty.as_float(self.ctx);
-                let kind = kind.ok_or_else(|| self.error("floating point value not valid for specified type"))?;
-                return Ok(Attribute::of_float(self.ctx, self.float_value(token, negative, kind)?));
+                let kind = kind.ok_or_else(|| {
+                    self.error("floating point value not valid for specified type")
+                })?;
+                return Ok(Attribute::of_float(
+                    self.ctx,
+                    self.float_value(token, negative, kind)?,
+                ));
             }
         };
         Err(self.error_at(token.start, message))
@@ -123,14 +156,19 @@ impl Parser<'_> {
     fn parse_array(&mut self) -> ParseResult<Attribute> {
         self.advance();
         let first = self.attribute_stack.len();
-        self.parse_list_until(TokenKind::RightSquare, "", |p| p.push_attribute(Self::parse_attribute))?;
+        self.parse_list_until(TokenKind::RightSquare, "", |p| {
+            p.push_attribute(Self::parse_attribute)
+        })?;
         let array = Attribute::array(self.ctx, &self.attribute_stack[first..]);
         self.attribute_stack.truncate(first);
         Ok(array)
     }
 
     #[inline]
-    pub(super) fn push_attribute(&mut self, read: fn(&mut Self) -> ParseResult<Attribute>) -> ParseResult {
+    pub(super) fn push_attribute(
+        &mut self,
+        read: fn(&mut Self) -> ParseResult<Attribute>,
+    ) -> ParseResult {
         let top = self.attribute_stack.len();
         let attribute = read(self)?;
         // A dialect's parser may have recovered from an error that left attributes on the stack.
@@ -157,7 +195,9 @@ impl Parser<'_> {
             let offset = p.offset();
             let name = match p.eat_keyword_or_string() {
                 None => return Err(p.expected("expected attribute name")),
-                Some(name) if name.is_empty() => return Err(p.error_at(offset, "expected valid attribute name")),
+                Some(name) if name.is_empty() => {
+                    return Err(p.error_at(offset, "expected valid attribute name"));
+                }
                 Some(name) => p.ctx.identifier_from_bytes(&name),
             };
             let mut keys = entries[first..].iter().map(|entry| entry.name);
@@ -167,9 +207,16 @@ impl Parser<'_> {
             };
             if repeated {
                 let name = name.as_str(p.ctx);
-                return Err(p.error_at(offset, format_args!("duplicate key '{name}' in dictionary attribute")));
+                return Err(p.error_at(
+                    offset,
+                    format_args!("duplicate key '{name}' in dictionary attribute"),
+                ));
             }
-            let value = if p.eat(TokenKind::Equal) { p.parse_attribute()? } else { Attribute::UNIT };
+            let value = if p.eat(TokenKind::Equal) {
+                p.parse_attribute()?
+            } else {
+                Attribute::UNIT
+            };
             entries.push(NamedAttribute { name, value });
             Ok(())
         })
@@ -196,17 +243,33 @@ impl Parser<'_> {
         self.expect_or(TokenKind::LeftSquare, "expected '[' after 'distinct'")?;
         let literal = self.token_bytes();
         self.expect_or(TokenKind::Integer, "expected distinct ID")?;
-        let id = small_value(literal).ok_or_else(|| self.error("expected an unsigned 64-bit integer"))?;
+        let id = small_value(literal)
+            .ok_or_else(|| self.error("expected an unsigned 64-bit integer"))?;
         self.expect_or(TokenKind::RightSquare, "expected ']' to close distinct ID")?;
         self.expect_or(TokenKind::Less, "expected '<' after distinct ID")?;
-        let payload = if self.at(TokenKind::Greater) { Attribute::UNIT } else { self.parse_attribute_with(ty)? };
-        self.expect_or(TokenKind::Greater, "expected '>' to close distinct attribute")?;
+        let payload = if self.at(TokenKind::Greater) {
+            Attribute::UNIT
+        } else {
+            self.parse_attribute_with(ty)?
+        };
+        self.expect_or(
+            TokenKind::Greater,
+            "expected '>' to close distinct attribute",
+        )?;
         let ctx = self.ctx;
-        let distinct = *self.distinct.entry(id).or_insert_with(|| Attribute::distinct(ctx, payload));
+        let distinct = *self
+            .distinct
+            .entry(id)
+            .or_insert_with(|| Attribute::distinct(ctx, payload));
         match *distinct.kind(ctx) {
             AttributeKind::Distinct(first) if first != payload => {
                 let first = first.display(ctx);
-                Err(self.error_at(offset, format_args!("referenced attribute does not match previous definition: {first}")))
+                Err(self.error_at(
+                    offset,
+                    format_args!(
+                        "referenced attribute does not match previous definition: {first}"
+                    ),
+                ))
             }
             _ => Ok(distinct),
         }

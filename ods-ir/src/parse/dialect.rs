@@ -30,22 +30,36 @@ impl<'a> Parser<'a> {
             _ => name_end,
         };
         Ok(match name.bytes().position(|byte| byte == b'.') {
-            Some(dot) => Some(Spelling { start, dialect: &name[..dot], body: (start + dot + 2, end), end }),
-            None if end > name_end => Some(Spelling { start, dialect: name, body: (name_end + 1, end - 1), end }),
+            Some(dot) => Some(Spelling {
+                start,
+                dialect: &name[..dot],
+                body: (start + dot + 2, end),
+                end,
+            }),
+            None if end > name_end => Some(Spelling {
+                start,
+                dialect: name,
+                body: (name_end + 1, end - 1),
+                end,
+            }),
             None => None,
         })
     }
 
     pub(super) fn parse_dialect_type(&mut self) -> ParseResult<Type> {
-        let Some(spelling) = self.spelling()? else { return self.parse_type_alias() };
-        self.parse_known_type(spelling.end, |p| match p.find_definition(spelling, |dialect| dialect.types)? {
-            Some(definition) => {
-                let parameters = p.parse_body(spelling, definition)?;
-                p.finish_type(definition, &parameters, spelling.body.0)
-            }
-            None => {
-                let (dialect, body) = p.parse_opaque(spelling)?;
-                Ok(Type::opaque(p.ctx, dialect, &body))
+        let Some(spelling) = self.spelling()? else {
+            return self.parse_type_alias();
+        };
+        self.parse_known_type(spelling.end, |p| {
+            match p.find_definition(spelling, |dialect| dialect.types)? {
+                Some(definition) => {
+                    let parameters = p.parse_body(spelling, definition)?;
+                    p.finish_type(definition, &parameters, spelling.body.0)
+                }
+                None => {
+                    let (dialect, body) = p.parse_opaque(spelling)?;
+                    Ok(Type::opaque(p.ctx, dialect, &body))
+                }
             }
         })
     }
@@ -59,12 +73,18 @@ impl<'a> Parser<'a> {
             && let Some(found) = attribute.ty(self.ctx).filter(|&found| found != expected)
         {
             let (expected, found) = (expected.display(self.ctx), found.display(self.ctx));
-            return Err(self.error(format_args!("attribute type different than expected: expected '{expected}', but got '{found}'")));
+            return Err(self.error(format_args!(
+                "attribute type different than expected: expected '{expected}', but got '{found}'"
+            )));
         }
         Ok(attribute)
     }
 
-    fn parse_spelled_attribute(&mut self, spelling: Spelling<'a>, ty: Option<Type>) -> ParseResult<Attribute> {
+    fn parse_spelled_attribute(
+        &mut self,
+        spelling: Spelling<'a>,
+        ty: Option<Type>,
+    ) -> ParseResult<Attribute> {
         let text = &self.bytes[spelling.start..spelling.end];
         let may_remember = self.may_remember(text);
         if may_remember && let Some(&attribute) = self.known_attributes.get(text) {
@@ -73,7 +93,12 @@ impl<'a> Parser<'a> {
         }
         let Some(definition) = self.find_definition(spelling, |dialect| dialect.attributes)? else {
             let (dialect, body) = self.parse_opaque(spelling)?;
-            return Ok(Attribute::opaque(self.ctx, dialect, &body, self.parse_trailing_type(ty, Type::NONE)?));
+            return Ok(Attribute::opaque(
+                self.ctx,
+                dialect,
+                &body,
+                self.parse_trailing_type(ty, Type::NONE)?,
+            ));
         };
         let alias_uses = self.aliases.uses;
         let parameters = self.parse_body(spelling, definition)?;
@@ -90,28 +115,46 @@ impl<'a> Parser<'a> {
         spelling: Spelling<'a>,
         list: fn(&'static DialectDefinition) -> &'static [&'static ParametricDefinition],
     ) -> ParseResult<Option<&'static ParametricDefinition>> {
-        let Some(dialect) = self.ctx.dialect(spelling.dialect) else { return Ok(None) };
+        let Some(dialect) = self.ctx.dialect(spelling.dialect) else {
+            return Ok(None);
+        };
         let token = super::lexer::lex(&self.bytes[..spelling.body.1], spelling.body.0);
         let name = self.text_between(token.start, token.end);
-        let found = list(dialect).iter().copied().find(|definition| definition.mnemonic == name);
+        let found = list(dialect)
+            .iter()
+            .copied()
+            .find(|definition| definition.mnemonic == name);
         if found.is_some() || (dialect.partial && self.ctx.allows_unregistered(dialect.name)) {
             return Ok(found);
         }
         let dialect = dialect.name;
-        Err(self.error_at(token.start, match self.bytes[spelling.start] {
-            _ if token.kind != TokenKind::BareIdentifier => "expected valid keyword".to_owned(),
-            b'!' => format!("unknown {dialect} type: {name}"),
-            _ => format!("unknown attribute `{name}` in dialect `{dialect}`"),
-        }))
+        Err(self.error_at(
+            token.start,
+            match self.bytes[spelling.start] {
+                _ if token.kind != TokenKind::BareIdentifier => "expected valid keyword".to_owned(),
+                b'!' => format!("unknown {dialect} type: {name}"),
+                _ => format!("unknown attribute `{name}` in dialect `{dialect}`"),
+            },
+        ))
     }
 
     fn parse_opaque(&mut self, spelling: Spelling<'a>) -> ParseResult<(Identifier, Cow<'a, [u8]>)> {
         let (dialect, (start, end)) = (spelling.dialect, spelling.body);
         if !super::is_bare_identifier(dialect.as_bytes()) {
-            return Err(self.error_at(spelling.start, format_args!("invalid dialect namespace '{dialect}'")));
+            return Err(self.error_at(
+                spelling.start,
+                format_args!("invalid dialect namespace '{dialect}'"),
+            ));
         }
         if !self.ctx.allows_unregistered(dialect) {
-            let (name, what) = (self.text(), if self.at(TokenKind::HashIdentifier) { "attribute" } else { "type" });
+            let (name, what) = (
+                self.text(),
+                if self.at(TokenKind::HashIdentifier) {
+                    "attribute"
+                } else {
+                    "type"
+                },
+            );
             let message = format!(
                 "`{name}` {what} created with unregistered dialect. If this is intended, use --allow-unregistered-dialect or `Context::allow_unregistered_dialects`"
             );
@@ -127,39 +170,58 @@ impl<'a> Parser<'a> {
     }
 
     /// Has `definition` read its parameters, with the input cut off after the body.
-    fn parse_body(&mut self, spelling: Spelling<'a>, definition: &'static ParametricDefinition) -> ParseResult<Parameters> {
+    fn parse_body(
+        &mut self,
+        spelling: Spelling<'a>,
+        definition: &'static ParametricDefinition,
+    ) -> ParseResult<Parameters> {
         let whole = self.bytes;
         self.bytes = &whole[..spelling.body.1];
         self.resume_at(spelling.body.0);
         self.advance();
-        let parameters = self.parse_parameters(definition).and_then(|parameters| match self.token.kind {
-            TokenKind::Eof => Ok(parameters),
-            _ => {
-                let ParametricDefinition { dialect, mnemonic, .. } = definition;
-                let sigil = char::from(whole[spelling.start]);
-                Err(self.error(format_args!("unexpected parameters for `{sigil}{dialect}.{mnemonic}`")))
-            }
-        });
+        let parameters =
+            self.parse_parameters(definition)
+                .and_then(|parameters| match self.token.kind {
+                    TokenKind::Eof => Ok(parameters),
+                    _ => {
+                        let ParametricDefinition {
+                            dialect, mnemonic, ..
+                        } = definition;
+                        let sigil = char::from(whole[spelling.start]);
+                        Err(self.error(format_args!(
+                            "unexpected parameters for `{sigil}{dialect}.{mnemonic}`"
+                        )))
+                    }
+                });
         self.bytes = whole;
         self.resume_at(spelling.end);
         parameters
     }
 
-    fn parse_parameters(&mut self, definition: &'static ParametricDefinition) -> ParseResult<Parameters> {
+    fn parse_parameters(
+        &mut self,
+        definition: &'static ParametricDefinition,
+    ) -> ParseResult<Parameters> {
         let mut parameters = Vec::new();
         self.nested(|p| (definition.parse)(p, &mut parameters))?;
         Ok(parameters)
     }
 
     /// Reads the parameters of a type whose `!dialect.mnemonic` is left out.
-    pub(crate) fn parse_stripped_type(&mut self, definition: &'static ParametricDefinition) -> ParseResult<Type> {
+    pub(crate) fn parse_stripped_type(
+        &mut self,
+        definition: &'static ParametricDefinition,
+    ) -> ParseResult<Type> {
         let offset = self.offset();
         let parameters = self.parse_parameters(definition)?;
         self.finish_type(definition, &parameters, offset)
     }
 
     /// Reads the parameters of an attribute whose `#dialect.mnemonic` is left out.
-    pub(crate) fn parse_stripped_attribute(&mut self, definition: &'static ParametricDefinition) -> ParseResult<Attribute> {
+    pub(crate) fn parse_stripped_attribute(
+        &mut self,
+        definition: &'static ParametricDefinition,
+    ) -> ParseResult<Attribute> {
         let offset = self.offset();
         let parameters = self.parse_parameters(definition)?;
         self.finish_attribute(definition, parameters, None, offset)
@@ -191,8 +253,15 @@ impl<'a> Parser<'a> {
         Ok(self.ctx.dialect_attribute(definition, &parameters))
     }
 
-    fn verify_parameters(&self, definition: &ParametricDefinition, parameters: &[Option<Attribute>], offset: usize) -> ParseResult {
-        let verified = definition.verify.map_or(Ok(()), |verify| verify(self.ctx, parameters));
+    fn verify_parameters(
+        &self,
+        definition: &ParametricDefinition,
+        parameters: &[Option<Attribute>],
+        offset: usize,
+    ) -> ParseResult {
+        let verified = definition
+            .verify
+            .map_or(Ok(()), |verify| verify(self.ctx, parameters));
         verified.map_err(|message| self.error_at(offset, message))
     }
 }
@@ -203,7 +272,11 @@ mod tests {
     use crate::parse::TokenKind;
     use crate::{Attribute, Context, Type};
 
-    const PLAIN: ParametricDefinition = ParametricDefinition { dialect: "d", mnemonic: "plain", ..ParametricDefinition::EMPTY };
+    const PLAIN: ParametricDefinition = ParametricDefinition {
+        dialect: "d",
+        mnemonic: "plain",
+        ..ParametricDefinition::EMPTY
+    };
 
     /// `!d.box`, or `!d.box<type>` with any type but `none`.
     static BOX: ParametricDefinition = ParametricDefinition {
@@ -223,7 +296,9 @@ mod tests {
             }
         },
         verify: Some(|ctx, parameters| match parameters {
-            [Some(content)] if content.as_type(ctx) == Some(Type::NONE) => Err("an empty box".into()),
+            [Some(content)] if content.as_type(ctx) == Some(Type::NONE) => {
+                Err("an empty box".into())
+            }
             _ => Ok(()),
         }),
         ..PLAIN
@@ -233,7 +308,10 @@ mod tests {
     static BLOB: ParametricDefinition = ParametricDefinition {
         mnemonic: "blob",
         parse: |p, parameters| {
-            parameters.extend([None, Some(Attribute::string(p.context(), p.parse_string()?))]);
+            parameters.extend([
+                None,
+                Some(Attribute::string(p.context(), p.parse_string()?)),
+            ]);
             Ok(())
         },
         print: |w, parameters| {
@@ -244,8 +322,12 @@ mod tests {
         ..PLAIN
     };
 
-    static DIALECT: DialectDefinition =
-        DialectDefinition { name: "d", types: &[&PLAIN, &BOX], attributes: &[&BLOB], ..DialectDefinition::EMPTY };
+    static DIALECT: DialectDefinition = DialectDefinition {
+        name: "d",
+        types: &[&PLAIN, &BOX],
+        attributes: &[&BLOB],
+        ..DialectDefinition::EMPTY
+    };
 
     fn reprint(text: &str) -> String {
         let mut ctx = Context::new();
@@ -253,14 +335,24 @@ mod tests {
         ctx.register_definition(&DIALECT);
         match Attribute::parse(&ctx, text) {
             Ok(attribute) => attribute.display(&ctx).to_string(),
-            Err(errors) => format!("{}: {}", errors[0].position().unwrap().column, errors[0].message()),
+            Err(errors) => format!(
+                "{}: {}",
+                errors[0].position().unwrap().column,
+                errors[0].message()
+            ),
         }
     }
 
     #[test]
     fn both_spellings_are_read() {
-        assert_eq!(reprint("[!d<plain>, !d< box < !d.box > >]"), "[!d.plain, !d.box<!d.box>]");
-        assert_eq!(reprint("tensor<2x!d.box<() -> ()>>"), "tensor<2x!d.box<() -> ()>>");
+        assert_eq!(
+            reprint("[!d<plain>, !d< box < !d.box > >]"),
+            "[!d.plain, !d.box<!d.box>]"
+        );
+        assert_eq!(
+            reprint("tensor<2x!d.box<() -> ()>>"),
+            "tensor<2x!d.box<() -> ()>>"
+        );
         let blobs = r#"[#d<blob "a"> : i8, #d<blob "a">, #d<blob "a"> : f32]"#;
         assert_eq!(reprint(blobs), blobs);
     }
@@ -268,8 +360,14 @@ mod tests {
     #[test]
     fn faults_are_located() {
         assert_eq!(reprint("!d.crate<i8>"), "4: unknown d type: crate");
-        assert_eq!(reprint("#d<box>"), "4: unknown attribute `box` in dialect `d`");
-        assert_eq!(reprint("!d.plain<i8>"), "9: unexpected parameters for `!d.plain`");
+        assert_eq!(
+            reprint("#d<box>"),
+            "4: unknown attribute `box` in dialect `d`"
+        );
+        assert_eq!(
+            reprint("!d.plain<i8>"),
+            "9: unexpected parameters for `!d.plain`"
+        );
         assert_eq!(reprint("!d.box <i8>"), "8: found trailing characters");
         assert_eq!(reprint("!d.box<none>"), "4: an empty box");
     }

@@ -158,7 +158,9 @@ static CLASSES: [u8; 256] = {
 
 #[inline]
 fn is(bytes: &[u8], at: usize, class: u8) -> bool {
-    bytes.get(at).is_some_and(|&byte| CLASSES[byte as usize] & class != 0)
+    bytes
+        .get(at)
+        .is_some_and(|&byte| CLASSES[byte as usize] & class != 0)
 }
 
 #[inline]
@@ -184,22 +186,45 @@ pub(super) fn skip_digits(bytes: &[u8], at: usize) -> usize {
 pub(super) fn lex(bytes: &[u8], at: usize) -> Token {
     let mut start = skip(bytes, at, SPACE);
     while bytes.get(start) == Some(&b'/') && bytes.get(start + 1) == Some(&b'/') {
-        let line_end = memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+        let line_end = memchr::memchr2(b'\n', b'\r', &bytes[start..])
+            .map_or(bytes.len(), |length| start + length);
         start = skip(bytes, line_end, SPACE);
     }
-    let token = |kind, end| Token { kind, start, end, escaped: false };
-    let Some(&first) = bytes.get(start) else { return token(TokenKind::Eof, start) };
+    let token = |kind, end| Token {
+        kind,
+        start,
+        end,
+        escaped: false,
+    };
+    let Some(&first) = bytes.get(start) else {
+        return token(TokenKind::Eof, start);
+    };
     let next = start + 1;
     let quoted = |kind, quote| match scan_string(bytes, quote) {
-        Ok((end, escaped)) => Token { kind, start, end, escaped },
+        Ok((end, escaped)) => Token {
+            kind,
+            start,
+            end,
+            escaped,
+        },
         Err(_) => token(TokenKind::Error, next),
     };
-    let prefixed = |kind| match skip(bytes, next, if is(bytes, next, DIGIT) { DIGIT } else { SUFFIX }) {
+    let prefixed = |kind| match skip(
+        bytes,
+        next,
+        if is(bytes, next, DIGIT) {
+            DIGIT
+        } else {
+            SUFFIX
+        },
+    ) {
         end if end == next => token(TokenKind::Error, next),
         end => token(kind, end),
     };
     let kind = match first {
-        b'a'..=b'z' | b'A'..=b'Z' | b'_' => return token(TokenKind::BareIdentifier, skip(bytes, next, BARE)),
+        b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+            return token(TokenKind::BareIdentifier, skip(bytes, next, BARE));
+        }
         b'0'..=b'9' => {
             let (kind, end) = scan_number(bytes, start);
             return token(kind, end);
@@ -208,11 +233,17 @@ pub(super) fn lex(bytes: &[u8], at: usize) -> Token {
         b'%' => return prefixed(TokenKind::PercentIdentifier),
         b'^' => return prefixed(TokenKind::CaretIdentifier),
         b'!' => return prefixed(TokenKind::ExclamationIdentifier),
-        b'#' if bytes[next..].starts_with(b"-}") => return token(TokenKind::MetadataEnd, start + 3),
+        b'#' if bytes[next..].starts_with(b"-}") => {
+            return token(TokenKind::MetadataEnd, start + 3);
+        }
         b'#' => return prefixed(TokenKind::HashIdentifier),
         b'@' if bytes.get(next) == Some(&b'"') => return quoted(TokenKind::AtIdentifier, next),
-        b'@' if is(bytes, next, LETTER) => return token(TokenKind::AtIdentifier, skip(bytes, next, BARE)),
-        b'{' if bytes[next..].starts_with(b"-#") => return token(TokenKind::MetadataBegin, start + 3),
+        b'@' if is(bytes, next, LETTER) => {
+            return token(TokenKind::AtIdentifier, skip(bytes, next, BARE));
+        }
+        b'{' if bytes[next..].starts_with(b"-#") => {
+            return token(TokenKind::MetadataBegin, start + 3);
+        }
         b'-' if bytes.get(next) == Some(&b'>') => return token(TokenKind::Arrow, start + 2),
         b'.' if bytes[next..].starts_with(b"..") => return token(TokenKind::Ellipsis, start + 3),
         b':' => TokenKind::Colon,
@@ -260,13 +291,19 @@ pub(crate) type Fault = (usize, &'static str);
 fn scan_string(bytes: &[u8], quote: usize) -> Result<(usize, bool), Fault> {
     let (mut at, mut escaped) = (quote + 1, false);
     loop {
-        at = memchr::memchr3(b'"', b'\\', b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length);
+        at = memchr::memchr3(b'"', b'\\', b'\n', &bytes[at..])
+            .map_or(bytes.len(), |length| at + length);
         match &bytes[at..] {
             [b'"', ..] => return Ok((at + 1, escaped)),
             [b'\\', b'"' | b'\\' | b'n' | b't', ..] => at += 2,
             [b'\\', ..] if is(bytes, at + 1, HEX) && is(bytes, at + 2, HEX) => at += 3,
             [b'\\', ..] => return Err((at, "unknown escape in string literal")),
-            _ => return Err((at - usize::from(bytes[at - 1] == b'\r'), "expected '\"' in string literal")),
+            _ => {
+                return Err((
+                    at - usize::from(bytes[at - 1] == b'\r'),
+                    "expected '\"' in string literal",
+                ));
+            }
         }
         escaped = true;
     }
@@ -280,7 +317,10 @@ pub(super) fn fault(bytes: &[u8], start: usize) -> Fault {
         _ => None,
     };
     in_string.unwrap_or(match bytes[start] {
-        b'@' => (start + 1, "@ identifier expected to start with letter or '_'"),
+        b'@' => (
+            start + 1,
+            "@ identifier expected to start with letter or '_'",
+        ),
         b'.' => (start + 1, "expected three consecutive dots for an ellipsis"),
         b'%' => (start, "invalid SSA name"),
         b'^' => (start, "invalid block name"),
@@ -302,7 +342,10 @@ pub(crate) fn scan_body(bytes: &[u8], open: usize) -> Result<usize, Fault> {
                 return Err((at - 1, TOO_DEEP));
             }
             (Some(byte @ (b'<' | b'[' | b'(' | b'{')), _) => brackets.push(byte),
-            (Some(b'>'), Some(b'<')) | (Some(b']'), Some(b'[')) | (Some(b')'), Some(b'(')) | (Some(b'}'), Some(b'{')) => {
+            (Some(b'>'), Some(b'<'))
+            | (Some(b']'), Some(b'['))
+            | (Some(b')'), Some(b'('))
+            | (Some(b'}'), Some(b'{')) => {
                 brackets.pop();
                 if brackets.is_empty() {
                     return Ok(at);

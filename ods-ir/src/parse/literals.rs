@@ -14,12 +14,18 @@ use crate::{Attribute, Float, FloatKind, Integer, Signedness};
 #[inline]
 fn hex_digit(byte: u8) -> u8 {
     let (digit, letter) = (byte.wrapping_sub(b'0'), (byte | 0x20).wrapping_sub(b'a'));
-    if digit < 10 { digit } else { letter.saturating_add(10) }
+    if digit < 10 {
+        digit
+    } else {
+        letter.saturating_add(10)
+    }
 }
 
 /// The bytes that `0x0AFF` spells.
 pub(crate) fn decode_hex(text: &[u8]) -> Option<Vec<u8>> {
-    let (pairs, []) = text.strip_prefix(b"0x")?.as_chunks::<2>() else { return None };
+    let (pairs, []) = text.strip_prefix(b"0x")?.as_chunks::<2>() else {
+        return None;
+    };
     // No early exit, so that the loop is vectorized.
     let mut seen = 0;
     let mut bytes = vec![0; pairs.len()];
@@ -32,14 +38,20 @@ pub(crate) fn decode_hex(text: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn digits_and_radix(literal: &[u8]) -> (&[u8], u32) {
-    literal.strip_prefix(b"0x").map_or((literal, 10), |digits| (digits, 16))
+    literal
+        .strip_prefix(b"0x")
+        .map_or((literal, 10), |digits| (digits, 16))
 }
 
 /// The value of an integer token, if it fits.
 #[inline]
 pub(super) fn small_value(literal: &[u8]) -> Option<u64> {
     let (digits, radix) = digits_and_radix(literal);
-    digits.iter().try_fold(0u64, |value, &digit| value.checked_mul(radix.into())?.checked_add(hex_digit(digit).into()))
+    digits.iter().try_fold(0u64, |value, &digit| {
+        value
+            .checked_mul(radix.into())?
+            .checked_add(hex_digit(digit).into())
+    })
 }
 
 fn unescape(mut text: &[u8]) -> Vec<u8> {
@@ -64,22 +76,31 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn string_value(&self, token: Token) -> Cow<'a, [u8]> {
         match &self.bytes[token.start..token.end] {
-            [b'"', text @ .., _] | [b'@', b'"', text @ .., _] if token.escaped => Cow::Owned(unescape(text)),
-            [b'"', text @ .., _] | [b'@', b'"', text @ .., _] | [b'@', text @ ..] | text => Cow::Borrowed(text),
+            [b'"', text @ .., _] | [b'@', b'"', text @ .., _] if token.escaped => {
+                Cow::Owned(unescape(text))
+            }
+            [b'"', text @ .., _] | [b'@', b'"', text @ .., _] | [b'@', text @ ..] | text => {
+                Cow::Borrowed(text)
+            }
         }
     }
 
     /// Reads a string literal and gives its bytes, with escapes resolved.
     pub fn parse_string(&mut self) -> ParseResult<Cow<'a, [u8]>> {
         let token = self.token;
-        if self.eat(TokenKind::String) { Ok(self.string_value(token)) } else { Err(self.error("expected string")) }
+        if self.eat(TokenKind::String) {
+            Ok(self.string_value(token))
+        } else {
+            Err(self.error("expected string"))
+        }
     }
 
     /// Reads a bare word or a string literal, if one is next.
     #[inline]
     pub(crate) fn eat_keyword_or_string(&mut self) -> Option<Cow<'a, [u8]>> {
         let token = self.token;
-        (self.eat(TokenKind::BareIdentifier) || self.eat(TokenKind::String)).then(|| self.string_value(token))
+        (self.eat(TokenKind::BareIdentifier) || self.eat(TokenKind::String))
+            .then(|| self.string_value(token))
     }
 
     /// Reads `@name` or `@"name"`, and gives the name as a string attribute.
@@ -97,12 +118,23 @@ impl<'a> Parser<'a> {
         let negative = self.eat(TokenKind::Minus);
         let token = self.token;
         if !self.eat(TokenKind::Integer) {
-            return Err(if negative { self.expected("expected integer value") } else { self.error("expected integer value") });
+            return Err(if negative {
+                self.expected("expected integer value")
+            } else {
+                self.error("expected integer value")
+            });
         }
         if let Some(value) = small_value(&self.bytes[token.start..token.end]) {
-            return Ok(if negative { -i128::from(value) } else { value.into() });
+            return Ok(if negative {
+                -i128::from(value)
+            } else {
+                value.into()
+            });
         }
-        let value = BigInt::from_biguint(if negative { Sign::Minus } else { Sign::Plus }, self.large_value(token)?);
+        let value = BigInt::from_biguint(
+            if negative { Sign::Minus } else { Sign::Plus },
+            self.large_value(token)?,
+        );
         i128::try_from(value).map_err(|_| self.error_at(offset, "integer value too large"))
     }
 
@@ -110,7 +142,9 @@ impl<'a> Parser<'a> {
         if token.end - token.start <= MAX_DECIMAL_DIGITS {
             return Ok(());
         }
-        let message = format!("the number is longer than the limit of {MAX_DECIMAL_DIGITS} decimal digits; write it in hexadecimal");
+        let message = format!(
+            "the number is longer than the limit of {MAX_DECIMAL_DIGITS} decimal digits; write it in hexadecimal"
+        );
         Err(self.error_at(token.start, message))
     }
 
@@ -133,7 +167,9 @@ impl<'a> Parser<'a> {
         let value = match small_value(&self.bytes[token.start..token.end]) {
             Some(magnitude) if 64 - magnitude.leading_zeros() > width => return Ok(None),
             Some(magnitude) if !negative => Integer::from_u64(width, magnitude),
-            Some(magnitude) if magnitude <= 1 << 63 => Integer::from_i64(width, (magnitude as i64).wrapping_neg()),
+            Some(magnitude) if magnitude <= 1 << 63 => {
+                Integer::from_i64(width, (magnitude as i64).wrapping_neg())
+            }
             _ => match self.large_value(token)? {
                 magnitude if magnitude.bits() > width.into() => return Ok(None),
                 magnitude => {
@@ -148,7 +184,12 @@ impl<'a> Parser<'a> {
 
     /// The value of a float token, or of a hexadecimal token that spells a float's bits.
     #[inline]
-    pub(super) fn float_value(&self, token: Token, negative: bool, kind: FloatKind) -> ParseResult<Float> {
+    pub(super) fn float_value(
+        &self,
+        token: Token,
+        negative: bool,
+        kind: FloatKind,
+    ) -> ParseResult<Float> {
         let text = self.text_between(token.start, token.end);
         let message = match (token.kind, text.strip_prefix("0x")) {
             (TokenKind::Float, _) if negative && kind == FloatKind::F8E8M0FNU => {
@@ -163,13 +204,20 @@ impl<'a> Parser<'a> {
             }
             (TokenKind::Integer, None) => {
                 let place = crate::Location::from_offset(token.start as u32);
-                return Err(crate::Diagnostic::error(place, "unexpected decimal integer literal for a floating point value")
-                    .with_note(place, "add a trailing dot to make the literal a float")
-                    .into());
+                return Err(crate::Diagnostic::error(
+                    place,
+                    "unexpected decimal integer literal for a floating point value",
+                )
+                .with_note(place, "add a trailing dot to make the literal a float")
+                .into());
             }
-            (TokenKind::Integer, _) if negative => "hexadecimal float literal should not have a leading minus",
+            (TokenKind::Integer, _) if negative => {
+                "hexadecimal float literal should not have a leading minus"
+            }
             (TokenKind::Integer, Some(digits)) => match u128::from_str_radix(digits, 16) {
-                Ok(bits) if 128 - bits.leading_zeros() <= kind.width() => return Ok(Float::from_bits(kind, bits)),
+                Ok(bits) if 128 - bits.leading_zeros() <= kind.width() => {
+                    return Ok(Float::from_bits(kind, bits));
+                }
                 _ => "hexadecimal float constant out of range for type",
             },
             _ => "expected floating point literal",

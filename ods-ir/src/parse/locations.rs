@@ -23,7 +23,9 @@ impl Parser<'_> {
                 let attribute = self.parse_dialect_attribute(None)?;
                 if attribute.as_location(self.ctx).is_none() {
                     let found = attribute.display(self.ctx);
-                    return Err(self.error(format_args!("expected location attribute, but got {found}")));
+                    return Err(
+                        self.error(format_args!("expected location attribute, but got {found}"))
+                    );
                 }
                 Ok(attribute)
             }
@@ -43,7 +45,10 @@ impl Parser<'_> {
         let mut child = None;
         if self.eat(TokenKind::LeftParen) {
             child = Some(self.nested(Self::parse_location_body)?);
-            self.expect_or(TokenKind::RightParen, "expected ')' after child location of NameLoc")?;
+            self.expect_or(
+                TokenKind::RightParen,
+                "expected ')' after child location of NameLoc",
+            )?;
         }
         Ok(Attribute::name_location(self.ctx, name, child))
     }
@@ -63,16 +68,23 @@ impl Parser<'_> {
         if self.at(TokenKind::Integer) {
             end.0 = self.parse_coordinate("line")?;
         }
-        self.expect_or(TokenKind::Colon, "expected either integer or `:` post `to` in FileLineColRange")?;
+        self.expect_or(
+            TokenKind::Colon,
+            "expected either integer or `:` post `to` in FileLineColRange",
+        )?;
         end.1 = self.parse_coordinate("column")?;
         Ok(Attribute::file_range_location(self.ctx, file, start, end))
     }
 
     fn parse_coordinate(&mut self, what: &str) -> ParseResult<u32> {
-        let value = self.at(TokenKind::Integer).then(|| u32::try_from(small_value(self.token_bytes())?).ok());
-        let value = value
-            .flatten()
-            .ok_or_else(|| self.expected(format_args!("expected integer {what} number in FileLineColRange")))?;
+        let value = self
+            .at(TokenKind::Integer)
+            .then(|| u32::try_from(small_value(self.token_bytes())?).ok());
+        let value = value.flatten().ok_or_else(|| {
+            self.expected(format_args!(
+                "expected integer {what} number in FileLineColRange"
+            ))
+        })?;
         self.advance();
         Ok(value)
     }
@@ -93,7 +105,10 @@ impl Parser<'_> {
         let mut metadata = None;
         if self.eat(TokenKind::Less) {
             metadata = Some(self.parse_attribute()?);
-            self.expect_or(TokenKind::Greater, "expected '>' after fused location metadata")?;
+            self.expect_or(
+                TokenKind::Greater,
+                "expected '>' after fused location metadata",
+            )?;
         }
         self.expect_or(TokenKind::LeftSquare, "expected '[' in fused location")?;
         let first = self.attribute_stack.len();
@@ -101,10 +116,12 @@ impl Parser<'_> {
             p.push_attribute(Self::parse_location_body)
         })?;
         // Flattening copies the parts of fused parts, which an alias names in a few bytes.
-        let copied = self.attribute_stack[first..].iter().map(|part| match part.as_location(ctx) {
-            Some(LocationKind::Fused { locations, .. }) => 8 * locations.len() as u64,
-            _ => 0,
-        });
+        let copied = self.attribute_stack[first..]
+            .iter()
+            .map(|part| match part.as_location(ctx) {
+                Some(LocationKind::Fused { locations, .. }) => 8 * locations.len() as u64,
+                _ => 0,
+            });
         self.expand(copied.sum(), offset)?;
         let fused = Attribute::fused_location(ctx, &self.attribute_stack[first..], metadata);
         self.attribute_stack.truncate(first);

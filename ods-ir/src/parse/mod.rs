@@ -103,7 +103,9 @@ pub struct Parser<'a> {
 
 impl fmt::Debug for Parser<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Parser").field("token", &self.token).finish_non_exhaustive()
+        f.debug_struct("Parser")
+            .field("token", &self.token)
+            .finish_non_exhaustive()
     }
 }
 
@@ -192,7 +194,10 @@ impl<'a> Parser<'a> {
 
     /// Remembers the current place.
     pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { token: self.token, previous_end: self.previous_end }
+        Checkpoint {
+            token: self.token,
+            previous_end: self.previous_end,
+        }
     }
 
     /// Goes back to a remembered place.
@@ -219,7 +224,11 @@ impl<'a> Parser<'a> {
     /// Moves past the current token, which must be of this kind.
     #[inline]
     pub fn expect(&mut self, kind: TokenKind) -> ParseResult {
-        if self.eat(kind) { Ok(()) } else { Err(self.missing(kind)) }
+        if self.eat(kind) {
+            Ok(())
+        } else {
+            Err(self.missing(kind))
+        }
     }
 
     #[cold]
@@ -230,7 +239,11 @@ impl<'a> Parser<'a> {
     /// As [`Self::expect`], with a message of its own.
     #[inline]
     pub(crate) fn expect_or(&mut self, kind: TokenKind, message: &str) -> ParseResult {
-        if self.eat(kind) { Ok(()) } else { Err(self.expected(message)) }
+        if self.eat(kind) {
+            Ok(())
+        } else {
+            Err(self.expected(message))
+        }
     }
 
     /// Whether the current token is this word.
@@ -251,13 +264,21 @@ impl<'a> Parser<'a> {
 
     /// Moves past the current token, which must be this word.
     pub fn expect_keyword(&mut self, keyword: &str) -> ParseResult {
-        if self.eat_keyword(keyword) { Ok(()) } else { Err(self.error(format_args!("expected '{keyword}'"))) }
+        if self.eat_keyword(keyword) {
+            Ok(())
+        } else {
+            Err(self.error(format_args!("expected '{keyword}'")))
+        }
     }
 
     /// Reads any bare word.
     pub fn parse_keyword(&mut self) -> ParseResult<&'a str> {
         let keyword = self.text();
-        if self.eat(TokenKind::BareIdentifier) { Ok(keyword) } else { Err(self.error("expected valid keyword")) }
+        if self.eat(TokenKind::BareIdentifier) {
+            Ok(keyword)
+        } else {
+            Err(self.error("expected valid keyword"))
+        }
     }
 
     /// Reads items separated by commas, maybe none, and then `close`. `place` ends the message.
@@ -278,7 +299,10 @@ impl<'a> Parser<'a> {
             }
             if !self.eat(TokenKind::Comma) {
                 let comma = if place.is_empty() { "',' or " } else { "" };
-                return Err(self.expected(format_args!("expected {comma}{}{place}", close.description())));
+                return Err(self.expected(format_args!(
+                    "expected {comma}{}{place}",
+                    close.description()
+                )));
             }
         }
     }
@@ -314,7 +338,10 @@ impl<'a> Parser<'a> {
 
     /// Runs `read` one level of nesting down.
     #[inline]
-    pub(crate) fn nested<T: Send>(&mut self, read: impl FnOnce(&mut Self) -> ParseResult<T> + Send) -> ParseResult<T> {
+    pub(crate) fn nested<T: Send>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> ParseResult<T> + Send,
+    ) -> ParseResult<T> {
         self.check_depth(1, self.token.start)?;
         self.depth += 1;
         let result = limits::with_stack(|| read(self));
@@ -339,7 +366,11 @@ pub(crate) fn parse_whole<T>(
     read: impl FnOnce(&mut Parser<'_>) -> ParseResult<T>,
 ) -> Result<T, Diagnostics> {
     if text.len() > MAX_FILE_SIZE {
-        return Err(Diagnostic::error(Location::UNKNOWN, "the text is larger than the limit of 4 GiB").into());
+        return Err(Diagnostic::error(
+            Location::UNKNOWN,
+            "the text is larger than the limit of 4 GiB",
+        )
+        .into());
     }
     let source = Arc::new(Source::new("<text>", text));
     let mut parser = Parser::new(ctx, &source);

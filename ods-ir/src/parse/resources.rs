@@ -27,7 +27,9 @@ impl<'a> Parser<'a> {
         let offset = self.offset();
         let ty = match ty {
             Some(ty) => ty,
-            None => self.expect(TokenKind::Colon).and_then(|()| self.parse_type())?,
+            None => self
+                .expect(TokenKind::Colon)
+                .and_then(|()| self.parse_type())?,
         };
         if !ty.is_shaped(self.ctx) {
             return Err(self.error_at(offset, "`dense_resource` expected a shaped type"));
@@ -36,12 +38,19 @@ impl<'a> Parser<'a> {
     }
 
     fn parse_resource_key(&mut self, section: &str) -> ParseResult<Cow<'a, [u8]>> {
-        self.eat_keyword_or_string()
-            .ok_or_else(|| self.error(format_args!("expected identifier key for '{section}' entry")))
+        self.eat_keyword_or_string().ok_or_else(|| {
+            self.error(format_args!(
+                "expected identifier key for '{section}' entry"
+            ))
+        })
     }
 
     fn resource(&mut self, name: &[u8]) -> Resource {
-        *self.resources.by_name.entry(name.into()).or_insert_with(|| Resource::declare(self.ctx, name))
+        *self
+            .resources
+            .by_name
+            .entry(name.into())
+            .or_insert_with(|| Resource::declare(self.ctx, name))
     }
 
     /// Reads `{-# dialect_resources: {...}, external_resources: {...} #-}`.
@@ -56,7 +65,12 @@ impl<'a> Parser<'a> {
             let parse_group = match key {
                 "dialect_resources" => Self::parse_dialect_resources,
                 "external_resources" => Self::parse_external_resources,
-                _ => return Err(p.error_at(offset, format_args!("unknown key '{key}' in file metadata dictionary"))),
+                _ => {
+                    return Err(p.error_at(
+                        offset,
+                        format_args!("unknown key '{key}' in file metadata dictionary"),
+                    ));
+                }
             };
             p.expect(TokenKind::LeftBrace)?;
             p.parse_list_until(TokenKind::RightBrace, "", |p| {
@@ -73,10 +87,13 @@ impl<'a> Parser<'a> {
 
     fn parse_dialect_resources(&mut self, dialect: &str, offset: usize) -> ParseResult {
         if dialect != "builtin" {
-            return Err(self.error_at(offset, match self.ctx.dialect(dialect) {
-                Some(_) => format!("unexpected 'resource' section for dialect '{dialect}'"),
-                None => format!("dialect '{dialect}' is unknown"),
-            }));
+            return Err(self.error_at(
+                offset,
+                match self.ctx.dialect(dialect) {
+                    Some(_) => format!("unexpected 'resource' section for dialect '{dialect}'"),
+                    None => format!("dialect '{dialect}' is unknown"),
+                },
+            ));
         }
         self.parse_list_until(TokenKind::RightBrace, "", |p| {
             let offset = p.offset();
@@ -87,7 +104,13 @@ impl<'a> Parser<'a> {
             if p.resource(&key).define(p.ctx, alignment, bytes) {
                 return Ok(());
             }
-            Err(p.error_at(offset, format_args!("redefinition of resource '{}'", String::from_utf8_lossy(&key))))
+            Err(p.error_at(
+                offset,
+                format_args!(
+                    "redefinition of resource '{}'",
+                    String::from_utf8_lossy(&key)
+                ),
+            ))
         })
     }
 
@@ -95,13 +118,17 @@ impl<'a> Parser<'a> {
     fn blob_value(&self, token: Token, key: &[u8]) -> ParseResult<(u32, Vec<u8>)> {
         let fault = |detail: &str| {
             let key = String::from_utf8_lossy(key);
-            self.error(format_args!("expected hex string blob for key '{key}'{detail}"))
+            self.error(format_args!(
+                "expected hex string blob for key '{key}'{detail}"
+            ))
         };
         let mut bytes = self.hex_value(token).ok_or_else(|| fault(""))?;
         const ALIGNMENT: &str = " to encode alignment in first 4 bytes";
         let alignment = u32::from_le_bytes(*bytes.first_chunk().ok_or_else(|| fault(ALIGNMENT))?);
         if alignment != 0 && !alignment.is_power_of_two() {
-            return Err(fault(&format!("{ALIGNMENT}, but got non-power-of-2 value: {alignment}")));
+            return Err(fault(&format!(
+                "{ALIGNMENT}, but got non-power-of-2 value: {alignment}"
+            )));
         }
         bytes.drain(..4);
         Ok((alignment, bytes))
@@ -110,7 +137,11 @@ impl<'a> Parser<'a> {
     fn parse_external_resources(&mut self, group: &str, _offset: usize) -> ParseResult {
         let ctx = self.ctx;
         let name = Attribute::string(ctx, group);
-        let Resources { external, group_positions, .. } = &mut self.resources;
+        let Resources {
+            external,
+            group_positions,
+            ..
+        } = &mut self.resources;
         let position = *group_positions.entry(name).or_insert_with(|| {
             external.push((name, Vec::new()));
             external.len() - 1
@@ -126,10 +157,17 @@ impl<'a> Parser<'a> {
                     Attribute::string(ctx, [b"0x", &digits.to_ascii_uppercase()[..]].concat())
                 }
                 _ if p.at(TokenKind::String) => Attribute::string(ctx, p.string_value(p.token)),
-                _ => return Err(p.error(format_args!("expected string value for key '{}'", String::from_utf8_lossy(&key)))),
+                _ => {
+                    return Err(p.error(format_args!(
+                        "expected string value for key '{}'",
+                        String::from_utf8_lossy(&key)
+                    )));
+                }
             };
             p.advance();
-            p.resources.external[position].1.extend([Attribute::string(ctx, key), value]);
+            p.resources.external[position]
+                .1
+                .extend([Attribute::string(ctx, key), value]);
             Ok(())
         })
     }
@@ -137,8 +175,14 @@ impl<'a> Parser<'a> {
     /// The `external_resources` read so far, as the printer takes them: an array with one array for
     /// each group, which holds the group's name and then its keys and values in turn.
     pub(crate) fn external_resources(&self) -> Option<Attribute> {
-        let groups = self.resources.external.iter().filter(|(_, entries)| !entries.is_empty());
-        let groups: Vec<_> = groups.map(|(name, entries)| Attribute::array(self.ctx, &[&[*name], &entries[..]].concat())).collect();
+        let groups = self
+            .resources
+            .external
+            .iter()
+            .filter(|(_, entries)| !entries.is_empty());
+        let groups: Vec<_> = groups
+            .map(|(name, entries)| Attribute::array(self.ctx, &[&[*name], &entries[..]].concat()))
+            .collect();
         (!groups.is_empty()).then(|| Attribute::array(self.ctx, &groups))
     }
 }

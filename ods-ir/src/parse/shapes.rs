@@ -18,7 +18,10 @@ impl Parser<'_> {
     /// A dimension is `?`, which reads as [`DYNAMIC`], or a decimal integer that may be negative.
     pub fn parse_dimensions(&mut self) -> ParseResult<Vec<Dimension>> {
         let mut dimensions = Vec::new();
-        let mut more = matches!(self.token.kind, TokenKind::Integer | TokenKind::Question | TokenKind::Minus);
+        let mut more = matches!(
+            self.token.kind,
+            TokenKind::Integer | TokenKind::Question | TokenKind::Minus
+        );
         while more {
             let negative = self.eat(TokenKind::Minus);
             if !self.at(TokenKind::Integer) && (negative || !self.at(TokenKind::Question)) {
@@ -45,7 +48,10 @@ impl Parser<'_> {
 
     /// Moves to `end`, and past an `x` if one is next.
     fn eat_x_after(&mut self, end: usize) -> bool {
-        let spaces = self.bytes[end..].iter().take_while(|&&byte| byte == b' ').count();
+        let spaces = self.bytes[end..]
+            .iter()
+            .take_while(|&&byte| byte == b' ')
+            .count();
         let mut x = end + spaces;
         if self.bytes.get(x) != Some(&b'x') {
             self.resume_at(end);
@@ -59,7 +65,11 @@ impl Parser<'_> {
     }
 
     fn expect_x_after(&mut self, end: usize) -> ParseResult {
-        if self.eat_x_after(end) { Ok(()) } else { Err(self.expected("expected 'x' in dimension list")) }
+        if self.eat_x_after(end) {
+            Ok(())
+        } else {
+            Err(self.expected("expected 'x' in dimension list"))
+        }
     }
 
     /// Reads `2x?x`, or `*x` as `None`.
@@ -88,7 +98,10 @@ impl Parser<'_> {
         let valid = is_number(element.kind(self.ctx))
             || matches!(
                 element.kind(self.ctx),
-                TypeKind::Complex(_) | TypeKind::Vector { .. } | TypeKind::Opaque(_) | TypeKind::Dialect(_)
+                TypeKind::Complex(_)
+                    | TypeKind::Vector { .. }
+                    | TypeKind::Opaque(_)
+                    | TypeKind::Dialect(_)
             );
         match shape {
             _ if !valid => Err(self.error_at(offset, "invalid tensor element type")),
@@ -123,11 +136,17 @@ impl Parser<'_> {
         let element = self.parse_type()?;
         self.expect_or(TokenKind::Greater, "expected '>' in vector type")?;
         if !is_number(element.kind(self.ctx)) {
-            return Err(self.error_at(offset, "failed to verify 'elementType': VectorElementTypeInterface instance"));
+            return Err(self.error_at(
+                offset,
+                "failed to verify 'elementType': VectorElementTypeInterface instance",
+            ));
         }
         if shape.contains(&0) {
             let sizes = super::dense::listed(&shape);
-            return Err(self.error_at(offset, format_args!("vector types must have positive constant sizes but got {sizes}")));
+            return Err(self.error_at(
+                offset,
+                format_args!("vector types must have positive constant sizes but got {sizes}"),
+            ));
         }
         Ok(Type::scalable_vector(self.ctx, &shape, &scalable, element))
     }
@@ -140,37 +159,63 @@ impl Parser<'_> {
         let element_offset = self.offset();
         let element = self.parse_type()?;
         let kind = element.kind(ctx);
-        if !(is_number(kind) || element.is_memref(ctx) || matches!(kind, TypeKind::Complex(_) | TypeKind::Vector { .. })) {
+        if !(is_number(kind)
+            || element.is_memref(ctx)
+            || matches!(kind, TypeKind::Complex(_) | TypeKind::Vector { .. }))
+        {
             return Err(self.error_at(element_offset, "invalid memref element type"));
         }
         let (mut layout, mut space) = (None, None);
         while !self.eat(TokenKind::Greater) {
             self.expect_or(TokenKind::Comma, "expected ',' or '>' in memref type")?;
             let attribute = self.parse_attribute()?;
-            let is_layout = matches!(attribute.kind(ctx), AttributeKind::AffineMap(_) | AttributeKind::StridedLayout(_));
+            let is_layout = matches!(
+                attribute.kind(ctx),
+                AttributeKind::AffineMap(_) | AttributeKind::StridedLayout(_)
+            );
             let fault = match is_layout {
-                false => space.replace(attribute).map(|_| "multiple memory spaces specified in memref type"),
+                false => space
+                    .replace(attribute)
+                    .map(|_| "multiple memory spaces specified in memref type"),
                 true if shape.is_none() => Some("cannot have affine map for unranked memref type"),
                 true if space.is_some() => Some("expected memory space to be last in memref type"),
-                true => layout.replace(attribute).map(|_| "multiple layouts specified in memref type"),
+                true => layout
+                    .replace(attribute)
+                    .map(|_| "multiple layouts specified in memref type"),
             };
             fault.map_or(Ok(()), |message| Err(self.error(message)))?;
         }
-        self.check_memref(offset, shape.as_ref().map_or(0, |shape| shape.len()), layout, space)?;
+        self.check_memref(
+            offset,
+            shape.as_ref().map_or(0, |shape| shape.len()),
+            layout,
+            space,
+        )?;
         Ok(match shape {
             Some(shape) => Type::memref(ctx, &shape, element, layout, space),
             None => Type::unranked_memref(ctx, element, space),
         })
     }
 
-    fn check_memref(&self, offset: usize, rank: usize, layout: Option<Attribute>, space: Option<Attribute>) -> ParseResult {
+    fn check_memref(
+        &self,
+        offset: usize,
+        rank: usize,
+        layout: Option<Attribute>,
+        space: Option<Attribute>,
+    ) -> ParseResult {
         match layout.map(|layout| layout.kind(self.ctx)) {
             Some(AttributeKind::AffineMap(map)) if map.dimensions as usize != rank => {
-                let message = format!("memref layout mismatch between rank and affine map: {rank} != {}", map.dimensions);
+                let message = format!(
+                    "memref layout mismatch between rank and affine map: {rank} != {}",
+                    map.dimensions
+                );
                 return Err(self.error_at(offset, message));
             }
             Some(AttributeKind::StridedLayout(layout)) if layout.strides.len() != rank => {
-                return Err(self.error_at(offset, "expected the number of strides to match the rank"));
+                return Err(
+                    self.error_at(offset, "expected the number of strides to match the rank")
+                );
             }
             _ => {}
         }
@@ -224,5 +269,8 @@ impl Parser<'_> {
 }
 
 fn is_number(kind: &TypeKind) -> bool {
-    matches!(kind, TypeKind::Integer { .. } | TypeKind::Index | TypeKind::Float(_))
+    matches!(
+        kind,
+        TypeKind::Integer { .. } | TypeKind::Index | TypeKind::Float(_)
+    )
 }

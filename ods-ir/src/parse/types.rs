@@ -22,8 +22,10 @@ fn integer_type_name(word: &[u8]) -> Option<(Signedness, &[u8])> {
 
 /// Whether a type starts with the bare word `word`.
 pub(crate) fn is_type_keyword(word: &[u8]) -> bool {
-    matches!(word, b"tensor" | b"index" | b"none" | b"vector" | b"memref" | b"complex" | b"tuple")
-        || integer_type_name(word).is_some()
+    matches!(
+        word,
+        b"tensor" | b"index" | b"none" | b"vector" | b"memref" | b"complex" | b"tuple"
+    ) || integer_type_name(word).is_some()
         || FloatKind::from_name(word).is_some()
 }
 
@@ -61,7 +63,9 @@ impl Parser<'_> {
             b"index" => Type::INDEX,
             b"none" => Type::NONE,
             word => match (integer_type_name(word), FloatKind::from_name(word)) {
-                (Some((signedness, digits)), _) => Type::integer(self.ctx, self.integer_width(digits)?, signedness),
+                (Some((signedness, digits)), _) => {
+                    Type::integer(self.ctx, self.integer_width(digits)?, signedness)
+                }
                 (_, Some(kind)) => Type::of_float(kind),
                 _ => return Err(self.expected("expected non-function type")),
             },
@@ -73,7 +77,9 @@ impl Parser<'_> {
     fn integer_width(&self, digits: &[u8]) -> ParseResult<u32> {
         match super::literals::small_value(digits).and_then(|width| u32::try_from(width).ok()) {
             Some(width @ ..=MAX_INTEGER_WIDTH) => Ok(width),
-            _ => Err(self.error(format_args!("integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits"))),
+            _ => Err(self.error(format_args!(
+                "integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits"
+            ))),
         }
     }
 
@@ -81,10 +87,13 @@ impl Parser<'_> {
     fn parse_container(&mut self, read: fn(&mut Self) -> ParseResult<Type>) -> ParseResult<Type> {
         // A wrong guess at the end is harmless: only what `read` took as a whole is remembered.
         let mut depth = 0;
-        let length = self.bytes[self.token.end..].iter().take(MAX_KNOWN_SPELLING).position(|&byte| {
-            depth += i32::from(byte == b'<') - i32::from(byte == b'>');
-            depth == 0
-        });
+        let length = self.bytes[self.token.end..]
+            .iter()
+            .take(MAX_KNOWN_SPELLING)
+            .position(|&byte| {
+                depth += i32::from(byte == b'<') - i32::from(byte == b'>');
+                depth == 0
+            });
         match length {
             Some(length) => self.parse_known_type(self.token.end + length + 1, |p| p.nested(read)),
             None => self.nested(read),
@@ -131,7 +140,11 @@ impl Parser<'_> {
             self.type_stack.truncate(results);
             self.type_stack.push(result);
         }
-        let ty = Type::function(self.ctx, &self.type_stack[inputs..results], &self.type_stack[results..]);
+        let ty = Type::function(
+            self.ctx,
+            &self.type_stack[inputs..results],
+            &self.type_stack[results..],
+        );
         self.type_stack.truncate(inputs);
         Ok(ty)
     }

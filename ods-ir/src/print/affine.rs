@@ -33,11 +33,15 @@ impl Printer<'_> {
 
     fn print_affine_inputs(&mut self, dimensions: u32, symbols: u32) {
         self.write("(");
-        self.print_separated(0..dimensions, |w, position| w.print_affine_input("d", position));
+        self.print_separated(0..dimensions, |w, position| {
+            w.print_affine_input("d", position)
+        });
         self.write(")");
         if symbols > 0 {
             self.write("[");
-            self.print_separated(0..symbols, |w, position| w.print_affine_input("s", position));
+            self.print_separated(0..symbols, |w, position| {
+                w.print_affine_input("s", position)
+            });
             self.write("]");
         }
     }
@@ -52,7 +56,9 @@ impl Printer<'_> {
             AffineExprKind::Constant(value) => self.write_integer(value),
             AffineExprKind::Dimension(position) => self.print_affine_input("d", position),
             AffineExprKind::Symbol(position) => self.print_affine_input("s", position),
-            AffineExprKind::Binary(operator, lhs, rhs) => with_stack(|| self.print_affine_binary(operator, lhs, rhs)),
+            AffineExprKind::Binary(operator, lhs, rhs) => {
+                with_stack(|| self.print_affine_binary(operator, lhs, rhs))
+            }
         }
     }
 
@@ -85,7 +91,10 @@ impl Printer<'_> {
         const LEAST: i64 = -i64::MAX;
         let ctx = self.ctx;
         self.print_affine(lhs);
-        match (rhs.split_constant(ctx, AffineOperator::Mul), rhs.as_constant(ctx)) {
+        match (
+            rhs.split_constant(ctx, AffineOperator::Mul),
+            rhs.as_constant(ctx),
+        ) {
             (Some((term, -1)), _) => {
                 self.write(" - ");
                 match term.split(ctx, AffineOperator::Add) {

@@ -70,12 +70,21 @@ impl Printer<'_> {
     /// Names the aliases that were found. From here on they are printed in place of their values.
     pub(crate) fn finish_collecting(&mut self) {
         self.buffer.clear();
-        let Aliases { collecting, nodes, definitions, .. } = &mut self.aliases;
+        let Aliases {
+            collecting,
+            nodes,
+            definitions,
+            ..
+        } = &mut self.aliases;
         *collecting = false;
         definitions.extend((0..nodes.len()).filter(|&position| nodes[position].prefix.is_some()));
         definitions.sort_by_key(|&position| {
             let node = &nodes[position];
-            (node.depth, matches!(node.item, Item::Attribute(_)), node.prefix)
+            (
+                node.depth,
+                matches!(node.item, Item::Attribute(_)),
+                node.prefix,
+            )
         });
         let mut counts = HashMap::new();
         for &position in definitions.iter() {
@@ -97,7 +106,14 @@ impl Printer<'_> {
                 Item::Attribute(attribute) => attribute.kind(self.ctx).alias_prefix(),
             };
             let depth = prefix.is_some().into();
-            aliases.nodes.push(Node { item, prefix, number: 0, depth, deferred, children: Vec::new() });
+            aliases.nodes.push(Node {
+                item,
+                prefix,
+                number: 0,
+                depth,
+                deferred,
+                children: Vec::new(),
+            });
             aliases.parent = Some(position);
             with_stack(|| self.print_unaliased(item));
             self.aliases.parent = parent;
@@ -125,9 +141,24 @@ impl Printer<'_> {
             self.collect(item, false);
             return true;
         }
-        let node = self.aliases.positions.get(&item).map(|&position| &self.aliases.nodes[position]);
-        let Some(&Node { prefix: Some(prefix), number, .. }) = node else { return false };
-        self.write(if matches!(item, Item::Type(_)) { "!" } else { "#" });
+        let node = self
+            .aliases
+            .positions
+            .get(&item)
+            .map(|&position| &self.aliases.nodes[position]);
+        let Some(&Node {
+            prefix: Some(prefix),
+            number,
+            ..
+        }) = node
+        else {
+            return false;
+        };
+        self.write(if matches!(item, Item::Type(_)) {
+            "!"
+        } else {
+            "#"
+        });
         self.write(prefix);
         if number > 0 {
             self.write_unsigned(number);

@@ -7,7 +7,10 @@ use num_bigint::{BigInt, Sign};
 use super::Printer;
 use super::aliases::Item;
 use crate::limits::{MAX_DECIMAL_DIGITS, with_stack};
-use crate::{Attribute, AttributeKind, Integer, LocationKind, NamedAttribute, Signedness, StridedLayout, Type};
+use crate::{
+    Attribute, AttributeKind, Integer, LocationKind, NamedAttribute, Signedness, StridedLayout,
+    Type,
+};
 
 /// When the `: type` after a value is left out.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +52,8 @@ impl<'a> Printer<'a> {
     pub(super) fn print_attribute_with(&mut self, attribute: Attribute, elide: Elide) {
         let extent = attribute.extent(self.ctx);
         // A type that is left out must not be searched for aliases.
-        let skips_type = elide == Elide::Always && self.is_collecting() && attribute.ty(self.ctx).is_some();
+        let skips_type =
+            elide == Elide::Always && self.is_collecting() && attribute.ty(self.ctx).is_some();
         let handled = match extent.contextual {
             true => !skips_type && self.print_alias(Item::Attribute(attribute)),
             false => self.is_collecting(),
@@ -67,15 +71,20 @@ impl<'a> Printer<'a> {
         let mut ty = None;
         match attribute.kind(ctx) {
             AttributeKind::Unit => self.write("unit"),
-            AttributeKind::Integer { ty: Type::I1, value } => self.write(if value.is_zero() { "false" } else { "true" }),
+            AttributeKind::Integer {
+                ty: Type::I1,
+                value,
+            } => self.write(if value.is_zero() { "false" } else { "true" }),
             AttributeKind::Integer { ty: own, value } => {
-                let unsigned = value.is_negative() && matches!(own.as_integer(ctx), Some((_, Signedness::Unsigned)));
+                let unsigned = value.is_negative()
+                    && matches!(own.as_integer(ctx), Some((_, Signedness::Unsigned)));
                 self.print_integer(value, unsigned);
                 ty = Some(*own).filter(|&ty| elide == Elide::Never || ty != Type::I64);
             }
             AttributeKind::Float(value) => {
                 let is_decimal = self.print_float(*value);
-                ty = Some(Type::of_float(value.kind())).filter(|&ty| elide == Elide::Never || ty != Type::F64 || !is_decimal);
+                ty = Some(Type::of_float(value.kind()))
+                    .filter(|&ty| elide == Elide::Never || ty != Type::F64 || !is_decimal);
             }
             AttributeKind::String { bytes, ty: own } => {
                 self.print_string(bytes);
@@ -84,7 +93,9 @@ impl<'a> Printer<'a> {
             AttributeKind::Type(ty) => self.print_type(*ty),
             AttributeKind::Array(elements) => {
                 self.write("[");
-                self.print_separated(elements, |w, &element| w.print_attribute_with(element, Elide::Default));
+                self.print_separated(elements, |w, &element| {
+                    w.print_attribute_with(element, Elide::Default)
+                });
                 self.write("]");
             }
             AttributeKind::Dictionary(entries) => {
@@ -106,7 +117,11 @@ impl<'a> Printer<'a> {
                 self.write(">");
                 ty = Some(elements.ty());
             }
-            AttributeKind::SparseElements { ty: own, indices, values } => {
+            AttributeKind::SparseElements {
+                ty: own,
+                indices,
+                values,
+            } => {
                 self.print_sparse(*indices, *values);
                 ty = Some(*own);
             }
@@ -203,7 +218,9 @@ impl<'a> Printer<'a> {
     fn print_nested_location(&mut self, location: Attribute) {
         self.flush_if_full();
         if !self.print_alias(Item::Attribute(location)) {
-            let kind = location.as_location(self.ctx).unwrap_or(&LocationKind::Unknown);
+            let kind = location
+                .as_location(self.ctx)
+                .unwrap_or(&LocationKind::Unknown);
             with_stack(|| self.print_location_body(kind));
         }
     }
@@ -211,7 +228,13 @@ impl<'a> Printer<'a> {
     fn print_location_body(&mut self, location: &LocationKind) {
         match *location {
             LocationKind::Unknown => self.write("unknown"),
-            LocationKind::File { file, line, column, end_line, end_column } => {
+            LocationKind::File {
+                file,
+                line,
+                column,
+                end_line,
+                end_column,
+            } => {
                 self.print_string(self.bytes_of(file));
                 self.write(":");
                 self.write_unsigned(line.into());
@@ -241,7 +264,10 @@ impl<'a> Printer<'a> {
                 self.print_nested_location(caller);
                 self.write(")");
             }
-            LocationKind::Fused { metadata, ref locations } => {
+            LocationKind::Fused {
+                metadata,
+                ref locations,
+            } => {
                 self.write("fused");
                 if let Some(metadata) = metadata {
                     self.write("<");

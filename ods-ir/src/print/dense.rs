@@ -17,10 +17,13 @@ impl Printer<'_> {
             return;
         }
         let bytes = match &elements.data {
-            DenseData::Strings(strings) => return self.print_nested(elements, |w, index| w.print_string(&strings[index])),
+            DenseData::Strings(strings) => {
+                return self.print_nested(elements, |w, index| w.print_string(&strings[index]));
+            }
             DenseData::Numbers(bytes) => bytes,
         };
-        let layout = ElementLayout::of(self.ctx, elements.ty()).expect("numbers have a numeric type");
+        let layout =
+            ElementLayout::of(self.ctx, elements.ty()).expect("numbers have a numeric type");
         if allow_hex && !elements.is_splat() && elements.len() > MAX_LISTED {
             self.write("\"0x");
             if layout.packs_bits() {
@@ -72,9 +75,16 @@ impl Printer<'_> {
     #[inline]
     fn print_scalar(&mut self, scalar: Scalar, bytes: &[u8]) {
         match scalar {
-            Scalar::Integer { width: 1, .. } => self.write(if bytes[0] & 1 == 0 { "false" } else { "true" }),
-            Scalar::Integer { width, signedness, .. } => {
-                self.print_integer(&Integer::from_le_bytes(width, bytes), signedness == Signedness::Unsigned);
+            Scalar::Integer { width: 1, .. } => {
+                self.write(if bytes[0] & 1 == 0 { "false" } else { "true" })
+            }
+            Scalar::Integer {
+                width, signedness, ..
+            } => {
+                self.print_integer(
+                    &Integer::from_le_bytes(width, bytes),
+                    signedness == Signedness::Unsigned,
+                );
             }
             Scalar::Float(kind) => _ = self.print_float(Scalar::read_float(kind, bytes)),
         }
@@ -82,8 +92,10 @@ impl Printer<'_> {
 
     pub(super) fn print_sparse(&mut self, indices: Attribute, values: Attribute) {
         self.write("sparse<");
-        if let (Some(indices), Some(values)) = (indices.as_dense_elements(self.ctx), values.as_dense_elements(self.ctx))
-            && !values.is_empty()
+        if let (Some(indices), Some(values)) = (
+            indices.as_dense_elements(self.ctx),
+            values.as_dense_elements(self.ctx),
+        ) && !values.is_empty()
         {
             let count = values.len() as usize;
             // Equal coordinates print once only if there is one value; more would read back as one.
@@ -120,7 +132,9 @@ impl Printer<'_> {
         } else if let Some(values) = array.as_i64s() {
             self.print_separated(values.iter().copied(), Self::write_integer);
         } else if let Some((scalar, bytes)) = array.as_packed() {
-            self.print_separated(bytes.chunks_exact(scalar.size()), |w, bytes| w.print_scalar(scalar, bytes));
+            self.print_separated(bytes.chunks_exact(scalar.size()), |w, bytes| {
+                w.print_scalar(scalar, bytes)
+            });
         }
     }
 }

@@ -43,20 +43,34 @@ impl Binary {
             0.. => significand.ilog2() + 1 + exponent as u32,
             _ => product_bits(significand, exponent.unsigned_abs()),
         };
-        Self { significand, exponent, expansion_bits }
+        Self {
+            significand,
+            exponent,
+            expansion_bits,
+        }
     }
 
     /// The whole part of the value times 10 to the `scale`, which must fit.
     fn scaled(self, scale: i32) -> u128 {
         let shift = self.exponent + scale;
-        let small = POWERS_OF_FIVE.get(scale.unsigned_abs() as usize).and_then(|&fives| {
-            let (numerator, divisor) = if scale < 0 { (self.significand, fives) } else { (self.significand.checked_mul(fives)?, 1) };
-            let shifted = match shift {
-                ..0 => numerator.checked_shr(shift.unsigned_abs())?,
-                _ => (numerator.leading_zeros() >= shift as u32).then(|| numerator << shift)?,
-            };
-            Some(if divisor == 1 { shifted } else { shifted / divisor })
-        });
+        let small = POWERS_OF_FIVE
+            .get(scale.unsigned_abs() as usize)
+            .and_then(|&fives| {
+                let (numerator, divisor) = if scale < 0 {
+                    (self.significand, fives)
+                } else {
+                    (self.significand.checked_mul(fives)?, 1)
+                };
+                let shifted = match shift {
+                    ..0 => numerator.checked_shr(shift.unsigned_abs())?,
+                    _ => (numerator.leading_zeros() >= shift as u32).then(|| numerator << shift)?,
+                };
+                Some(if divisor == 1 {
+                    shifted
+                } else {
+                    shifted / divisor
+                })
+            });
         small.unwrap_or_else(|| {
             let fives = |count: i32| BigUint::from(5u8).pow(count.max(0) as u32);
             let shifted = ((fives(scale) * self.significand) << shift.max(0)) >> (-shift).max(0);
@@ -67,7 +81,10 @@ impl Binary {
 
 /// The number of bits in `factor` times 5 to the `fives`.
 fn product_bits(factor: u128, fives: u32) -> u32 {
-    if let Some(product) = POWERS_OF_FIVE.get(fives as usize).and_then(|power| power.checked_mul(factor)) {
+    if let Some(product) = POWERS_OF_FIVE
+        .get(fives as usize)
+        .and_then(|power| power.checked_mul(factor))
+    {
         return product.ilog2() + 1;
     }
     // The estimate is far more accurate than the margin, so it is only unsure next to a power of two.
@@ -95,12 +112,20 @@ fn divide(value: u128, divisor: u128) -> (u128, u128) {
 }
 
 impl Decimal {
-    const ZERO: Self = Self { digits: 0, count: 1, exponent: 0 };
+    const ZERO: Self = Self {
+        digits: 0,
+        count: 1,
+        exponent: 0,
+    };
 
     /// The first `precision` digits of `value`.
     fn of(value: Binary, precision: u32) -> Self {
         // 196/59 is a little more than the bits in a decimal digit.
-        let cut = value.expansion_bits.saturating_sub((precision * 196).div_ceil(59)) * 59 / 196;
+        let cut = value
+            .expansion_bits
+            .saturating_sub((precision * 196).div_ceil(59))
+            * 59
+            / 196;
         let mut exponent = value.exponent.min(0) + cut as i32;
         let mut digits = value.scaled(-exponent);
         let extra = (digits.ilog10() + 1).saturating_sub(precision);
@@ -112,22 +137,37 @@ impl Decimal {
         while let (shorter, 0) = divide(digits, 10) {
             (digits, exponent) = (shorter, exponent + 1);
         }
-        Self { digits, count: digits.ilog10() + 1, exponent }
+        Self {
+            digits,
+            count: digits.ilog10() + 1,
+            exponent,
+        }
     }
 
     /// Whether the parser takes these digits, of which there are few, as `value`.
     fn reads_as(self, negative: bool, value: Float) -> bool {
         let kind = value.kind();
         if self.exponent.abs() > 22 || kind.width() > FloatKind::F64.width() {
-            return Float::from_decimal(kind, negative, &format!("{}e{}", self.digits, self.exponent)) == Some(value);
+            return Float::from_decimal(
+                kind,
+                negative,
+                &format!("{}e{}", self.digits, self.exponent),
+            ) == Some(value);
         }
         // Both operands are exact, so the one operation rounds correctly.
         const EXACT_POWERS: [f64; 23] = [
-            1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
-            1e19, 1e20, 1e21, 1e22,
+            1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+            1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
         ];
-        let (digits, power) = (f64::from(self.digits as u32), EXACT_POWERS[self.exponent.unsigned_abs() as usize]);
-        let magnitude = if self.exponent < 0 { digits / power } else { digits * power };
+        let (digits, power) = (
+            f64::from(self.digits as u32),
+            EXACT_POWERS[self.exponent.unsigned_abs() as usize],
+        );
+        let magnitude = if self.exponent < 0 {
+            digits / power
+        } else {
+            digits * power
+        };
         Float::from_f64(kind, if negative { -magnitude } else { magnitude }) == value
     }
 
@@ -148,7 +188,16 @@ impl Printer<'_> {
     }
 
     fn print_decimal(&mut self, value: Float) -> bool {
-        let (negative, Magnitude::Finite { significand, exponent }) = value.decode() else { return false };
+        let (
+            negative,
+            Magnitude::Finite {
+                significand,
+                exponent,
+            },
+        ) = value.decode()
+        else {
+            return false;
+        };
         let binary = (significand != 0).then(|| Binary::new(significand, exponent));
         let short = binary.map_or(Decimal::ZERO, |binary| Decimal::of(binary, SHORT_DIGITS));
         let Some(binary) = binary.filter(|_| !short.reads_as(negative, value)) else {
@@ -181,13 +230,15 @@ impl Printer<'_> {
         }
         let start = self.buffer.len();
         if whole_digits <= 0 {
-            self.buffer.resize(start + (1 - whole_digits) as usize, b'0');
+            self.buffer
+                .resize(start + (1 - whole_digits) as usize, b'0');
         }
         match u64::try_from(decimal.digits) {
             Ok(digits) => self.write_unsigned(digits),
             Err(_) => self.write(&decimal.digits.to_string()),
         }
-        self.buffer.insert(start + whole_digits.max(1) as usize, b'.');
+        self.buffer
+            .insert(start + whole_digits.max(1) as usize, b'.');
     }
 
     fn write_exponent(&mut self, letter: &str, exponent: i32, two_digits: bool) {

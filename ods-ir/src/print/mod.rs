@@ -50,7 +50,10 @@ impl fmt::Debug for Printer<'_> {
 
 impl<'a> Printer<'a> {
     pub(crate) fn new(ctx: &'a Context, output: &'a mut (dyn io::Write + Send)) -> Self {
-        Self { output: Some(output), ..Self::in_memory(ctx) }
+        Self {
+            output: Some(output),
+            ..Self::in_memory(ctx)
+        }
     }
 
     fn in_memory(ctx: &'a Context) -> Self {
@@ -89,7 +92,9 @@ impl<'a> Printer<'a> {
 
     fn flush(&mut self) {
         let collecting = self.is_collecting();
-        let Some(output) = &mut self.output else { return };
+        let Some(output) = &mut self.output else {
+            return;
+        };
         if self.error.is_none() && !collecting {
             self.error = output.write_all(&self.buffer).err();
         }
@@ -138,7 +143,10 @@ impl<'a> Printer<'a> {
     #[inline]
     pub fn write_unsigned(&mut self, mut value: u64) {
         // A copy of fixed size and a truncation beat a copy whose size is only known at run time.
-        let (start, length) = (self.buffer.len(), value.checked_ilog10().unwrap_or(0) as usize + 1);
+        let (start, length) = (
+            self.buffer.len(),
+            value.checked_ilog10().unwrap_or(0) as usize + 1,
+        );
         self.buffer.extend_from_slice(&[0; 20]);
         self.buffer.truncate(start + length);
         for digit in self.buffer[start..].iter_mut().rev() {
@@ -162,7 +170,11 @@ impl<'a> Printer<'a> {
 
     /// Writes each item with `print`, and a comma between them.
     #[inline]
-    pub(crate) fn print_separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+    pub(crate) fn print_separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) {
         for (index, item) in items.into_iter().enumerate() {
             if index > 0 {
                 self.write(", ");
@@ -176,7 +188,10 @@ impl<'a> Printer<'a> {
         let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'\\');
         self.write("\"");
         // No early exit, so that the check is vectorized.
-        if bytes.iter().fold(true, |plain, &byte| plain & is_plain(byte)) {
+        if bytes
+            .iter()
+            .fold(true, |plain, &byte| plain & is_plain(byte))
+        {
             self.write_bytes(bytes);
         } else {
             const DIGITS: &[u8; 16] = b"0123456789ABCDEF";
@@ -184,7 +199,11 @@ impl<'a> Printer<'a> {
                 match byte {
                     b'\\' => self.write("\\\\"),
                     _ if is_plain(byte) => self.buffer.push(byte),
-                    _ => self.write_bytes(&[b'\\', DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]]),
+                    _ => self.write_bytes(&[
+                        b'\\',
+                        DIGITS[usize::from(byte >> 4)],
+                        DIGITS[usize::from(byte & 15)],
+                    ]),
                 }
             }
         }
@@ -215,20 +234,30 @@ struct Displayed<'a, T> {
 
 impl<T: Copy> Display for Displayed<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&Printer::text_of(self.ctx, |printer| (self.print)(printer, self.value)))
+        f.pad(&Printer::text_of(self.ctx, |printer| {
+            (self.print)(printer, self.value)
+        }))
     }
 }
 
 impl Type {
     /// Shows the type as MLIR's text, with no aliases.
     pub fn display(self, ctx: &Context) -> impl Display + '_ {
-        Displayed { ctx, value: self, print: Printer::print_type }
+        Displayed {
+            ctx,
+            value: self,
+            print: Printer::print_type,
+        }
     }
 }
 
 impl Attribute {
     /// Shows the attribute as MLIR's text, with no aliases.
     pub fn display(self, ctx: &Context) -> impl Display + '_ {
-        Displayed { ctx, value: self, print: Printer::print_attribute }
+        Displayed {
+            ctx,
+            value: self,
+            print: Printer::print_attribute,
+        }
     }
 }

@@ -26,7 +26,12 @@ impl Printer<'_> {
     }
 
     fn print_resource_name(&mut self, resource: Resource) {
-        let Resources { used, names, taken, renamed } = &mut self.resources;
+        let Resources {
+            used,
+            names,
+            taken,
+            renamed,
+        } = &mut self.resources;
         let name = names.entry(resource).or_insert_with(|| {
             let mut name = resource.name(self.ctx).to_vec();
             while !taken.insert(name.clone()) {
@@ -43,9 +48,12 @@ impl Printer<'_> {
     /// Prints the blobs that were used, and what `Parser::external_resources` gave.
     pub(crate) fn print_file_metadata(&mut self, external: Option<Attribute>) {
         let ctx = self.ctx;
-        let blob = |&resource: &Resource| Some((resource, resource.alignment(ctx)?, resource.bytes(ctx)?));
+        let blob =
+            |&resource: &Resource| Some((resource, resource.alignment(ctx)?, resource.bytes(ctx)?));
         let blobs: Vec<_> = self.resources.used.iter().filter_map(blob).collect();
-        let groups = external.and_then(|groups| groups.as_array(ctx)).unwrap_or_default();
+        let groups = external
+            .and_then(|groups| groups.as_array(ctx))
+            .unwrap_or_default();
         if blobs.is_empty() && groups.is_empty() {
             return;
         }
@@ -59,7 +67,11 @@ impl Printer<'_> {
                 w.write_hex(bytes);
                 w.write("\"");
             });
-            self.write(if groups.is_empty() { "\n    }\n  }" } else { "\n    }\n  },\n" });
+            self.write(if groups.is_empty() {
+                "\n    }\n  }"
+            } else {
+                "\n    }\n  },\n"
+            });
         }
         if !groups.is_empty() {
             self.write("  external_resources: {");
@@ -70,7 +82,9 @@ impl Printer<'_> {
     }
 
     fn print_external_group(&mut self, group: Attribute) {
-        let Some([name, entries @ ..]) = group.as_array(self.ctx) else { return };
+        let Some([name, entries @ ..]) = group.as_array(self.ctx) else {
+            return;
+        };
         self.write_bytes(self.bytes_of(*name));
         self.write(": {");
         self.print_lines("      ", entries.as_chunks().0, |w, &[key, value]| {

@@ -24,7 +24,11 @@ impl Printer<'_> {
 
     fn print_type_afresh(&mut self, ty: Type) {
         let record = ty.record(self.ctx);
-        if if record.extent.contextual { self.print_alias(Item::Type(ty)) } else { self.is_collecting() } {
+        if if record.extent.contextual {
+            self.print_alias(Item::Type(ty))
+        } else {
+            self.is_collecting()
+        } {
             return;
         }
         self.flush_if_full();
@@ -41,7 +45,11 @@ impl Printer<'_> {
     }
 
     /// Writes `(inputs) -> results`, with parentheses around the results where they are needed.
-    pub fn print_function_type(&mut self, inputs: impl IntoIterator<Item = Type>, results: impl IntoIterator<Item = Type>) {
+    pub fn print_function_type(
+        &mut self,
+        inputs: impl IntoIterator<Item = Type>,
+        results: impl IntoIterator<Item = Type>,
+    ) {
         self.write("(");
         self.print_types(inputs);
         self.write(") -> ");
@@ -52,7 +60,9 @@ impl Printer<'_> {
     pub(crate) fn print_result_types(&mut self, results: impl IntoIterator<Item = Type>) {
         let mut results = results.into_iter().peekable();
         match results.next() {
-            Some(only) if results.peek().is_none() && only.as_function(self.ctx).is_none() => self.print_type(only),
+            Some(only) if results.peek().is_none() && only.as_function(self.ctx).is_none() => {
+                self.print_type(only)
+            }
             first => {
                 self.write("(");
                 self.print_types(first.into_iter().chain(results));
@@ -89,7 +99,9 @@ impl Printer<'_> {
             TypeKind::Index => self.write("index"),
             TypeKind::Float(kind) => self.write(kind.name()),
             TypeKind::None => self.write("none"),
-            TypeKind::Complex(element) => self.print_container("complex<", &[], *element, [None, None], Elide::Never),
+            TypeKind::Complex(element) => {
+                self.print_container("complex<", &[], *element, [None, None], Elide::Never)
+            }
             TypeKind::Tuple(members) => {
                 self.write("tuple<");
                 self.print_types(members.iter().copied());
@@ -98,13 +110,21 @@ impl Printer<'_> {
             TypeKind::Function { inputs, results } => {
                 self.print_function_type(inputs.iter().copied(), results.iter().copied());
             }
-            TypeKind::Tensor { shape, element, encoding } => {
+            TypeKind::Tensor {
+                shape,
+                element,
+                encoding,
+            } => {
                 self.print_container("tensor<", shape, *element, [*encoding, None], Elide::Never);
             }
             TypeKind::UnrankedTensor { element } => {
                 self.print_container("tensor<*x", &[], *element, [None, None], Elide::Never);
             }
-            TypeKind::Vector { shape, scalable, element } => {
+            TypeKind::Vector {
+                shape,
+                scalable,
+                element,
+            } => {
                 self.write("vector<");
                 for (&size, &scalable) in shape.iter().zip(scalable) {
                     self.write(if scalable { "[" } else { "" });
@@ -114,18 +134,45 @@ impl Printer<'_> {
                 self.print_type(*element);
                 self.write(">");
             }
-            TypeKind::MemRef { shape, element, layout, memory_space } => {
-                self.print_container("memref<", shape, *element, [*layout, *memory_space], Elide::Default);
+            TypeKind::MemRef {
+                shape,
+                element,
+                layout,
+                memory_space,
+            } => {
+                self.print_container(
+                    "memref<",
+                    shape,
+                    *element,
+                    [*layout, *memory_space],
+                    Elide::Default,
+                );
             }
-            TypeKind::UnrankedMemRef { element, memory_space } => {
-                self.print_container("memref<*x", &[], *element, [*memory_space, None], Elide::Default);
+            TypeKind::UnrankedMemRef {
+                element,
+                memory_space,
+            } => {
+                self.print_container(
+                    "memref<*x",
+                    &[],
+                    *element,
+                    [*memory_space, None],
+                    Elide::Default,
+                );
             }
             TypeKind::Opaque(opaque) => self.print_opaque("!", opaque),
             TypeKind::Dialect(parametric) => self.print_parametric("!", parametric),
         }
     }
 
-    fn print_container(&mut self, open: &str, shape: &[Dimension], element: Type, extras: [Option<Attribute>; 2], elide: Elide) {
+    fn print_container(
+        &mut self,
+        open: &str,
+        shape: &[Dimension],
+        element: Type,
+        extras: [Option<Attribute>; 2],
+        elide: Elide,
+    ) {
         self.write(open);
         self.print_dimensions(shape);
         self.write(if shape.is_empty() { "" } else { "x" });
@@ -138,7 +185,9 @@ impl Printer<'_> {
     }
 
     pub(super) fn print_opaque(&mut self, sigil: &str, opaque: &Opaque) {
-        self.print_in_dialect(sigil, opaque.dialect(self.ctx), |w| w.write_bytes(opaque.body()));
+        self.print_in_dialect(sigil, opaque.dialect(self.ctx), |w| {
+            w.write_bytes(opaque.body())
+        });
     }
 
     pub(super) fn print_parametric(&mut self, sigil: &str, parametric: &Parametric) {
@@ -155,9 +204,13 @@ impl Printer<'_> {
         self.write(".");
         let start = self.held(print_body);
         let body = &self.buffer[start..];
-        let name = body.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_').count();
+        let name = body
+            .iter()
+            .take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_')
+            .count();
         let is_pretty = body.first().is_some_and(u8::is_ascii_alphabetic)
-            && (name == body.len() || body[name] == b'<' && scan_body(body, name) == Ok(body.len()));
+            && (name == body.len()
+                || body[name] == b'<' && scan_body(body, name) == Ok(body.len()));
         // A `>` after a `-` would read as an arrow; only the dotted form can have spelled that.
         if !is_pretty && !body.ends_with(b"-") {
             self.buffer[start - 1] = b'<';

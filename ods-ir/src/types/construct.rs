@@ -48,7 +48,11 @@ impl Type {
         let signedness = Signedness::Signless;
         let integers = PRESET_WIDTHS.map(|width| TypeKind::Integer { width, signedness });
         let floats = FloatKind::ALL.map(TypeKind::Float);
-        for kind in integers.into_iter().chain([TypeKind::Index, TypeKind::None]).chain(floats) {
+        for kind in integers
+            .into_iter()
+            .chain([TypeKind::Index, TypeKind::None])
+            .chain(floats)
+        {
             ctx.types.push(TypeRecord::new(ctx, kind));
         }
     }
@@ -63,7 +67,11 @@ impl Type {
         matches: impl Fn(&TypeKind) -> bool,
         make: impl FnOnce() -> TypeKind,
     ) -> Self {
-        Self(ctx.types.intern(key, |record, _| matches(&record.kind), |_| TypeRecord::new(ctx, make())))
+        Self(ctx.types.intern(
+            key,
+            |record, _| matches(&record.kind),
+            |_| TypeRecord::new(ctx, make()),
+        ))
     }
 
     /// Interns a kind that owns no memory.
@@ -76,10 +84,16 @@ impl Type {
     /// # Panics
     /// If `width` is above [`MAX_INTEGER_WIDTH`].
     pub fn integer(ctx: &Context, width: u32, signedness: Signedness) -> Self {
-        assert!(width <= MAX_INTEGER_WIDTH, "integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits");
+        assert!(
+            width <= MAX_INTEGER_WIDTH,
+            "integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits"
+        );
         match PRESET_WIDTHS.iter().position(|&preset| preset == width) {
             Some(index) if signedness == Signedness::Signless => Self(preset(index as u32)),
-            _ => Self::intern_plain(ctx, (b'i', width, signedness), || TypeKind::Integer { width, signedness }),
+            _ => Self::intern_plain(ctx, (b'i', width, signedness), || TypeKind::Integer {
+                width,
+                signedness,
+            }),
         }
     }
 
@@ -109,7 +123,10 @@ impl Type {
             ctx,
             (b'f', inputs, results),
             |kind| matches!(kind, TypeKind::Function { inputs: i, results: r } if **i == *inputs && **r == *results),
-            || TypeKind::Function { inputs: inputs.into(), results: results.into() },
+            || TypeKind::Function {
+                inputs: inputs.into(),
+                results: results.into(),
+            },
         )
     }
 
@@ -119,22 +136,37 @@ impl Type {
     }
 
     /// A ranked tensor that may have an encoding.
-    pub fn encoded_tensor(ctx: &Context, shape: &[Dimension], element: Type, encoding: Option<Attribute>) -> Self {
+    pub fn encoded_tensor(
+        ctx: &Context,
+        shape: &[Dimension],
+        element: Type,
+        encoding: Option<Attribute>,
+    ) -> Self {
         let key = (b't', shape, element, encoding);
         Self::intern(
             ctx,
             key,
             |kind| match kind {
-                TypeKind::Tensor { shape, element, encoding } => key == (b't', shape, *element, *encoding),
+                TypeKind::Tensor {
+                    shape,
+                    element,
+                    encoding,
+                } => key == (b't', shape, *element, *encoding),
                 _ => false,
             },
-            || TypeKind::Tensor { shape: shape.into(), element, encoding },
+            || TypeKind::Tensor {
+                shape: shape.into(),
+                element,
+                encoding,
+            },
         )
     }
 
     /// `tensor<*xelement>`
     pub fn unranked_tensor(ctx: &Context, element: Type) -> Self {
-        Self::intern_plain(ctx, (b'T', element), || TypeKind::UnrankedTensor { element })
+        Self::intern_plain(ctx, (b'T', element), || TypeKind::UnrankedTensor {
+            element,
+        })
     }
 
     /// A vector with no scalable dimension.
@@ -147,17 +179,34 @@ impl Type {
     ///
     /// # Panics
     /// If `shape` and `scalable` differ in length.
-    pub fn scalable_vector(ctx: &Context, shape: &[Dimension], scalable: &[bool], element: Type) -> Self {
-        assert_eq!(shape.len(), scalable.len(), "each dimension needs one `scalable` flag");
+    pub fn scalable_vector(
+        ctx: &Context,
+        shape: &[Dimension],
+        scalable: &[bool],
+        element: Type,
+    ) -> Self {
+        assert_eq!(
+            shape.len(),
+            scalable.len(),
+            "each dimension needs one `scalable` flag"
+        );
         let key = (b'v', shape, scalable, element);
         Self::intern(
             ctx,
             key,
             |kind| match kind {
-                TypeKind::Vector { shape, scalable, element } => key == (b'v', shape, scalable, *element),
+                TypeKind::Vector {
+                    shape,
+                    scalable,
+                    element,
+                } => key == (b'v', shape, scalable, *element),
                 _ => false,
             },
-            || TypeKind::Vector { shape: shape.into(), scalable: scalable.into(), element },
+            || TypeKind::Vector {
+                shape: shape.into(),
+                scalable: scalable.into(),
+                element,
+            },
         )
     }
 
@@ -169,26 +218,43 @@ impl Type {
         layout: Option<Attribute>,
         memory_space: Option<Attribute>,
     ) -> Self {
-        let layout = layout.filter(|layout| !layout.as_affine_map(ctx).is_some_and(|map| map.is_identity(ctx)));
+        let layout = layout.filter(|layout| {
+            !layout
+                .as_affine_map(ctx)
+                .is_some_and(|map| map.is_identity(ctx))
+        });
         let memory_space = unless_default_space(ctx, memory_space);
         let key = (b'm', shape, element, layout, memory_space);
         Self::intern(
             ctx,
             key,
             |kind| match kind {
-                TypeKind::MemRef { shape, element, layout, memory_space } => {
-                    key == (b'm', shape, *element, *layout, *memory_space)
-                }
+                TypeKind::MemRef {
+                    shape,
+                    element,
+                    layout,
+                    memory_space,
+                } => key == (b'm', shape, *element, *layout, *memory_space),
                 _ => false,
             },
-            || TypeKind::MemRef { shape: shape.into(), element, layout, memory_space },
+            || TypeKind::MemRef {
+                shape: shape.into(),
+                element,
+                layout,
+                memory_space,
+            },
         )
     }
 
     /// `memref<*xelement>`. Memory space 0 is the same as none.
     pub fn unranked_memref(ctx: &Context, element: Type, memory_space: Option<Attribute>) -> Self {
         let memory_space = unless_default_space(ctx, memory_space);
-        Self::intern_plain(ctx, (b'M', element, memory_space), || TypeKind::UnrankedMemRef { element, memory_space })
+        Self::intern_plain(ctx, (b'M', element, memory_space), || {
+            TypeKind::UnrankedMemRef {
+                element,
+                memory_space,
+            }
+        })
     }
 
     pub(crate) fn opaque(ctx: &Context, dialect: Identifier, body: &[u8]) -> Self {
@@ -196,20 +262,34 @@ impl Type {
             ctx,
             (b'o', dialect, body),
             |kind| matches!(kind, TypeKind::Opaque(other) if other.dialect == dialect && *other.body == *body),
-            || TypeKind::Opaque(Opaque { dialect, body: body.into() }),
+            || {
+                TypeKind::Opaque(Opaque {
+                    dialect,
+                    body: body.into(),
+                })
+            },
         )
     }
 
     /// The same tensor, vector or memref around another element; for any other type, `element` itself.
     pub fn with_element_type(self, ctx: &Context, element: Type) -> Self {
         match self.kind(ctx) {
-            TypeKind::Tensor { shape, encoding, .. } => Self::encoded_tensor(ctx, shape, element, *encoding),
+            TypeKind::Tensor {
+                shape, encoding, ..
+            } => Self::encoded_tensor(ctx, shape, element, *encoding),
             TypeKind::UnrankedTensor { .. } => Self::unranked_tensor(ctx, element),
-            TypeKind::Vector { shape, scalable, .. } => Self::scalable_vector(ctx, shape, scalable, element),
-            TypeKind::MemRef { shape, layout, memory_space, .. } => {
-                Self::memref(ctx, shape, element, *layout, *memory_space)
+            TypeKind::Vector {
+                shape, scalable, ..
+            } => Self::scalable_vector(ctx, shape, scalable, element),
+            TypeKind::MemRef {
+                shape,
+                layout,
+                memory_space,
+                ..
+            } => Self::memref(ctx, shape, element, *layout, *memory_space),
+            TypeKind::UnrankedMemRef { memory_space, .. } => {
+                Self::unranked_memref(ctx, element, *memory_space)
             }
-            TypeKind::UnrankedMemRef { memory_space, .. } => Self::unranked_memref(ctx, element, *memory_space),
             _ => element,
         }
     }
@@ -221,7 +301,9 @@ impl Type {
 }
 
 fn unless_default_space(ctx: &Context, space: Option<Attribute>) -> Option<Attribute> {
-    space.filter(|space| !matches!(space.kind(ctx), AttributeKind::Integer { value, .. } if value.is_zero()))
+    space.filter(
+        |space| !matches!(space.kind(ctx), AttributeKind::Integer { value, .. } if value.is_zero()),
+    )
 }
 
 impl Context {
@@ -249,26 +331,49 @@ impl TypeRecord {
     fn new(ctx: &Context, kind: TypeKind) -> Self {
         let of_type = |ty: &Type| ty.extent(ctx);
         let shaped = |rank: usize, element: &Type, attributes: &[Option<Attribute>]| {
-            let attributes = attributes.iter().flatten().map(|attribute| attribute.extent(ctx));
+            let attributes = attributes
+                .iter()
+                .flatten()
+                .map(|attribute| attribute.extent(ctx));
             Extent::leaf(8 + 4 * rank).around(attributes.chain([of_type(element)]))
         };
         let mut extent = match &kind {
-            TypeKind::Integer { .. } | TypeKind::Index | TypeKind::Float(_) | TypeKind::None => Extent::leaf(4),
-            TypeKind::Tuple(members) => Extent::leaf(7).around(members.iter().map(of_type)),
-            TypeKind::Function { inputs, results } => Extent::leaf(8).around(inputs.iter().chain(results).map(of_type)),
-            TypeKind::Complex(element) | TypeKind::UnrankedTensor { element } => shaped(0, element, &[]),
-            TypeKind::Tensor { shape, element, encoding } => shaped(shape.len(), element, &[*encoding]),
-            TypeKind::Vector { shape, element, .. } => shaped(shape.len(), element, &[]),
-            TypeKind::MemRef { shape, element, layout, memory_space } => {
-                shaped(shape.len(), element, &[*layout, *memory_space])
+            TypeKind::Integer { .. } | TypeKind::Index | TypeKind::Float(_) | TypeKind::None => {
+                Extent::leaf(4)
             }
-            TypeKind::UnrankedMemRef { element, memory_space } => shaped(0, element, &[*memory_space]),
+            TypeKind::Tuple(members) => Extent::leaf(7).around(members.iter().map(of_type)),
+            TypeKind::Function { inputs, results } => {
+                Extent::leaf(8).around(inputs.iter().chain(results).map(of_type))
+            }
+            TypeKind::Complex(element) | TypeKind::UnrankedTensor { element } => {
+                shaped(0, element, &[])
+            }
+            TypeKind::Tensor {
+                shape,
+                element,
+                encoding,
+            } => shaped(shape.len(), element, &[*encoding]),
+            TypeKind::Vector { shape, element, .. } => shaped(shape.len(), element, &[]),
+            TypeKind::MemRef {
+                shape,
+                element,
+                layout,
+                memory_space,
+            } => shaped(shape.len(), element, &[*layout, *memory_space]),
+            TypeKind::UnrankedMemRef {
+                element,
+                memory_space,
+            } => shaped(0, element, &[*memory_space]),
             TypeKind::Opaque(opaque) => opaque.extent(ctx),
             TypeKind::Dialect(parametric) => parametric.extent(ctx),
         };
         if kind.alias_prefix().is_some() {
             extent = ctx.contextual(extent);
         }
-        Self { kind, extent, text: OnceLock::new() }
+        Self {
+            kind,
+            extent,
+            text: OnceLock::new(),
+        }
     }
 }

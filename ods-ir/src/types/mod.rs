@@ -170,7 +170,10 @@ impl Type {
 
     /// Whether this is a tensor, ranked or not.
     pub fn is_tensor(self, ctx: &Context) -> bool {
-        matches!(self.kind(ctx), TypeKind::Tensor { .. } | TypeKind::UnrankedTensor { .. })
+        matches!(
+            self.kind(ctx),
+            TypeKind::Tensor { .. } | TypeKind::UnrankedTensor { .. }
+        )
     }
 
     /// Whether this is a vector.
@@ -180,7 +183,10 @@ impl Type {
 
     /// Whether this is a memref, ranked or not.
     pub fn is_memref(self, ctx: &Context) -> bool {
-        matches!(self.kind(ctx), TypeKind::MemRef { .. } | TypeKind::UnrankedMemRef { .. })
+        matches!(
+            self.kind(ctx),
+            TypeKind::MemRef { .. } | TypeKind::UnrankedMemRef { .. }
+        )
     }
 
     /// The inputs and results of a function type.

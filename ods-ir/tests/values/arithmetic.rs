@@ -12,22 +12,38 @@ macro_rules! check_integers {
         let (ua, ub) = (a as $unsigned, b as $unsigned);
         let of = |value: $signed| Integer::from_le_bytes(<$signed>::BITS, &value.to_le_bytes());
         let of_unsigned = |value: $unsigned| of(value as $signed);
-        let (x, y, amount) = (of(a), of(b), Integer::from_u64(<$signed>::BITS, shift.into()));
+        let (x, y, amount) = (
+            of(a),
+            of(b),
+            Integer::from_u64(<$signed>::BITS, shift.into()),
+        );
         assert_eq!(x.to_le_bytes(), a.to_le_bytes());
-        assert_eq!((x.to_i64(), x.to_u64()), (i64::try_from(a).ok(), u64::try_from(ua).ok()));
+        assert_eq!(
+            (x.to_i64(), x.to_u64()),
+            (i64::try_from(a).ok(), u64::try_from(ua).ok())
+        );
         assert_eq!(x.wrapping_add(&y), of(a.wrapping_add(b)));
         assert_eq!(x.wrapping_sub(&y), of(a.wrapping_sub(b)));
         assert_eq!(x.wrapping_mul(&y), of(a.wrapping_mul(b)));
         assert_eq!(x.wrapping_neg(), of(a.wrapping_neg()));
-        assert_eq!([x.and(&y), x.or(&y), x.xor(&y), x.not()], [a & b, a | b, a ^ b, !a].map(of));
+        assert_eq!(
+            [x.and(&y), x.or(&y), x.xor(&y), x.not()],
+            [a & b, a | b, a ^ b, !a].map(of)
+        );
         assert_eq!(x.signed_div(&y), a.checked_div(b).map(of));
         assert_eq!(x.signed_rem(&y), (b != 0).then(|| of(a.wrapping_rem(b))));
         assert_eq!(x.unsigned_div(&y), ua.checked_div(ub).map(of_unsigned));
         assert_eq!(x.unsigned_rem(&y), ua.checked_rem(ub).map(of_unsigned));
         assert_eq!(x.shift_left(&amount), a.checked_shl(shift).map(of));
         assert_eq!(x.signed_shift_right(&amount), a.checked_shr(shift).map(of));
-        assert_eq!(x.unsigned_shift_right(&amount), ua.checked_shr(shift).map(of_unsigned));
-        assert_eq!((x.signed_cmp(&y), x.unsigned_cmp(&y)), (a.cmp(&b), ua.cmp(&ub)));
+        assert_eq!(
+            x.unsigned_shift_right(&amount),
+            ua.checked_shr(shift).map(of_unsigned)
+        );
+        assert_eq!(
+            (x.signed_cmp(&y), x.unsigned_cmp(&y)),
+            (a.cmp(&b), ua.cmp(&ub))
+        );
         assert_eq!(x.sign_extend(128).to_le_bytes(), (a as i128).to_le_bytes());
         assert_eq!(x.zero_extend(128).to_le_bytes(), (ua as u128).to_le_bytes());
         assert_eq!(x.truncate(8).to_le_bytes(), [a as u8]);
@@ -45,7 +61,17 @@ fn double(value: f64) -> Float {
 }
 
 fn integers() -> impl Strategy<Value = i128> {
-    let edges = &[0, 1, -1, -128, i64::MIN as i128, i64::MAX as i128, u64::MAX as i128, i128::MIN, i128::MAX][..];
+    let edges = &[
+        0,
+        1,
+        -1,
+        -128,
+        i64::MIN as i128,
+        i64::MAX as i128,
+        u64::MAX as i128,
+        i128::MIN,
+        i128::MAX,
+    ][..];
     prop_oneof![any::<i128>(), prop::sample::select(edges)]
 }
 
@@ -77,17 +103,29 @@ proptest! {
 
 #[test]
 fn conversions_say_when_they_do_not_fit() {
-    assert_eq!(double(-128.9).to_signed(8), Some(Integer::from_i64(8, -128)));
+    assert_eq!(
+        double(-128.9).to_signed(8),
+        Some(Integer::from_i64(8, -128))
+    );
     assert_eq!(double(128.0).to_signed(8), None);
-    assert_eq!(double(255.9).to_unsigned(8), Some(Integer::from_u64(8, 255)));
+    assert_eq!(
+        double(255.9).to_unsigned(8),
+        Some(Integer::from_u64(8, 255))
+    );
     assert_eq!(double(-1.0).to_unsigned(8), None);
     assert_eq!(double(f64::NAN).to_signed(64), None);
-    assert_eq!(double(0.5).convert_exactly(FloatKind::F32), Some(single(0.5)));
+    assert_eq!(
+        double(0.5).convert_exactly(FloatKind::F32),
+        Some(single(0.5))
+    );
     assert_eq!(double(0.1).convert_exactly(FloatKind::F32), None);
 }
 
 #[test]
 fn f80_computes_with_all_of_its_bits() {
     let of = |value| Float::from_unsigned(FloatKind::F80, &Integer::from_u64(64, value));
-    assert_eq!((of(u64::MAX - 1) + of(1)).to_unsigned(64), Some(Integer::from_u64(64, u64::MAX)));
+    assert_eq!(
+        (of(u64::MAX - 1) + of(1)).to_unsigned(64),
+        Some(Integer::from_u64(64, u64::MAX))
+    );
 }

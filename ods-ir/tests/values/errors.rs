@@ -9,24 +9,31 @@ fn check(table: &str) {
         let (marked, message) = line.split_once(" => ").unwrap();
         let errors = Attribute::parse(&ctx, &marked.replace('§', "")).expect_err(marked);
         let column = errors[0].position().unwrap().column as usize;
-        assert_eq!((errors[0].message(), column), (message, marked.find('§').unwrap() + 1), "for `{marked}`");
+        assert_eq!(
+            (errors[0].message(), column),
+            (message, marked.find('§').unwrap() + 1),
+            "for `{marked}`"
+        );
     }
 }
 
 #[test]
 fn tokens() {
-    check(r#"
+    check(
+        r#"
         "a§\r" => unknown escape in string literal
         "open§ => expected '"' in string literal
         [§é] => unexpected character
         @§1 => @ identifier expected to start with letter or '_'
         1 §2 => found trailing characters
-    "#);
+    "#,
+    );
 }
 
 #[test]
 fn types() {
-    check(r#"
+    check(
+        r#"
         §i16777216 => integer bitwidth is limited to 16777215 bits
         tensor<§-1xf32> => expected non-function type
         tensor<§9223372036854775808xf32> => invalid dimension
@@ -43,12 +50,14 @@ fn types() {
         !builtin.§a => unknown builtin type: a
         #builtin<§a> => unknown attribute `a` in dialect `builtin`
         !missing§ => undefined symbol alias id 'missing'
-    "#);
+    "#,
+    );
 }
 
 #[test]
 fn numbers() {
-    check("
+    check(
+        "
         -§129 : i8 => integer constant out of range for attribute
         §128 : si8 => integer constant out of range for attribute
         -§0 => integer constant out of range for attribute
@@ -57,12 +66,14 @@ fn numbers() {
         §3 : f32 => unexpected decimal integer literal for a floating point value
         §0x10000 : f16 => hexadecimal float constant out of range for type
         [3.0 : i32§] => floating point value not valid for specified type
-    ");
+    ",
+    );
 }
 
 #[test]
 fn containers() {
-    check(r#"
+    check(
+        r#"
         {a, §"a"} => duplicate key 'a' in dictionary attribute
         {§"" = 1} => expected valid attribute name
         [1§ 2] => expected ',' or ']'
@@ -73,12 +84,14 @@ fn containers() {
         affine_map<(i, j) -> (i §mod j)> => non-affine expression: right operand of mod has to be either a constant or symbolic
         affine_map<(i) -> (§k)> => use of undeclared identifier
         loc("f":§4294967296) => expected integer line number in FileLineColRange
-    "#);
+    "#,
+    );
 }
 
 #[test]
 fn elements() {
-    check(r#"
+    check(
+        r#"
         §dense<[1, 2]> : tensor<1x2xi8> => inferred shape of elements literal ([2]) does not match type ([1, 2])
         dense<[[1, 2], [3]§]> : tensor<2x2xi8> => tensor literal is invalid; ranks are not consistent between elements
         §dense<1> : tensor<?xi8> => elements literal type must have static shape
@@ -88,21 +101,33 @@ fn elements() {
         §dense<"0x010203"> : tensor<2xi16> => elements hex data size is invalid for provided type: 'tensor<2xi16>'
         dense<§"0x0g"> : tensor<i8> => expected string containing hex digits starting with `0x`
         §sparse<[[2]], [1]> : tensor<2xi8> => sparse index #0 is not contained within the value shape, with index=[2], and type='tensor<2xi8>'
-    "#);
+    "#,
+    );
 }
 
 #[test]
 fn a_key_is_found_repeated_in_a_large_dictionary() {
     let keys: String = (0..100).map(|index| format!("k{index}, ")).collect();
-    check(&format!("{{{keys}§k3}} => duplicate key 'k3' in dictionary attribute"));
-    check(&format!("{{{keys}§k99}} => duplicate key 'k99' in dictionary attribute"));
+    check(&format!(
+        "{{{keys}§k3}} => duplicate key 'k3' in dictionary attribute"
+    ));
+    check(&format!(
+        "{{{keys}§k99}} => duplicate key 'k99' in dictionary attribute"
+    ));
 }
 
 #[test]
 fn unregistered_dialects_need_permission() {
     let mut ctx = Context::new();
     ctx.allow_unregistered_dialect("known");
-    assert_eq!(Type::parse(&ctx, "!known.a").unwrap().dialect(&ctx), "known");
+    assert_eq!(
+        Type::parse(&ctx, "!known.a").unwrap().dialect(&ctx),
+        "known"
+    );
     let errors = Type::parse(&ctx, "!other.a").unwrap_err();
-    assert!(errors[0].message().starts_with("`!other.a` type created with unregistered dialect"));
+    assert!(
+        errors[0]
+            .message()
+            .starts_with("`!other.a` type created with unregistered dialect")
+    );
 }

@@ -12,7 +12,9 @@ fn check(input: &str, options: &PrintOptions, expected: &str) {
 #[test]
 fn aliases_are_ordered_by_depth_name_and_use() {
     let input = "#m = affine_map<(i) -> (i + 1)>\n!t = memref<2xf32, #m>\n".to_owned()
-        + &holding("[distinct[7]<#m>, affine_set<() : ()>, affine_map<() -> ()>, !t, distinct[3]<>]");
+        + &holding(
+            "[distinct[7]<#m>, affine_set<() : ()>, affine_map<() -> ()>, !t, distinct[3]<>]",
+        );
     let expected = r#"#map = affine_map<(d0) -> (d0 + 1)>
 #map1 = affine_map<() -> ()>
 #set = affine_set<() : (0 == 0)>
@@ -29,7 +31,11 @@ fn a_long_tuple_takes_an_alias() {
     let tuple = |length| format!("tuple<{}>", vec!["i1"; length].join(", "));
     let input = holding(&format!("[{}, {}]", tuple(16), tuple(17)));
     let op = holding(&format!("[{}, !tuple]", tuple(16)));
-    check(&input, &PrintOptions::new(), &format!("!tuple = {}\nmodule {{\n  {op}}}\n", tuple(17)));
+    check(
+        &input,
+        &PrintOptions::new(),
+        &format!("!tuple = {}\nmodule {{\n  {op}}}\n", tuple(17)),
+    );
 }
 
 #[test]
@@ -49,8 +55,9 @@ module {
 
 #[test]
 fn used_and_external_resources_are_kept() {
-    let input = holding("[dense_resource<b> : tensor<i8>, dense_resource<a> : tensor<i8>, dense_resource<c> : tensor<i8>]")
-        + r#"{-# external_resources: {tool: {on: true, blob: "0x01000000ab"}},
+    let input = holding(
+        "[dense_resource<b> : tensor<i8>, dense_resource<a> : tensor<i8>, dense_resource<c> : tensor<i8>]",
+    ) + r#"{-# external_resources: {tool: {on: true, blob: "0x01000000ab"}},
             dialect_resources: {builtin: {a: "0x040000000a", unused: "0x01000000", b: "0x010000000b"}} #-}"#;
     let expected = r#"module {
   "t.op"() {a = [dense_resource<b> : tensor<i8>, dense_resource<a> : tensor<i8>, dense_resource<c> : tensor<i8>]} : () -> ()
@@ -78,8 +85,14 @@ fn used_and_external_resources_are_kept() {
 fn malformed_definitions_are_refused() {
     for (input, message) in [
         ("!a = i1 !a = i1", "redefinition of type alias id 'a'"),
-        ("#a.b = 1", "attribute names with a '.' are reserved for dialect-defined names"),
-        ("{-# other: {} #-}", "unknown key 'other' in file metadata dictionary"),
+        (
+            "#a.b = 1",
+            "attribute names with a '.' are reserved for dialect-defined names",
+        ),
+        (
+            "{-# other: {} #-}",
+            "unknown key 'other' in file metadata dictionary",
+        ),
         (
             r#"{-# dialect_resources: {builtin: {a: "0x01"}} #-}"#,
             "expected hex string blob for key 'a' to encode alignment in first 4 bytes",
@@ -93,5 +106,8 @@ fn malformed_definitions_are_refused() {
 fn line_ends_inside_an_opaque_body_are_normalised() {
     let input = holding("!t.a<1,\n2>");
     let options = PrintOptions::new();
-    assert_eq!(reprint(&input.replace('\n', "\r\n"), &options).unwrap(), reprint(&input, &options).unwrap());
+    assert_eq!(
+        reprint(&input.replace('\n', "\r\n"), &options).unwrap(),
+        reprint(&input, &options).unwrap()
+    );
 }

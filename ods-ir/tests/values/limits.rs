@@ -20,9 +20,18 @@ fn nest(depth: usize, open: &str, core: &str, close: &str) -> String {
 
 /// Aliases that each apply `step` to the one before, which `@` stands for, and a use of the last.
 fn chain(length: usize, sigil: char, first: &str, step: &str) -> String {
-    let define = |index: usize| format!("{sigil}a{} = {}\n", index + 1, step.replace('@', &format!("{sigil}a{index}")));
+    let define = |index: usize| {
+        format!(
+            "{sigil}a{} = {}\n",
+            index + 1,
+            step.replace('@', &format!("{sigil}a{index}"))
+        )
+    };
     let steps: String = (0..length).map(define).collect();
-    format!("{sigil}a0 = {first}\n{steps}{}", holding(&format!("{sigil}a{length}")))
+    format!(
+        "{sigil}a0 = {first}\n{steps}{}",
+        holding(&format!("{sigil}a{length}"))
+    )
 }
 
 #[test]
@@ -33,16 +42,32 @@ fn nesting() {
         |n| holding(&nest(n, "tensor<f32, ", "1", ">")),
         |n| holding(&nest(n, "[", "1", "]")),
         |n| holding(&nest(n, "{a = ", "1", "}")),
-        |n| holding(&format!("loc({})", nest(n, "callsite(", "unknown", " at \"g\")"))),
+        |n| {
+            holding(&format!(
+                "loc({})",
+                nest(n, "callsite(", "unknown", " at \"g\")")
+            ))
+        },
         |n| holding(&format!("affine_map<(i) -> ({})>", nest(n, "(", "i", ")"))),
-        |n| holding(&format!("affine_map<(i)[s] -> (i{})>", " floordiv s".repeat(n))),
+        |n| {
+            holding(&format!(
+                "affine_map<(i)[s] -> (i{})>",
+                " floordiv s".repeat(n)
+            ))
+        },
         |n| chain(n, '#', "1", "[@]"),
         |n| chain(n, '!', "i32", "tuple<@>"),
         |n| chain(n, '#', "loc(unknown)", "loc(callsite(@ at unknown))"),
     ];
     for shape in shapes {
-        let printed = reprint(shape(MAX_NESTING)).unwrap_or_else(|error| panic!("{error}: {}", shape(2)));
-        assert_eq!(reprint(printed.clone()).as_ref(), Ok(&printed), "for {}", shape(2));
+        let printed =
+            reprint(shape(MAX_NESTING)).unwrap_or_else(|error| panic!("{error}: {}", shape(2)));
+        assert_eq!(
+            reprint(printed.clone()).as_ref(),
+            Ok(&printed),
+            "for {}",
+            shape(2)
+        );
         let error = reprint(shape(MAX_NESTING + 1)).unwrap_err();
         assert_eq!(error, "nesting is deeper than the limit of 1000 levels");
     }
@@ -61,10 +86,16 @@ fn expansion() {
         chain(60, '#', "1", "[@, @]"),
         chain(60, '!', "i32", "tuple<@, @>"),
         chain(60, '#', "loc(unknown)", "loc(callsite(@ at @))"),
-        holding(&format!("dense<[{}]> : tensor<100xi16777215>", ["1"; 100].join(", "))),
+        holding(&format!(
+            "dense<[{}]> : tensor<100xi16777215>",
+            ["1"; 100].join(", ")
+        )),
     ] {
         let error = reprint(input).unwrap_err();
-        assert!(error.contains("expand to more than the limit of 128 MiB"), "{error}");
+        assert!(
+            error.contains("expand to more than the limit of 128 MiB"),
+            "{error}"
+        );
     }
 }
 
@@ -77,5 +108,9 @@ fn long_numbers() {
     assert!(error.contains("limit of 20000 decimal digits"), "{error}");
 
     let hexadecimal = format!("-0x{} : i400001", "F".repeat(100_000));
-    assert!(reprint(holding(&hexadecimal)).unwrap().contains(&hexadecimal));
+    assert!(
+        reprint(holding(&hexadecimal))
+            .unwrap()
+            .contains(&hexadecimal)
+    );
 }

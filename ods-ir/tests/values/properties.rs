@@ -7,16 +7,35 @@ use proptest::test_runner::{Config, RngSeed};
 use FloatKind::*;
 
 const NARROW: [FloatKind; 11] = [
-    F4E2M1FN, F6E2M3FN, F6E3M2FN, F8E3M4, F8E4M3, F8E4M3FN, F8E4M3FNUZ, F8E4M3B11FNUZ, F8E5M2, F8E5M2FNUZ, F8E8M0FNU,
+    F4E2M1FN,
+    F6E2M3FN,
+    F6E3M2FN,
+    F8E3M4,
+    F8E4M3,
+    F8E4M3FN,
+    F8E4M3FNUZ,
+    F8E4M3B11FNUZ,
+    F8E5M2,
+    F8E5M2FNUZ,
+    F8E8M0FNU,
 ];
 
 pub fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 400, ..Config::default() }
+    Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        cases: 400,
+        ..Config::default()
+    }
 }
 
 fn assert_reads_back(ctx: &ods_ir::Context, attribute: Attribute) {
     let text = attribute.display(ctx).to_string();
-    assert_eq!(Attribute::parse(ctx, &text).unwrap(), attribute, "for `{text}`");
+    assert_eq!(
+        Attribute::parse(ctx, &text).unwrap(),
+        attribute,
+        "for `{text}`"
+    );
 }
 
 #[test]
@@ -24,19 +43,25 @@ fn every_narrow_float_reads_back() {
     let ctx = crate::context();
     for kind in NARROW {
         for bits in 0..1 << kind.width() {
-            assert_reads_back(&ctx, Attribute::of_float(&ctx, Float::from_bits(kind, bits)));
+            assert_reads_back(
+                &ctx,
+                Attribute::of_float(&ctx, Float::from_bits(kind, bits)),
+            );
         }
     }
 }
 
 fn affine_text() -> impl Strategy<Value = String> {
-    let constant = prop::sample::select(&["0", "1", "2", "4", "-1", "-3", "s", "9223372036854775807"][..]);
+    let constant =
+        prop::sample::select(&["0", "1", "2", "4", "-1", "-3", "s", "9223372036854775807"][..]);
     let leaf = prop_oneof![constant.clone(), Just("i"), Just("j")].prop_map(str::to_owned);
     leaf.prop_recursive(4, 16, 2, move |inner| {
         let operator = prop::sample::select(&["*", "mod", "floordiv", "ceildiv"][..]);
         prop_oneof![
-            (inner.clone(), "[+-]", inner.clone()).prop_map(|(a, sign, b)| format!("({a} {sign} {b})")),
-            (inner, operator, constant.clone()).prop_map(|(a, operator, b)| format!("({a} {operator} {b})")),
+            (inner.clone(), "[+-]", inner.clone())
+                .prop_map(|(a, sign, b)| format!("({a} {sign} {b})")),
+            (inner, operator, constant.clone())
+                .prop_map(|(a, operator, b)| format!("({a} {operator} {b})")),
         ]
     })
 }
