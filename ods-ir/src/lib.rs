@@ -15,6 +15,8 @@ mod parse;
 mod print;
 mod source;
 mod suggest;
+#[cfg(test)]
+mod tests;
 mod types;
 mod verify;
 

@@ -250,11 +250,6 @@ impl Ir {
         self.source = Some(source);
     }
 
-    /// A bound on [`OpId::index`], for side tables.
-    pub(crate) fn op_count(&self) -> usize {
-        self.ops.len()
-    }
-
     /// A bound on [`BlockId::index`], for side tables.
     pub(crate) fn block_count(&self) -> usize {
         self.blocks.len()

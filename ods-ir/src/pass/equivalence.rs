@@ -4,22 +4,24 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use hashbrown::DefaultHashBuilder;
+use hashbrown::{DefaultHashBuilder, HashSet};
 use smallvec::SmallVec;
 
 use crate::{Ir, Mapping, OpId, Order, Traits, Value};
 
-/// Hashes the op and the ops directly in it.
+/// Hashes the op and all ops in it.
 pub(super) fn hash(ir: &Ir, op: OpId, state: &DefaultHashBuilder) -> u64 {
     let mut hasher = state.build_hasher();
-    for part in std::iter::once(op).chain(ir.children(op)) {
+    let mut inside = HashSet::new();
+    for part in ir.walk(op, Order::Pre) {
+        inside.extend(ir.regions(part).iter().flat_map(|&region| ir.blocks(region)).map(Some));
         (ir.op_name(part), ir.discardable_attributes(part), ir.property_slots(part)).hash(&mut hasher);
         for &result in ir.results(part) {
             ir.type_of(result).hash(&mut hasher);
         }
         // Values that are defined inside differ between equivalent ops.
         let operands = ir.operands(part).iter();
-        let outside = operands.filter(|&&value| part == op || ir.defining_block(value) != ir.parent_block(part));
+        let outside = operands.filter(|&&value| part == op || !inside.contains(&ir.defining_block(value)));
         if ir.has_traits(part, Traits::COMMUTATIVE) {
             hasher.write_u64(outside.fold(0, |sum, value| state.hash_one(value).wrapping_add(sum)));
         } else {

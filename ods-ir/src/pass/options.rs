@@ -5,8 +5,8 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::pipeline::{PipelineError, did_you_mean};
-use super::{OptionInfo, Pass};
+use super::{OptionInfo, Pass, PipelineError};
+use crate::suggest::closest;
 
 trait Field {
     fn set(&mut self, text: &str) -> Result<(), String>;
@@ -89,7 +89,7 @@ pub(super) fn configure(pass: &mut dyn Pass, text: &str) -> Result<(), PipelineE
         };
         let Some(option) = options.iter_mut().find(|option| option.name == name) else {
             let names: Vec<&str> = options.iter().map(|option| option.name).collect();
-            let help = match did_you_mean(name, names.iter().copied()) {
+            let help = match closest(name, names.iter().copied()) {
                 Some(closest) => format!("did you mean `{closest}`?"),
                 None if names.is_empty() => "it has none".to_owned(),
                 None => format!("it has `{}`", names.join("`, `")),

@@ -30,17 +30,6 @@ impl fmt::Display for PipelineError {
 
 impl std::error::Error for PipelineError {}
 
-/// The candidate that `name` most resembles, if any does enough.
-pub(super) fn did_you_mean<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = candidates.map(|candidate| {
-        let is_part = name.len() > 3 && candidate.contains(name);
-        let score = strsim::normalized_damerau_levenshtein(name, candidate);
-        (score + if is_part { 0.5 } else { 0.0 }, candidate)
-    });
-    let best = scored.max_by(|a, b| a.0.total_cmp(&b.0));
-    best.filter(|&(score, _)| score >= 0.6).map(|(_, candidate)| candidate)
-}
-
 pub(super) fn parse(registry: &PassRegistry, text: &str) -> Result<PassManager, PipelineError> {
     let mut reader = Reader {
         registry,

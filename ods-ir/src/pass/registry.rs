@@ -5,8 +5,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::pipeline::{self, PipelineError, did_you_mean};
+use super::pipeline::{self, PipelineError};
 use super::{Canonicalize, Cse, Pass, PassManager, SymbolDce, ViewOpGraph, options};
+use crate::suggest::closest;
 
 /// What `--help` says about a pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,7 +78,9 @@ impl PassRegistry {
 
     /// The name of the pass that `name` may be a misspelling of.
     pub(crate) fn suggest(&self, name: &str) -> Option<&'static str> {
-        did_you_mean(name, self.entries.keys().copied())
+        let mut names = self.entries.keys().copied();
+        // Long names are often cut short, as in `canon`.
+        closest(name, names.clone()).or_else(|| names.find(|full| name.len() > 3 && full.contains(name)))
     }
 
     /// Makes the pass called `name`, with options such as `a=1 b=false`.

@@ -1,0 +1,205 @@
+//! The greedy driver: folds, constants, dead code, and patterns of one's own.
+
+use super::dialect::AddOp;
+use super::{assert_ir, assert_rewrites, find, function, new_op, parse, run_passes};
+use crate::rewrite::{GreedyDriver, Outcome};
+use crate::{Attribute, Location, Type};
+
+fn constant(name: &str, value: i32) -> String {
+    format!("%{name} = \"c.const\"() <{{value = {value} : i32}}> : () -> i32\n")
+}
+
+#[track_caller]
+fn assert_canonical(before: &str, after: &str) {
+    assert_rewrites("canonicalize{test-convergence}", before, after);
+}
+
+#[test]
+fn folds_to_constants_and_values() {
+    let body = r#"
+        %3 = "k.add"(%one, %two) : (i32, i32) -> i32
+        %0 = "k.add"(%3, %minus) : (i32, i32) -> i32
+        %x = "k.add"(%0, %a) : (i32, i32) -> i32
+        %y = "k.add"(%3, %b) : (i32, i32) -> i32
+        "k.return"(%x, %y) : (i32, i32) -> ()"#;
+    let after = r#"%y = "k.add"(%b, %three) : (i32, i32) -> i32  "k.return"(%a, %y) : (i32, i32) -> ()"#;
+    assert_canonical(
+        &(constant("one", 1) + &constant("two", 2) + &constant("minus", -3) + body),
+        &(constant("three", 3) + after),
+    );
+}
+
+#[test]
+fn a_fold_that_cannot_be_materialized_leaves_no_trace() {
+    let body = r#"%0:2 = "k.pair"() : () -> (i32, i64)  "k.return"(%0#0) : (i32) -> ()"#;
+    let (mut ir, root) = parse(&function(body));
+    assert_eq!(GreedyDriver::new().run(&mut ir, root).unwrap(), Outcome::Unchanged);
+    assert_ir(&ir, root, &function(body));
+}
+
+#[test]
+fn a_fold_must_cover_every_result() {
+    let (mut ir, root) = parse(r#"%0 = "k.pair"() : () -> i32"#);
+    let errors = GreedyDriver::new().run(&mut ir, root).unwrap_err();
+    assert_eq!(errors[0].message(), "'k.pair' op has 1 results, but its fold hook gave 2");
+}
+
+#[test]
+fn an_op_does_not_fold_to_itself() {
+    let text = constant("zero", 0) + r#"%0 = "k.add"(%0, %zero) : (i32, i32) -> i32  "t.use"(%0) : (i32) -> ()"#;
+    let (ir, root) = run_passes("canonicalize", &text);
+    assert_ir(&ir, root, &text);
+}
+
+#[test]
+fn constants_that_move_go_first_and_equal_ones_merge() {
+    let [one, two, three, four] = [1, 2, 3, 4].map(|n| constant(&format!("c{n}"), n));
+    let (effect, again) = ("\"t.effect\"() : () -> ()\n", constant("again", 1));
+    let end = |last| format!(r#""k.return"(%c1, %c2, %c3, %c4, {last}) : (i32, i32, i32, i32, i32) -> ()"#);
+    assert_canonical(
+        &format!("{one}{two}{effect}{three}{again}{four}{}", end("%again")),
+        &format!("{four}{three}{one}{two}{effect}{}", end("%c1")),
+    );
+}
+
+#[test]
+fn constants_leave_only_regions_that_are_known_to_allow_it() {
+    let (one, user) = (constant("c", 1), r#""t.use"(%c) : (i32) -> ()"#);
+    let effect = r#""t.effect"() : () -> ()"#;
+    let within = |holder: &str, ops: String| format!(r#""{holder}"() ({{ {ops} }}) : () -> ()  {effect}"#);
+    assert_canonical(
+        &within("k.scope", format!("{effect} {one} {user}")),
+        &(one.clone() + &within("k.scope", format!("{effect} {user}"))),
+    );
+    for holder in ["k.island", "t.unregistered"] {
+        assert_canonical(
+            &within(holder, format!("{effect} {one} {user}")),
+            &within(holder, format!("{one} {effect} {user}")),
+        );
+    }
+}
+
+#[test]
+fn a_hoisted_constant_loses_its_location() {
+    let text = format!(r#""t.x"() : () -> () {} "t.use"(%c) : (i32) -> ()"#, constant("c", 1));
+    let (ir, root) = run_passes("canonicalize", &text);
+    assert_eq!(ir.location(find(&ir, root, "c.const")), Location::UNKNOWN);
+}
+
+#[test]
+fn only_pure_ops_are_dead() {
+    let kept = r#"
+        %1 = "t.unknown"() : () -> i32
+        %2 = "k.scope"() ({ "t.effect"() : () -> ()  "k.return"(%a) : (i32) -> () }) : () -> i32
+        "k.return"() : () -> ()"#;
+    let dead = r#"
+        %3 = "k.neg"(%a) : (i32) -> i32
+        %4 = "k.scope"() ({ "k.return"(%3) : (i32) -> () }) : () -> i32"#;
+    assert_canonical(&format!("{dead}{kept}"), kept);
+}
+
+#[test]
+fn removes_unreachable_blocks_and_dead_cycles_through_arguments() {
+    assert_canonical(
+        r#"
+          "k.br"(%a, %b)[^loop] : (i32, i32) -> ()
+        ^loop(%dead: i32, %live: i32):
+          %next = "k.neg"(%dead) : (i32) -> i32
+          "k.switch"(%p, %next, %live, %next, %live)[^loop, ^exit]
+            <{lists = array<i32: 2, 2>, operandSegmentSizes = array<i32: 1, 4>}> : (i1, i32, i32, i32, i32) -> ()
+        ^unreachable:
+          "t.br"(%next)[^unreachable, ^exit] : (i32) -> ()
+        ^exit(%unused: i32, %out: i32):
+          "k.return"(%out) : (i32) -> ()"#,
+        r#"
+          "k.br"(%b)[^loop] : (i32) -> ()
+        ^loop(%live: i32):
+          "k.switch"(%p, %live, %live)[^loop, ^exit]
+            <{lists = array<i32: 1, 1>, operandSegmentSizes = array<i32: 1, 2>}> : (i1, i32, i32) -> ()
+        ^exit(%out: i32):
+          "k.return"(%out) : (i32) -> ()"#,
+    );
+}
+
+const NEGATIONS: &str = r#"
+    %0 = "k.neg"(%a) : (i32) -> i32
+    %1 = "k.neg"(%0) : (i32) -> i32
+    "k.return"(%1) : (i32) -> ()"#;
+
+#[test]
+fn hooks_run_only_when_asked_for() {
+    for options in ["", "{top-down=false}"] {
+        assert_rewrites(&format!("canonicalize{options}"), NEGATIONS, r#""k.return"(%a) : (i32) -> ()"#);
+    }
+    let (mut ir, root) = parse(&function(NEGATIONS));
+    assert_eq!(GreedyDriver::new().run(&mut ir, root).unwrap(), Outcome::Unchanged);
+}
+
+#[test]
+fn what_a_pattern_builds_is_rewritten_in_the_same_round() {
+    let (mut ir, root) = parse(&function(
+        r#"%0 = "t.copy"(%a) : (i32) -> i32  %1 = "k.add"(%0, %b) : (i32, i32) -> i32
+           "k.return"(%1) : (i32) -> ()"#,
+    ));
+    let driver = GreedyDriver::new().max_rounds(1).pattern(|rewriter, AddOp(add)| {
+        // Goes around the rewriter, as a generated setter does.
+        let zero = rewriter.create_constant(Attribute::integer(rewriter, Type::I32, 0), Type::I32);
+        crate::Ir::set_operand(rewriter, add, 1, zero.unwrap());
+        true
+    });
+    let driver = driver.untyped_pattern(|rewriter, op| {
+        let ("t.copy", &[input]) = (rewriter.name(op), rewriter.operands(op)) else {
+            return false;
+        };
+        let operands = [input, input];
+        let add = new_op(rewriter, "k.add").operands(&operands).result_types(&[Type::I32]);
+        let add = rewriter.create(add);
+        rewriter.replace_with(add);
+        true
+    });
+    assert_eq!(driver.run(&mut ir, root).unwrap(), Outcome::Unfinished);
+    assert_ir(&ir, root, &function(r#""k.return"(%a) : (i32) -> ()"#));
+}
+
+#[test]
+fn patterns_that_undo_each_other_end_with_a_message() {
+    let rename = |from: &'static str, to: &'static str| {
+        move |rewriter: &mut crate::rewrite::Rewriter<'_>, op| {
+            let matches = rewriter.name(op) == from;
+            if matches {
+                let new = new_op(rewriter, to);
+                let new = rewriter.create(new);
+                rewriter.replace_with(new);
+            }
+            matches
+        }
+    };
+    let driver = GreedyDriver::new().untyped_pattern(rename("t.x", "t.y"));
+    let (mut ir, root) = parse(r#""t.x"() : () -> ()"#);
+    let errors = driver.untyped_pattern(rename("t.y", "t.x")).run(&mut ir, root).unwrap_err();
+    assert_eq!(
+        errors.to_string().lines().next().unwrap(),
+        "in.mlir:1:1: error: 't.x' op is still being rewritten after 10032 rewrites; \
+         patterns may be undoing each other"
+    );
+}
+
+#[test]
+fn a_wide_op_is_not_read_again_after_each_change_to_an_operand() {
+    let count = 2000;
+    let ops: String = (0..count).map(|n| format!("%v{n} = \"t.copy\"(%a) : (i32) -> i32\n")).collect();
+    let operands: Vec<_> = (0..count).map(|n| format!("%v{n}")).collect();
+    let wide = format!(r#""t.wide"({}) : ({}) -> ()"#, operands.join(","), vec!["i32"; count].join(","));
+    let (mut ir, root) = parse(&function(&(ops + &wide)));
+    let visits = std::cell::Cell::new(0);
+    let driver = GreedyDriver::new().top_down(false).untyped_pattern(|rewriter, op| {
+        visits.set(visits.get() + usize::from(rewriter.name(op) == "t.wide"));
+        let ("t.copy", &[input]) = (rewriter.name(op), rewriter.operands(op)) else {
+            return false;
+        };
+        rewriter.replace_op(op, &[input]);
+        true
+    });
+    assert_eq!(driver.run(&mut ir, root).unwrap(), Outcome::Converged);
+    assert!((2..30).contains(&visits.get()), "{visits:?}");
+}
