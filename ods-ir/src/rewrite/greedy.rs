@@ -163,12 +163,14 @@ impl<'p> GreedyDriver<'p> {
     fn run_rounds(&self, ir: &mut Ir, scope: RegionId) -> Result<Outcome, Diagnostic> {
         let mut outcome = Outcome::Unchanged;
         for _ in 0..self.max_rounds {
-            let mut changed = self.simplify_regions && regions::erase_unreachable_blocks(ir, scope)?;
             ir.changes = Some(Vec::new());
-            let round = self.start_round(ir, scope);
+            let mut round = self.start_round(ir, scope);
             if round.moved_constants {
                 outcome = Outcome::Converged;
             }
+            // In an unreachable block an op may use itself, which patterns do not expect.
+            let mut changed = self.simplify_regions && regions::erase_unreachable_blocks(ir, scope)?;
+            round.worklist.add_changes(ir);
             changed |= self.drain(ir, round)?;
             if self.simplify_regions {
                 changed |= regions::erase_unreachable_blocks(ir, scope)?;
