@@ -151,7 +151,8 @@ impl Bindings<'_, '_> {
                 self.read.push(binding);
             }
         }
-        for binding in self.read[before..].to_vec() {
+        let printed = self.read[before..].to_vec();
+        for binding in printed {
             let lacks = |own: &[Binding]| own.iter().all(|other| other.slot != binding.slot);
             for (&branch, _) in branches.iter().zip(&own).filter(|(_, own)| lacks(own)) {
                 if !self.omit(branch, binding) {

@@ -15,13 +15,11 @@ pub(super) struct Way<'g> {
     pub second: Option<Hit<'g>>,
 }
 
-#[derive(Clone, Copy)]
 pub(super) enum Conflict<'g> {
     /// Two ways on from `at` start alike.
     Alike {
         at: StateId,
-        own: Way<'g>,
-        rival: Way<'g>,
+        ways: Box<[Way<'g>; 2]>,
         both_go_on: bool,
     },
     /// The node would take the start of what follows it.
@@ -37,7 +35,7 @@ pub(super) enum Conflict<'g> {
 impl<'g> Conflict<'g> {
     pub fn ways(&self) -> Vec<Way<'g>> {
         match *self {
-            Conflict::Alike { own, rival, .. } => vec![own, rival],
+            Conflict::Alike { ref ways, .. } => ways.to_vec(),
             Conflict::Taken(_, way) => vec![Way {
                 second: None,
                 ..way
@@ -66,7 +64,7 @@ pub(super) fn report(
     let span = |node: NodeId| graph.draft.nodes[node].span;
     let here = describe(graph, decision.node);
     match *conflict {
-        Conflict::Alike { at, own, rival, .. } => alike(graph, sink, decision, at, own, rival),
+        Conflict::Alike { at, ref ways, .. } => alike(graph, sink, decision, at, **ways),
         Conflict::Taken(appetite, way) => taken(graph, sink, decision, appetite, way),
         Conflict::Custom(node) => {
             sink.error(
@@ -98,8 +96,7 @@ fn alike(
     sink: &mut Sink,
     decision: &Decision,
     at: StateId,
-    own: Way<'_>,
-    rival: Way<'_>,
+    [own, rival]: [Way<'_>; 2],
 ) {
     let span = |node: NodeId| graph.draft.nodes[node].span;
     let (Some(mine), Some(theirs)) = (telling_node(graph, own), telling_node(graph, rival)) else {
@@ -227,6 +224,7 @@ fn describe(graph: &Graph<'_>, id: NodeId) -> String {
         (Element::Literal(text), _) => text,
         (Element::AttributeDictionary { keyword: false }, _) => "attr-dict",
         (Element::AttributeDictionary { .. }, _) => "attr-dict-with-keyword",
+        (Element::NoSpace, _) => return "the name".to_owned(),
         (Element::PropertyDictionary, _) => "prop-dict",
         (Element::FunctionalType(..), _) => "functional-type",
         (Element::Argument { .. }, _) => "arg",

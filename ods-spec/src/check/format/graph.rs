@@ -6,8 +6,8 @@
 use super::draft::{Draft, NodeId, ROOT, RunId, distinct};
 use super::spelling;
 use super::subject::Subject;
-use super::tokens::{Appetite, FUNCTION, Phrase, Start, is_word, mark, type_kinds};
-use crate::model::{Arity, Element, Field, Length, Place, Share, Spelling, Token, Values};
+use super::tokens::{Appetite, Phrase, Start, mark};
+use crate::model::{Arity, Element, Field, Length, Token, Values};
 
 pub(super) type StateId = usize;
 
@@ -89,7 +89,7 @@ pub(super) struct Firsts<'g> {
 pub(super) struct Graph<'a> {
     pub subject: &'a Subject<'a>,
     pub draft: &'a Draft,
-    elided: &'a [usize],
+    pub elided: &'a [usize],
     pub states: Vec<State>,
     /// In the order of the text.
     pub decisions: Vec<Decision>,
@@ -235,32 +235,27 @@ impl<'a> Graph<'a> {
             let touches = nodes
                 .get(position + 1)
                 .map(|&after| &self.draft.nodes[after].element);
-            if matches!(touches, Some(Element::NoSpace)) && self.ends_in_word(node) {
+            let blank = matches!(self.draft.nodes[node].element, Element::NoSpace);
+            let after_name = blank && run == ROOT && position == 0;
+            let exit = if after_name {
+                self.add(State::Gap(false, next))
+            } else {
+                next
+            };
+            if after_name || (matches!(touches, Some(Element::NoSpace)) && self.ends_in_word(node))
+            {
                 for token in [Token::Word, Token::Integer, Token::Float] {
                     self.ask(
                         node,
                         Question::Appetite(Appetite::Letters, token, None),
-                        next,
-                        next,
+                        exit,
+                        exit,
                     );
                 }
             }
             next = self.node(node, next);
         }
         next
-    }
-
-    fn ends_in_word(&self, node: NodeId) -> bool {
-        match &self.draft.nodes[node].element {
-            Element::Literal(text) => is_word(text),
-            Element::Operands(..) | Element::Successors(..) | Element::Argument { .. } => true,
-            Element::Types(_, _, stripped) => stripped.is_none(),
-            Element::Attribute(_, spelling) | Element::List(_, spelling, _) => matches!(
-                spelling,
-                Spelling::Keyword | Spelling::SymbolName | Spelling::Enum(_) | Spelling::Type(None)
-            ),
-            _ => false,
-        }
     }
 
     fn node(&mut self, id: NodeId, next: StateId) -> StateId {
@@ -304,135 +299,6 @@ impl<'a> Graph<'a> {
         self.list(id, member, &fields, next)
     }
 
-    fn type_kinds(&self, values: Values) -> u16 {
-        let fields = self.subject.fields_of(values);
-        let values = fields.iter().filter_map(|&field| self.subject.value(field));
-        values.fold(0, |all, value| all | type_kinds(&value.constraint.test))
-    }
-
-    /// Whether the node prints a type that the printer can keep from being a function type.
-    fn can_avoid_function(&self, node: NodeId) -> bool {
-        let kinds = match &self.draft.nodes[node].element {
-            Element::Types(values, ..) => self.type_kinds(*values),
-            Element::Attribute(index, Spelling::Type(None)) if self.subject.is_op() => {
-                let held = spelling::held_type(&self.subject.attributes[*index].constraint.test);
-                held.map_or(FUNCTION, type_kinds)
-            }
-            _ => FUNCTION,
-        };
-        kinds != FUNCTION
-    }
-
-    /// The phrase of an element that has no list whose length the checker decides.
-    fn whole(&self, id: NodeId) -> Phrase {
-        let (subject, node) = (self.subject, &self.draft.nodes[id]);
-        let optional = |mut phrase: Phrase, first: Token| {
-            phrase.optional = Some(vec![first]);
-            phrase
-        };
-        match &node.element {
-            Element::Literal(text) => Phrase::token(mark(text)),
-            Element::FunctionalType(..) => Phrase::function_type(),
-            Element::Attribute(index, spelling) => {
-                let test = &subject.attributes[*index].constraint.test;
-                let in_item = self.draft.item(node.run).is_some();
-                Phrase::spelled(
-                    subject,
-                    if in_item {
-                        spelling::member_test(test)
-                    } else {
-                        test
-                    },
-                    spelling,
-                )
-            }
-            Element::Struct(members) => self.structure(node.run, members),
-            Element::Mixed(..) => {
-                let firsts = vec![Token::Value, Token::Integer, mark("-")];
-                let mut phrase = Phrase::default();
-                for first in &firsts {
-                    phrase.add(first.clone(), None, true);
-                    phrase.add(first.clone(), Some(Token::Any), true);
-                }
-                phrase.optional = Some(firsts);
-                phrase.taking(Appetite::More, mark(","))
-            }
-            Element::AttributeDictionary { keyword } => {
-                let first = mark(if *keyword { "attributes" } else { "{" });
-                let phrase = Phrase::opening(first.clone());
-                if self.dictionary_always_prints() {
-                    phrase
-                } else {
-                    optional(phrase, first)
-                }
-            }
-            Element::PropertyDictionary => optional(Phrase::opening(mark("<")), mark("<")),
-            Element::Wrapped(_) => {
-                let mut phrase = Phrase::default();
-                phrase.add(Token::String, Some(mark("(")), true);
-                phrase
-                    .taking(Appetite::Body, mark("<"))
-                    .taking(Appetite::More, mark("loc"))
-            }
-            Element::Argument { typed: false, .. } => {
-                Phrase::token(Token::Value).taking(Appetite::More, mark("loc"))
-            }
-            Element::Argument { .. } => {
-                let mut phrase = Phrase::default();
-                phrase.add(Token::Value, Some(mark(":")), true);
-                phrase
-                    .taking(Appetite::Body, mark("<"))
-                    .taking(Appetite::More, mark("loc"))
-            }
-            Element::Signature { .. } => {
-                let phrase = Phrase::opening(mark("(")).taking(Appetite::Body, mark("<"));
-                phrase.taking(Appetite::More, mark("->"))
-            }
-            _ => unreachable!("`node` handles the other elements"),
-        }
-    }
-
-    /// Whether a required attribute has no place but `attr-dict`.
-    fn dictionary_always_prints(&self) -> bool {
-        let has_properties = self
-            .draft
-            .nodes
-            .iter()
-            .any(|node| matches!(node.element, Element::PropertyDictionary));
-        self.subject
-            .attributes
-            .iter()
-            .enumerate()
-            .any(|(index, attribute)| {
-                !attribute.optional
-                    && attribute.default.is_none()
-                    && !self.elided.contains(&index)
-                    && (!has_properties || attribute.place == Place::Discardable)
-            })
-    }
-
-    fn structure(&self, run: RunId, members: &[(usize, Spelling)]) -> Phrase {
-        let subject = self.subject;
-        let mut phrase = Phrase::default().taking(Appetite::More, mark(","));
-        for (index, spelling) in members {
-            let attribute = &subject.attributes[*index];
-            phrase.add(mark(&attribute.name.text), Some(mark("=")), true);
-            phrase
-                .appetites
-                .extend(Phrase::spelled(subject, &attribute.constraint.test, spelling).appetites);
-        }
-        let fields: Vec<_> = members
-            .iter()
-            .map(|(index, _)| Field::Attribute(*index))
-            .collect();
-        if fields.iter().all(|&field| subject.can_be_absent(field))
-            && !self.draft.has_any(run, &fields)
-        {
-            phrase.optional = Some(vec![Token::Word]);
-        }
-        phrase
-    }
-
     fn phrase_state(
         &mut self,
         node: NodeId,
@@ -467,46 +333,6 @@ impl<'a> Graph<'a> {
             self.ask(node, Question::Appetite(appetite, token, None), fork, next);
         }
         fork
-    }
-
-    /// How many members these fields have together where the run prints; `None` for exactly one.
-    fn extent(&self, run: RunId, fields: &[Field], by_name: bool) -> Option<Extent> {
-        let (subject, draft) = (self.subject, self.draft);
-        let is_single = |field| subject.arity(field) == Arity::Single;
-        let may_be_empty = !fields
-            .iter()
-            .any(|&field| is_single(field) || draft.counts_some(run, field));
-        // A list that is optional too can be present and empty.
-        let shows = |&field: &Field| !matches!(field, Field::Attribute(index) if subject.attributes[index].optional);
-        let may_be_empty =
-            may_be_empty && !(fields.iter().all(shows) && draft.has_any(run, fields));
-        let (&[field], true) = (fields, by_name) else {
-            let lone = matches!(fields, [only] if matches!(subject.arity(*only), Arity::Single | Arity::Optional));
-            // Groups may all be empty.
-            let grouped = fields
-                .iter()
-                .any(|&field| matches!(subject.arity(field), Arity::Groups(_)));
-            let may_be_empty =
-                may_be_empty || (grouped && !fields.iter().any(|&field| is_single(field)));
-            return Some(Extent {
-                arity: Arity::Variadic,
-                may_be_empty,
-                may_repeat: !lone,
-            });
-        };
-        let arity = match (draft.share(run, field), subject.arity(field)) {
-            (Some(Share::One), _) | (None, Arity::Single) => return None,
-            (Some(_), _) => Arity::Variadic,
-            (None, arity) => arity,
-        };
-        if draft.assumes_one(run, field) && !matches!(arity, Arity::Groups(_)) {
-            return None;
-        }
-        Some(Extent {
-            arity,
-            may_be_empty,
-            may_repeat: arity != Arity::Optional,
-        })
     }
 
     fn list(&mut self, id: NodeId, mut member: Phrase, fields: &[Field], next: StateId) -> StateId {

@@ -276,8 +276,7 @@ impl<'g> Lookahead<'g> {
         }
         let alike = |own, rival, both_go_on| Conflict::Alike {
             at,
-            own,
-            rival,
+            ways: Box::new([own, rival]),
             both_go_on,
         };
         if mine.ends {

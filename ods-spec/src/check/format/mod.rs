@@ -3,15 +3,18 @@
 //! Invariant: what an accepted format prints reads back as the same thing. A pass runs only if
 //! those that it builds on found nothing wrong, so one mistake gives one error.
 
+mod attributes;
 mod bindings;
 mod body;
 mod conflict;
 mod coverage;
+mod derivations;
 mod directives;
 mod draft;
 mod graph;
 mod lookahead;
 mod lower;
+mod phrases;
 mod spelling;
 mod subject;
 mod tokens;

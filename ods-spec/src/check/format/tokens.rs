@@ -9,7 +9,8 @@ use crate::model::{AttributeKind, AttributeTest, Enum, Spelling, Term, Token, Ty
 
 /// The punctuation that a format can print.
 pub(super) const PUNCTUATION: &[&str] = &[
-    ",", ":", "=", "(", ")", "[", "]", "{", "}", "<", ">", "->", "?", "+", "-", "*", "|", "...",
+    ",", ":", "=", "(", ")", "[", "]", "{", "}", "<", ">", "->", "?", "+", "-", "*", "/", "|",
+    "...",
 ];
 
 const TYPE_WORDS: &[&str] = &[

@@ -3,12 +3,11 @@
 //! Invariant: the paths through the format are simulated together. A path that knows all that
 //! another knows, and may use all that it may, is dropped: what serves the other serves it too.
 
+use super::derivations::{absent_values, empty_unless_read, install, term_inputs};
 use super::draft::{Draft, NodeId, ROOT, Role, RunId, Slot, distinct};
 use super::spelling;
 use super::subject::{Subject, enumerate};
-use crate::model::{
-    Argument, ArgumentType, Arity, Count, Derivation, Element, Equation, Field, Place, Term, Test,
-};
+use crate::model::{ArgumentType, Arity, Derivation, Element, Equation, Field, Place, Term};
 use crate::sink::Sink;
 
 /// The most paths that differ in what they know.
@@ -478,143 +477,5 @@ fn merge(paths: &mut Vec<Path>, more: Vec<Path>, node: NodeId) -> Result<(), Fai
         Err(Failure::TooManyPaths(node))
     } else {
         Ok(())
-    }
-}
-
-/// The operands and results that are empty wherever the run prints.
-fn absent_values(subject: &Subject<'_>, draft: &Draft, run: RunId) -> Vec<Field> {
-    let absent = draft.runs[run]
-        .conditions
-        .iter()
-        .filter_map(|condition| match condition.test {
-            Test::Absent(field) => Some(field),
-            Test::Compare(
-                Count::Members(field),
-                crate::model::Comparison::Equal,
-                Count::Fixed(0),
-            ) if condition.assumed => Some(field),
-            _ => None,
-        });
-    absent
-        .filter(|&field| subject.value(field).is_some())
-        .collect()
-}
-
-/// The fields whose types only this clause or item gives, so that without it they have none.
-fn empty_unless_read(subject: &Subject<'_>, draft: &Draft, run: RunId) -> Vec<Field> {
-    let derived_inside = |field| {
-        (0..draft.runs.len()).any(|inner| {
-            draft.runs[inner]
-                .candidates
-                .iter()
-                .any(|candidate| candidate.field == field)
-                && draft.ancestors(inner).any(|outer| outer == run)
-        })
-    };
-    distinct(
-        draft
-            .slots(run)
-            .into_iter()
-            .filter_map(|(slot, _)| match slot {
-                Slot::Types(field) if subject.can_be_absent(field) && !derived_inside(field) => {
-                    Some(field)
-                }
-                _ => None,
-            }),
-    )
-}
-
-/// Gives each branch its derivations, after those that say which fields are empty there.
-fn install(
-    subject: &Subject<'_>,
-    draft: &mut Draft,
-    chosen: Vec<(RunId, Derivation, Option<Equation>)>,
-) {
-    let is_constant = |field| {
-        chosen.iter().any(|(run, derivation, _)| {
-            let mut inputs = Vec::new();
-            term_inputs(&derivation.term, &mut inputs);
-            *run == ROOT && derivation.field == field && inputs.is_empty()
-        })
-    };
-    for run in 0..draft.runs.len() {
-        let (home, mut fields) = match (draft.runs[run].role, draft.runs[run].parent) {
-            (Role::Clause | Role::Item, Some(parent)) => {
-                (parent, empty_unless_read(subject, draft, run))
-            }
-            _ if draft.item(run).is_some() => continue,
-            _ => (run, absent_values(subject, draft, run)),
-        };
-        fields.retain(|&field| !is_constant(field));
-        let empty = |field| Derivation {
-            field,
-            term: Term::List(Vec::new(), None),
-        };
-        draft.runs[home]
-            .derivations
-            .extend(fields.into_iter().map(empty));
-    }
-    for (run, derivation, test) in chosen {
-        draft.runs[run].derivations.push(derivation);
-        if let Some(equation) = test {
-            let text = "the operands and results have the very same type".to_owned();
-            draft.require(run, Test::Types(equation), text);
-        }
-    }
-}
-
-/// Adds what the parser must have read to work out the term.
-fn term_inputs(term: &Term, inputs: &mut Vec<Slot>) {
-    match term {
-        Term::TypeOf(field) => inputs.push(Slot::Types(*field)),
-        Term::Held(index) => inputs.push(Slot::Value(Field::Attribute(*index))),
-        Term::Yielded(index) | Term::Arguments(index) => {
-            inputs.push(Slot::Value(Field::Region(*index)))
-        }
-        Term::Integer(..) | Term::Index | Term::Float(_) | Term::None => {}
-        Term::Complex(inner)
-        | Term::UnrankedTensor(inner)
-        | Term::Element(inner)
-        | Term::Parameter(inner, ..)
-        | Term::Inputs(inner)
-        | Term::Outputs(inner)
-        | Term::Until(inner, _) => term_inputs(inner, inputs),
-        Term::Shaped(_, dimensions, element) => {
-            dimensions
-                .iter()
-                .flatten()
-                .for_each(|count| count_inputs(count, inputs));
-            term_inputs(element, inputs);
-        }
-        Term::Dialect(_, arguments) => {
-            for argument in arguments {
-                if let Argument::Type(inner) = argument {
-                    term_inputs(inner, inputs);
-                }
-            }
-        }
-        Term::WithElement(container, element) => {
-            term_inputs(container, inputs);
-            term_inputs(element, inputs);
-        }
-        Term::Repeat(inner, count) => {
-            term_inputs(inner, inputs);
-            count_inputs(count, inputs);
-        }
-        Term::List(members, rest) => {
-            members
-                .iter()
-                .chain(rest.as_deref())
-                .for_each(|member| term_inputs(member, inputs));
-        }
-    }
-}
-
-fn count_inputs(count: &Count, inputs: &mut Vec<Slot>) {
-    match count {
-        Count::Fixed(_) | Count::Dictionary => {}
-        Count::Attribute(index) => inputs.push(Slot::Value(Field::Attribute(*index))),
-        Count::Members(field) => inputs.push(Slot::Value(*field)),
-        Count::Types(term) => term_inputs(term, inputs),
     }
 }
