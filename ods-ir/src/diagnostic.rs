@@ -211,7 +211,9 @@ fn first_position(location: Attribute, ctx: &Context) -> Option<Position> {
     let mut pending = vec![location];
     while let Some(location) = pending.pop() {
         match location.as_location(ctx)? {
-            LocationKind::File { file, line, column, .. } => {
+            LocationKind::File {
+                file, line, column, ..
+            } => {
                 let file = String::from_utf8_lossy(file.as_bytes(ctx)?).into_owned();
                 let (line, column) = (*line, *column);
                 return Some(Position { file, line, column });
@@ -238,7 +240,9 @@ impl fmt::Display for Diagnostic {
                 }
             }
         }
-        self.notes().iter().try_for_each(|note| write!(f, "\n{note}"))
+        self.notes()
+            .iter()
+            .try_for_each(|note| write!(f, "\n{note}"))
     }
 }
 

@@ -76,7 +76,9 @@ impl Source {
         let index = line.checked_sub(self.first_line)? as usize;
         let starts = self.line_starts();
         let start = *starts.get(index)?;
-        let end = starts.get(index + 1).map_or(self.bytes.len(), |next| next - 1);
+        let end = starts
+            .get(index + 1)
+            .map_or(self.bytes.len(), |next| next - 1);
         let text = &self.bytes[start..end];
         Some(text.strip_suffix(b"\r").unwrap_or(text))
     }

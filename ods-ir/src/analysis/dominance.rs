@@ -98,7 +98,9 @@ impl Dominance {
         };
         let b = match ir.parent_block(b) == Some(block) {
             true => Some(b),
-            false => ir.parent_region(block).and_then(|region| ir.ancestor_in(b, region)),
+            false => ir
+                .parent_region(block)
+                .and_then(|region| ir.ancestor_in(b, region)),
         };
         match b.and_then(|b| Some((b, ir.parent_block(b)?))) {
             Some((b, other)) if other == block => ir.is_before(a, b) || ir.is_graph_block(block),
@@ -141,7 +143,8 @@ impl Search {
         let mut pending = Vec::from_iter(ir.entry_block(region).map(|entry| (entry, 0)));
         while let Some((block, parent)) = pending.pop() {
             let number = blocks.len();
-            if ir.parent_region(block) == Some(region) && numbers.try_insert(block, number).is_ok() {
+            if ir.parent_region(block) == Some(region) && numbers.try_insert(block, number).is_ok()
+            {
                 blocks.push(block);
                 parents.push(parent);
                 let successors = ir.block_successors(block).iter().rev();
@@ -168,9 +171,15 @@ impl Search {
         // The blocks that have each block as their semidominator, as linked lists.
         let (mut first_waiting, mut next_waiting) = (vec![None; count], vec![None; count]);
         for block in (0..count).rev() {
-            for waiting in std::iter::successors(first_waiting[block], |&at: &usize| next_waiting[at]) {
+            for waiting in
+                std::iter::successors(first_waiting[block], |&at: &usize| next_waiting[at])
+            {
                 let best = forest.best_above(waiting, block);
-                dominators[waiting] = if forest.semi[best] < block { best } else { block };
+                dominators[waiting] = if forest.semi[best] < block {
+                    best
+                } else {
+                    block
+                };
             }
             if block == 0 {
                 break;

@@ -72,7 +72,9 @@ impl Ir {
                 AttributeKind::Array(items) if seen.insert(attribute) => {
                     pending.extend(items.iter().rev());
                 }
-                AttributeKind::Dictionary(entries) if !entries.is_empty() && seen.insert(attribute) => {
+                AttributeKind::Dictionary(entries)
+                    if !entries.is_empty() && seen.insert(attribute) =>
+                {
                     pending.extend(entries.iter().rev().map(|entry| entry.value));
                 }
                 AttributeKind::Dialect(parametric) if seen.insert(attribute) => {
@@ -87,7 +89,10 @@ impl Ir {
 
     /// The ops directly in the regions of `op`.
     pub(crate) fn children(&self, op: OpId) -> impl DoubleEndedIterator<Item = OpId> {
-        let blocks = self.regions(op).iter().flat_map(|&region| self.blocks(region));
+        let blocks = self
+            .regions(op)
+            .iter()
+            .flat_map(|&region| self.blocks(region));
         blocks.flat_map(|block| self.ops(block))
     }
 }
@@ -109,7 +114,10 @@ struct Table {
 
 impl Table {
     fn get(&self, ir: &Ir, name: Attribute) -> Option<OpId> {
-        self.symbols.get(&name).copied().filter(|&op| !ir.is_erased(op))
+        self.symbols
+            .get(&name)
+            .copied()
+            .filter(|&op| !ir.is_erased(op))
     }
 }
 
@@ -136,7 +144,12 @@ impl SymbolTables {
         self.lookup_attribute(ir, table, Attribute::string(ir, name))
     }
 
-    pub(crate) fn lookup_attribute(&mut self, ir: &Ir, table: OpId, name: Attribute) -> Option<OpId> {
+    pub(crate) fn lookup_attribute(
+        &mut self,
+        ir: &Ir,
+        table: OpId,
+        name: Attribute,
+    ) -> Option<OpId> {
         self.table(ir, table).get(ir, name)
     }
 
@@ -184,18 +197,30 @@ impl SymbolTables {
     ///
     /// If the symbol has no name, or the table no block.
     pub fn insert(&mut self, ir: &mut Ir, table: OpId, symbol: OpId) -> Attribute {
-        let mut name = ir.symbol_name_attribute(symbol).expect("a symbol needs a `sym_name`");
-        if self.table(ir, table).get(ir, name).is_some_and(|other| other != symbol) {
+        let mut name = ir
+            .symbol_name_attribute(symbol)
+            .expect("a symbol needs a `sym_name`");
+        if self
+            .table(ir, table)
+            .get(ir, name)
+            .is_some_and(|other| other != symbol)
+        {
             let unique = self.unique_bytes(ir, table, name.as_bytes(ir).unwrap_or_default());
             name = Attribute::string(ir, unique);
             ir.set_attribute(symbol, NAME, name);
         }
         self.table(ir, table).symbols.insert(name, symbol);
 
-        let body = ir.regions(table).first().and_then(|&body| ir.entry_block(body));
+        let body = ir
+            .regions(table)
+            .first()
+            .and_then(|&body| ir.entry_block(body));
         let body = body.expect("a symbol table needs a block");
         if ir.parent_block(symbol) != Some(body) {
-            match ir.last_op(body).filter(|&last| ir.has_traits(last, Traits::TERMINATOR)) {
+            match ir
+                .last_op(body)
+                .filter(|&last| ir.has_traits(last, Traits::TERMINATOR))
+            {
                 Some(terminator) => ir.move_before(symbol, terminator),
                 None => ir.append_op(body, symbol),
             }

@@ -101,7 +101,10 @@ impl Ir {
         let declared = names.zip(self.property_slots(op));
         let declared =
             declared.filter_map(|(&name, value)| value.map(|value| NamedAttribute { name, value }));
-        let dictionaries = [self.opaque_properties(op), Some(self.discardable_attributes(op))];
+        let dictionaries = [
+            self.opaque_properties(op),
+            Some(self.discardable_attributes(op)),
+        ];
         let others = dictionaries.into_iter().flatten();
         let others = others.flat_map(|all| all.as_dictionary(self).unwrap_or_default());
         declared.chain(others.copied())

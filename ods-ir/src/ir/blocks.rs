@@ -90,7 +90,11 @@ impl Ir {
 
     /// Puts the block just after `anchor`, from wherever it was.
     pub fn move_block_after(&mut self, block: BlockId, anchor: BlockId) {
-        self.place_block(block, self.region_of_anchor(anchor), self.next_block(anchor));
+        self.place_block(
+            block,
+            self.region_of_anchor(anchor),
+            self.next_block(anchor),
+        );
     }
 
     fn region_of_anchor(&self, anchor: BlockId) -> RegionId {
@@ -174,7 +178,12 @@ impl Ir {
     /// If an op branches to `source`, or if it has another number of arguments.
     #[track_caller]
     pub fn inline_block_before(&mut self, source: BlockId, anchor: OpId, arguments: &[Value]) {
-        self.dissolve_block(source, self.block_of_anchor(anchor), Some(anchor), arguments);
+        self.dissolve_block(
+            source,
+            self.block_of_anchor(anchor),
+            Some(anchor),
+            arguments,
+        );
     }
 
     #[track_caller]

@@ -135,7 +135,9 @@ impl<'a> Builder<'a> {
             && self.ir.is_erased(anchor)
         {
             let erased = &self.ir.ops[anchor.index()];
-            let end = erased.parent.map_or(InsertionPoint::Detached, InsertionPoint::End);
+            let end = erased
+                .parent
+                .map_or(InsertionPoint::Detached, InsertionPoint::End);
             self.point = erased.next.map_or(end, InsertionPoint::Before);
         }
         match self.point {

@@ -101,7 +101,8 @@ impl<'a> Copier<'a> {
         for index in 0..self.ir.arguments(block).len() {
             let old = self.ir.arguments(block)[index];
             let (ty, location) = (self.ir.type_of(old), self.ir.value_location(old));
-            self.mapping.map_value(old, self.ir.add_argument(copy, ty, location));
+            self.mapping
+                .map_value(old, self.ir.add_argument(copy, ty, location));
         }
         let mut cursor = self.ir.first_op(block);
         while let Some(op) = cursor {

@@ -182,7 +182,10 @@ impl Ir {
             let defaults = info.property_defaults.iter().enumerate();
             self.properties
                 .extend(defaults.map(|(slot, &default)| given(slot).or(default)));
-        } else if let Some(all) = new.opaque_properties.or(new.slots.first().copied().flatten()) {
+        } else if let Some(all) = new
+            .opaque_properties
+            .or(new.slots.first().copied().flatten())
+        {
             self.properties.push(Some(all));
         }
         let slots = Span::new(start, self.properties.len() - start);
@@ -193,7 +196,11 @@ impl Ir {
         let given = new.discardable.as_dictionary(&self.context);
         let mut others = SmallVec::<[NamedAttribute; 8]>::from_slice(given.unwrap_or_default());
         for &entry in new.attributes {
-            match info.property_names.iter().position(|&name| name == entry.name) {
+            match info
+                .property_names
+                .iter()
+                .position(|&name| name == entry.name)
+            {
                 Some(slot) => self.properties[start + slot] = Some(entry.value),
                 None => others.push(entry),
             }

@@ -74,7 +74,9 @@ impl Ir {
         loop {
             if let Some(&op) = doomed.ops.get(ops_seen) {
                 let regions = self.regions(op).iter();
-                doomed.blocks.extend(regions.flat_map(|&region| self.blocks(region)));
+                doomed
+                    .blocks
+                    .extend(regions.flat_map(|&region| self.blocks(region)));
                 ops_seen += 1;
             } else if let Some(&block) = doomed.blocks.get(blocks_seen) {
                 doomed.ops.extend(self.ops(block));
@@ -117,14 +119,16 @@ impl Ir {
         for &op in &doomed.ops {
             if let Some((index, user)) = first_user(self.results(op)) {
                 let (name, user_name) = (self.name(op), self.name(user));
-                let message = format!("cannot erase '{name}': '{user_name}' still uses its result #{index}");
+                let message =
+                    format!("cannot erase '{name}': '{user_name}' still uses its result #{index}");
                 return Some(self.error_at(user, message));
             }
         }
         for &block in &doomed.blocks {
             if let Some((index, user)) = first_user(self.arguments(block)) {
                 let name = self.name(user);
-                let message = format!("cannot erase a block: '{name}' still uses its argument #{index}");
+                let message =
+                    format!("cannot erase a block: '{name}' still uses its argument #{index}");
                 return Some(self.error_at(user, message));
             }
             if let Some(branch) = self.block_uses(block).next() {

@@ -82,7 +82,10 @@ impl Ir {
         let regions = self.regions(op).iter();
         regions.copied().any(|region| {
             // An op with nothing nested needs no climb, so building downwards stays linear.
-            match self.only_block(region).filter(|&only| self.first_op(only).is_none()) {
+            match self
+                .only_block(region)
+                .filter(|&only| self.first_op(only).is_none())
+            {
                 Some(only) => only == block,
                 None => self.entry_block(region).is_some() && self.is_block_in(block, region),
             }

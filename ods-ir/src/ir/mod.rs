@@ -284,7 +284,10 @@ impl Ir {
             LocationRepr::Unknown => true,
             LocationRepr::Offset(_) => false,
             LocationRepr::Attribute(attribute) => {
-                matches!(attribute.as_location(self), Some(crate::LocationKind::Unknown))
+                matches!(
+                    attribute.as_location(self),
+                    Some(crate::LocationKind::Unknown)
+                )
             }
         }
     }

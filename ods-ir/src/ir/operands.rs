@@ -219,7 +219,11 @@ impl Ir {
             // With no sizes recorded, every other declared operand is a single value.
             let start = outer.and_then(|outer| self.segment_sizes(op, outer));
             let start = start.map_or(group, |sizes| {
-                sizes.iter().take(group).map(|&size| size.max(0) as usize).sum()
+                sizes
+                    .iter()
+                    .take(group)
+                    .map(|&size| size.max(0) as usize)
+                    .sum()
             });
             self.shorten_segments_in(op, slot, start, erased);
         }

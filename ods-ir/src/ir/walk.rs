@@ -69,12 +69,16 @@ impl Iterator for Walk<'_> {
         let next = match (self.order, self.state) {
             (_, State::Done) => None,
             (Order::Pre, State::Start) => Some(self.root),
-            (Order::Pre, State::Visited(op)) => ir.first_nested(op).or_else(|| self.after_subtree(op)),
+            (Order::Pre, State::Visited(op)) => {
+                ir.first_nested(op).or_else(|| self.after_subtree(op))
+            }
             (Order::Pre, State::Skipping(op)) => self.after_subtree(op),
             (Order::Post, State::Start) => Some(self.deepest_first(self.root)),
             (Order::Post, State::Visited(op) | State::Skipping(op)) if op == self.root => None,
             (Order::Post, State::Visited(op) | State::Skipping(op)) => {
-                let next = ir.next_under_parent(op).map(|next| self.deepest_first(next));
+                let next = ir
+                    .next_under_parent(op)
+                    .map(|next| self.deepest_first(next));
                 next.or_else(|| ir.parent_op(op))
             }
         };

@@ -39,18 +39,34 @@ impl Pass for Canonicalize {
 
     fn options(&mut self) -> Vec<PassOption<'_>> {
         vec![
-            PassOption::new("top-down", "Start each round from the first op", &mut self.top_down),
-            PassOption::new("max-iterations", "The most rounds to run, or -1 for no limit", &mut self.max_iterations),
-            PassOption::new("test-convergence", "Fail if the last round still changes the IR", &mut self.test_convergence),
+            PassOption::new(
+                "top-down",
+                "Start each round from the first op",
+                &mut self.top_down,
+            ),
+            PassOption::new(
+                "max-iterations",
+                "The most rounds to run, or -1 for no limit",
+                &mut self.max_iterations,
+            ),
+            PassOption::new(
+                "test-convergence",
+                "Fail if the last round still changes the IR",
+                &mut self.test_convergence,
+            ),
         ]
     }
 
     fn run(&mut self, ir: &mut Ir, op: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let rounds = usize::try_from(self.max_iterations).unwrap_or(usize::MAX);
         let driver = GreedyDriver::new().canonicalization_patterns();
-        let outcome = driver.top_down(self.top_down).max_rounds(rounds).run(ir, op)?;
+        let outcome = driver
+            .top_down(self.top_down)
+            .max_rounds(rounds)
+            .run(ir, op)?;
         if outcome == Outcome::Unfinished && self.test_convergence {
-            let message = format_args!("is still changing after {rounds} rounds of canonicalization");
+            let message =
+                format_args!("is still changing after {rounds} rounds of canonicalization");
             return Err(ir.op_error(op, message).into());
         }
         Ok(())

@@ -40,9 +40,15 @@ impl Pass for Cse {
 /// Work that is still to do. `scope` is the nearest op that may be isolated from above.
 #[derive(Clone, Copy)]
 enum Step {
-    Block { block: BlockId, scope: OpId },
+    Block {
+        block: BlockId,
+        scope: OpId,
+    },
     /// The op's regions are done; the op itself and the rest of its block are not.
-    Resume { op: OpId, scope: OpId },
+    Resume {
+        op: OpId,
+        scope: OpId,
+    },
 }
 
 struct Known {
@@ -72,7 +78,8 @@ impl Merger {
                 self.steps.push(Step::Block { block, scope });
             } else {
                 let blocks = self.dominance.tree_order(ir, region).into_iter().rev();
-                self.steps.extend(blocks.map(|block| Step::Block { block, scope }));
+                self.steps
+                    .extend(blocks.map(|block| Step::Block { block, scope }));
             }
         }
     }
@@ -105,7 +112,11 @@ impl Merger {
         if !is_used(ir, op) {
             return self.redundant.push(op);
         }
-        if ir.regions(op).iter().any(|&region| ir.blocks(region).nth(1).is_some()) {
+        if ir
+            .regions(op)
+            .iter()
+            .any(|&region| ir.blocks(region).nth(1).is_some())
+        {
             return;
         }
         let is_graph = ir.is_graph_block(block);
@@ -133,7 +144,9 @@ impl Merger {
     /// An equivalent op that `op` may be replaced by. Without one, `op` becomes known.
     fn find_or_add(&mut self, ir: &Ir, op: OpId, block: BlockId, scope: OpId) -> Option<OpId> {
         let hash = hash(ir, op, &self.state) ^ self.state.hash_one(scope);
-        let is_match = |known: &Known| known.hash == hash && known.scope == scope && are_equivalent(ir, known.op, op);
+        let is_match = |known: &Known| {
+            known.hash == hash && known.scope == scope && are_equivalent(ir, known.op, op)
+        };
         let entry = self.known.entry(hash, is_match, |known| known.hash);
         let known = entry.or_insert(Known { hash, scope, op }).into_mut();
         let home = ir.parent_block(known.op)?;

@@ -14,14 +14,25 @@ pub(super) fn hash(ir: &Ir, op: OpId, state: &DefaultHashBuilder) -> u64 {
     let mut hasher = state.build_hasher();
     let mut inside = HashSet::new();
     for part in ir.walk(op, Order::Pre) {
-        inside.extend(ir.regions(part).iter().flat_map(|&region| ir.blocks(region)).map(Some));
-        (ir.op_name(part), ir.discardable_attributes(part), ir.property_slots(part)).hash(&mut hasher);
+        inside.extend(
+            ir.regions(part)
+                .iter()
+                .flat_map(|&region| ir.blocks(region))
+                .map(Some),
+        );
+        (
+            ir.op_name(part),
+            ir.discardable_attributes(part),
+            ir.property_slots(part),
+        )
+            .hash(&mut hasher);
         for &result in ir.results(part) {
             ir.type_of(result).hash(&mut hasher);
         }
         // Values that are defined inside differ between equivalent ops.
         let operands = ir.operands(part).iter();
-        let outside = operands.filter(|&&value| part == op || !inside.contains(&ir.defining_block(value)));
+        let outside =
+            operands.filter(|&&value| part == op || !inside.contains(&ir.defining_block(value)));
         if ir.has_traits(part, Traits::COMMUTATIVE) {
             hasher.write_u64(outside.fold(0, |sum, value| state.hash_one(value).wrapping_add(sum)));
         } else {
@@ -47,11 +58,16 @@ pub(super) fn are_equivalent(ir: &Ir, a: OpId, b: OpId) -> bool {
 }
 
 fn map_all(mapping: &mut Mapping, from: &[Value], to: &[Value]) {
-    from.iter().zip(to).for_each(|(&from, &to)| mapping.map_value(from, to));
+    from.iter()
+        .zip(to)
+        .for_each(|(&from, &to)| mapping.map_value(from, to));
 }
 
 fn same_types(ir: &Ir, a: &[Value], b: &[Value]) -> bool {
-    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| ir.type_of(a) == ir.type_of(b))
+    a.len() == b.len()
+        && a.iter()
+            .zip(b)
+            .all(|(&a, &b)| ir.type_of(a) == ir.type_of(b))
 }
 
 fn look_alike(ir: &Ir, a: OpId, b: OpId) -> bool {
@@ -69,7 +85,8 @@ fn pair_blocks(ir: &Ir, a: OpId, b: OpId, mapping: &mut Mapping) -> bool {
             && ir.blocks(a).zip(ir.blocks(b)).all(|(a, b)| {
                 mapping.map_block(a, b);
                 map_all(mapping, ir.arguments(a), ir.arguments(b));
-                same_types(ir, ir.arguments(a), ir.arguments(b)) && ir.ops(a).count() == ir.ops(b).count()
+                same_types(ir, ir.arguments(a), ir.arguments(b))
+                    && ir.ops(a).count() == ir.ops(b).count()
             })
     })
 }

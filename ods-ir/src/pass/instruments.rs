@@ -33,7 +33,10 @@ impl<'a> Instruments<'a> {
 
     /// Whether to verify the op that a pass ran on.
     pub fn verify_each(self, verify_each: bool) -> Self {
-        Self { verify_each, ..self }
+        Self {
+            verify_each,
+            ..self
+        }
     }
 
     /// Prints the op that a pass ran on to `out`, under a heading that names the pass.
@@ -53,13 +56,26 @@ impl<'a> Instruments<'a> {
         self.timings.as_ref()
     }
 
-    pub(super) fn record(&mut self, path: &[usize], label: impl FnOnce() -> String, time: Duration) {
+    pub(super) fn record(
+        &mut self,
+        path: &[usize],
+        label: impl FnOnce() -> String,
+        time: Duration,
+    ) {
         if let Some(Timings(rows)) = &mut self.timings {
-            rows.entry(path.to_vec()).or_insert_with(|| (label(), Duration::ZERO)).1 += time;
+            rows.entry(path.to_vec())
+                .or_insert_with(|| (label(), Duration::ZERO))
+                .1 += time;
         }
     }
 
-    pub(super) fn dump(&mut self, ir: &Ir, op: OpId, pass: &str, has_failed: bool) -> io::Result<()> {
+    pub(super) fn dump(
+        &mut self,
+        ir: &Ir,
+        op: OpId,
+        pass: &str,
+        has_failed: bool,
+    ) -> io::Result<()> {
         let Some((out, options)) = &mut self.dump else {
             return Ok(());
         };

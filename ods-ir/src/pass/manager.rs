@@ -150,7 +150,9 @@ impl Run<'_, '_> {
     fn entry(&mut self, entry: &mut Entry, op: OpId) -> Result<(), Failed> {
         match entry {
             Entry::Pass(pass) => self.pass(&mut **pass, op),
-            Entry::Anchored(pass) if pass.anchor() == Some(self.ir.name(op)) => self.pass(&mut **pass, op),
+            Entry::Anchored(pass) if pass.anchor() == Some(self.ir.name(op)) => {
+                self.pass(&mut **pass, op)
+            }
             Entry::Anchored(pass) => self.within(op, pass.anchor(), &mut |run, child| {
                 run.path.push(0);
                 let result = run.pass(&mut **pass, child);
@@ -159,7 +161,9 @@ impl Run<'_, '_> {
             }),
             Entry::Nested(nested) => {
                 let anchor = nested.required_op().map(str::to_owned);
-                self.within(op, anchor.as_deref(), &mut |run, child| run.pipeline(nested, child))
+                self.within(op, anchor.as_deref(), &mut |run, child| {
+                    run.pipeline(nested, child)
+                })
             }
         }
     }
@@ -174,14 +178,16 @@ impl Run<'_, '_> {
         let start = Instant::now();
         let is_isolated = |ir: &Ir, op| ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE);
         let ir = &*self.ir;
-        let is_selected = |&op: &OpId| anchor.map_or_else(|| is_isolated(ir, op), |name| ir.name(op) == name);
+        let is_selected =
+            |&op: &OpId| anchor.map_or_else(|| is_isolated(ir, op), |name| ir.name(op) == name);
         let mut result = Ok(());
         for child in ir.children(op).filter(is_selected).collect::<Vec<_>>() {
             if self.ir.is_erased(child) {
                 continue;
             }
             if !is_isolated(self.ir, child) {
-                let message = "cannot have passes of its own, because it is not isolated from above";
+                let message =
+                    "cannot have passes of its own, because it is not isolated from above";
                 return self.check(Err(self.ir.op_error(child, message).into()));
             }
             result = result.and(run(self, child));
@@ -197,7 +203,8 @@ impl Run<'_, '_> {
     fn pass(&mut self, pass: &mut dyn Pass, op: OpId) -> Result<(), Failed> {
         let start = Instant::now();
         let (name, location) = (pass.name(), self.ir.location(op));
-        let error = |what: &str| crate::Diagnostic::error(location, format_args!("pass `{name}` {what}"));
+        let error =
+            |what: &str| crate::Diagnostic::error(location, format_args!("pass `{name}` {what}"));
         if let Some(anchor) = pass.anchor().filter(|&anchor| anchor != self.ir.name(op)) {
             let what = format!("runs on `{anchor}` and not on `{}`", self.ir.name(op));
             return self.check(Err(error(&what).into()));
@@ -217,12 +224,16 @@ impl Run<'_, '_> {
         }
         let has_failed = report.has_errors();
         self.report.extend(report);
-        self.instruments.record(&self.path, || name.to_owned(), start.elapsed());
+        self.instruments
+            .record(&self.path, || name.to_owned(), start.elapsed());
 
         if !self.ir.is_erased(op)
             && let Err(cause) = self.instruments.dump(self.ir, op, name, has_failed)
         {
-            return self.check(Err(error(&format!("left IR that cannot be printed: {cause}")).into()));
+            return self.check(Err(error(&format!(
+                "left IR that cannot be printed: {cause}"
+            ))
+            .into()));
         }
         if has_failed { Err(Failed) } else { Ok(()) }
     }

@@ -78,7 +78,8 @@ pub(super) fn configure(pass: &mut dyn Pass, text: &str) -> Result<(), PipelineE
     let mut rest = text.trim_start();
     while !rest.is_empty() {
         let Some(end) = end_of_item(rest, |byte| byte.is_ascii_whitespace()) else {
-            let message = format!("the options of `{pass_name}` have a quote or a brace that is not closed");
+            let message =
+                format!("the options of `{pass_name}` have a quote or a brace that is not closed");
             return Err(PipelineError::new(message));
         };
         let item = &rest[..end];
@@ -94,10 +95,14 @@ pub(super) fn configure(pass: &mut dyn Pass, text: &str) -> Result<(), PipelineE
                 None if names.is_empty() => "it has none".to_owned(),
                 None => format!("it has `{}`", names.join("`, `")),
             };
-            return Err(PipelineError::new(format!("pass `{pass_name}` has no option `{name}`; {help}")));
+            return Err(PipelineError::new(format!(
+                "pass `{pass_name}` has no option `{name}`; {help}"
+            )));
         };
         option.set(value).map_err(|reason| {
-            PipelineError::new(format!("invalid option `{item}` of pass `{pass_name}`: {reason}"))
+            PipelineError::new(format!(
+                "invalid option `{item}` of pass `{pass_name}`: {reason}"
+            ))
         })?;
     }
     Ok(())

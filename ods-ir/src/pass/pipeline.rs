@@ -76,7 +76,9 @@ impl<'a> Reader<'a> {
 
     fn expected(&self, what: &str) -> PipelineError {
         let read = self.text[..self.text.len() - self.rest.len()].trim();
-        PipelineError::new(format!("expected {what} after `{read}` in the pass pipeline"))
+        PipelineError::new(format!(
+            "expected {what} after `{read}` in the pass pipeline"
+        ))
     }
 
     /// Reads the entries after a `(`, and the `)` that ends them.

@@ -77,10 +77,11 @@ impl PassRegistry {
     }
 
     /// The name of the pass that `name` may be a misspelling of.
-    pub(crate) fn suggest(&self, name: &str) -> Option<&'static str> {
+    fn suggest(&self, name: &str) -> Option<&'static str> {
         let mut names = self.entries.keys().copied();
         // Long names are often cut short, as in `canon`.
-        closest(name, names.clone()).or_else(|| names.find(|full| name.len() > 3 && full.contains(name)))
+        closest(name, names.clone())
+            .or_else(|| names.find(|full| name.len() > 3 && full.contains(name)))
     }
 
     /// Makes the pass called `name`, with options such as `a=1 b=false`.
@@ -90,9 +91,13 @@ impl PassRegistry {
     /// If the pass or an option is unknown, or a value does not parse.
     pub fn create(&self, name: &str, options: &str) -> Result<Box<dyn Pass>, PipelineError> {
         let Some(entry) = self.entries.get(name) else {
-            let help = self.suggest(name).map(|closest| format!("; did you mean `{closest}`?"));
+            let help = self
+                .suggest(name)
+                .map(|closest| format!("; did you mean `{closest}`?"));
             let help = help.unwrap_or_default();
-            return Err(PipelineError::new(format!("there is no pass `{name}`{help}")));
+            return Err(PipelineError::new(format!(
+                "there is no pass `{name}`{help}"
+            )));
         };
         let mut pass = (entry.copy)();
         options::configure(&mut *pass, options)?;

@@ -66,7 +66,11 @@ impl Liveness {
                     tables.push((op, is_unseen));
                 }
                 let is_used = ir.results(op).iter().any(|&result| ir.is_used(result));
-                if is_symbol(ir, op) && is_unseen && ir.visibility(op) != Visibility::Public && !is_used {
+                if is_symbol(ir, op)
+                    && is_unseen
+                    && ir.visibility(op) != Visibility::Public
+                    && !is_used
+                {
                     self.discardable.push(op);
                 } else {
                     self.keep(op, table);

@@ -62,15 +62,30 @@ impl Pass for ViewOpGraph {
 
     fn options(&mut self) -> Vec<PassOption<'_>> {
         vec![
-            PassOption::new("max-label-len", "The most characters shown of an attribute or a type", &mut self.max_label_len),
-            PassOption::new("print-attrs", "List each op's attributes", &mut self.print_attrs),
-            PassOption::new("print-result-types", "Label each edge with its value's type", &mut self.print_result_types),
+            PassOption::new(
+                "max-label-len",
+                "The most characters shown of an attribute or a type",
+                &mut self.max_label_len,
+            ),
+            PassOption::new(
+                "print-attrs",
+                "List each op's attributes",
+                &mut self.print_attrs,
+            ),
+            PassOption::new(
+                "print-result-types",
+                "Label each edge with its value's type",
+                &mut self.print_result_types,
+            ),
         ]
     }
 
     fn run(&mut self, ir: &mut Ir, op: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let written = std::io::stderr().write_all(self.to_dot(ir, op).as_bytes());
-        written.map_err(|cause| ir.error_at(op, format_args!("cannot write the graph: {cause}")).into())
+        written.map_err(|cause| {
+            ir.error_at(op, format_args!("cannot write the graph: {cause}"))
+                .into()
+        })
     }
 }
 
@@ -123,7 +138,9 @@ impl Picture<'_> {
     fn draw(&mut self, root: OpId) {
         self.line("digraph G {");
         self.depth = 1;
-        self.line(r#"graph [fontname = "Helvetica", fontsize = 10, labeljust = l, color = gray60];"#);
+        self.line(
+            r#"graph [fontname = "Helvetica", fontsize = 10, labeljust = l, color = gray60];"#,
+        );
         self.line(r#"node [fontname = "Helvetica", fontsize = 10, shape = box, style = "rounded,filled", fillcolor = white];"#);
         self.line(r#"edge [fontname = "Helvetica", fontsize = 8];"#);
         let mut steps = vec![Step::Op(root)];
@@ -156,11 +173,21 @@ impl Picture<'_> {
             return self.node(Node::Op(op), format_args!("label = \"{label}\""));
         }
         // Edges end at a box and not at a cluster, so an op with no edges needs no box.
-        if ir.operands(op).is_empty() && ir.results(op).is_empty() && ir.successors(op).is_empty() && ir.children(op).next().is_some() {
-            self.open(Node::Op(op), format_args!("label = \"{label}\", style = rounded"));
+        if ir.operands(op).is_empty()
+            && ir.results(op).is_empty()
+            && ir.successors(op).is_empty()
+            && ir.children(op).next().is_some()
+        {
+            self.open(
+                Node::Op(op),
+                format_args!("label = \"{label}\", style = rounded"),
+            );
         } else {
             self.open(Node::Op(op), "label = \"\", style = rounded");
-            self.node(Node::Op(op), format_args!("label = \"{label}\", fillcolor = gray90"));
+            self.node(
+                Node::Op(op),
+                format_args!("label = \"{label}\", fillcolor = gray90"),
+            );
         }
         steps.push(Step::Close);
         let first = steps.len();
@@ -181,7 +208,10 @@ impl Picture<'_> {
     fn draw_block(&mut self, block: BlockId, heading: Option<String>, steps: &mut Vec<Step>) {
         let ir = self.ir;
         if let Some(heading) = heading {
-            self.open(Node::Block(block), format_args!("label = \"{heading}\", style = dotted"));
+            self.open(
+                Node::Block(block),
+                format_args!("label = \"{heading}\", style = dotted"),
+            );
             steps.push(Step::Close);
         }
         if ir.block_uses(block).next().is_some() {
@@ -197,7 +227,9 @@ impl Picture<'_> {
     fn draw_edges(&mut self, op: OpId) {
         let ir = self.ir;
         for &value in ir.operands(op) {
-            let source = ir.defining_op(value).map_or(Node::Argument(value), Node::Op);
+            let source = ir
+                .defining_op(value)
+                .map_or(Node::Argument(value), Node::Op);
             let ty = ir.type_of(value);
             let attributes = if carries_only_order(ir, ty) {
                 "style = dashed".to_owned()

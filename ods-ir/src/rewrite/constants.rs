@@ -38,10 +38,16 @@ impl Constants {
         let (&[result], []) = (ir.results(op), ir.operands(op)) else {
             return Fate::Stayed;
         };
-        let Some((constant, home)) = ir.constant(result).and_then(|constant| Some((constant, self.home(ir, op)?))) else {
+        let Some((constant, home)) = ir
+            .constant(result)
+            .and_then(|constant| Some((constant, self.home(ir, op)?)))
+        else {
             return Fate::Stayed;
         };
-        match self.by_value.entry((home, ir.op_name(op), constant, ir.type_of(result))) {
+        match self
+            .by_value
+            .entry((home, ir.op_name(op), constant, ir.type_of(result)))
+        {
             Entry::Occupied(entry) => {
                 let kept = *entry.get();
                 ir.replace_op(op, &[ir.results(kept)[0]]);
@@ -51,7 +57,9 @@ impl Constants {
             Entry::Vacant(entry) => entry.insert(op),
         };
         self.kept.insert(op);
-        let follows_the_run = ir.previous_op(op).is_none_or(|other| self.kept.contains(&other));
+        let follows_the_run = ir
+            .previous_op(op)
+            .is_none_or(|other| self.kept.contains(&other));
         if ir.parent_block(op) == Some(home) && follows_the_run {
             return Fate::Stayed;
         }

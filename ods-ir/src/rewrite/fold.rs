@@ -88,7 +88,10 @@ pub(super) fn materialize(
     let mut asked = 0;
     while let Some(&dialect) = dialects.get(asked) {
         asked += 1;
-        if let Some(op) = dialect.materialize_constant.and_then(|make| make(builder, constant, ty)) {
+        if let Some(op) = dialect
+            .materialize_constant
+            .and_then(|make| make(builder, constant, ty))
+        {
             match builder.results(op) {
                 &[result] if builder.type_of(result) == ty => return Some(op),
                 _ => builder.erase_op(op),

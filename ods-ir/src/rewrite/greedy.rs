@@ -97,7 +97,10 @@ impl<'p> GreedyDriver<'p> {
     }
 
     /// Adds a pattern that is tried on every op, registered or not.
-    pub fn untyped_pattern(mut self, pattern: impl Fn(&mut Rewriter<'_>, OpId) -> bool + 'p) -> Self {
+    pub fn untyped_pattern(
+        mut self,
+        pattern: impl Fn(&mut Rewriter<'_>, OpId) -> bool + 'p,
+    ) -> Self {
         self.patterns.push(Box::new(pattern));
         self
     }
@@ -169,7 +172,8 @@ impl<'p> GreedyDriver<'p> {
                 outcome = Outcome::Converged;
             }
             // In an unreachable block an op may use itself, which patterns do not expect.
-            let mut changed = self.simplify_regions && regions::erase_unreachable_blocks(ir, scope)?;
+            let mut changed =
+                self.simplify_regions && regions::erase_unreachable_blocks(ir, scope)?;
             round.worklist.add_changes(ir);
             changed |= self.drain(ir, round)?;
             if self.simplify_regions {
@@ -185,12 +189,18 @@ impl<'p> GreedyDriver<'p> {
     }
 
     fn start_round(&self, ir: &mut Ir, scope: RegionId) -> Round {
-        let order = if self.top_down { Order::Pre } else { Order::Post };
+        let order = if self.top_down {
+            Order::Pre
+        } else {
+            Order::Post
+        };
         let ops: Vec<OpId> = ir.walk_region(scope, order).collect();
         let size: usize = ops.iter().map(|&op| 1 + ir.operands(op).len()).sum();
         let mut round = Round {
             worklist: Worklist::new(scope),
-            max_rewrites: self.max_rewrites.unwrap_or(BASE_REWRITES + REWRITES_PER_OP * size),
+            max_rewrites: self
+                .max_rewrites
+                .unwrap_or(BASE_REWRITES + REWRITES_PER_OP * size),
             moved_constants: false,
         };
         let mut constants = Constants::new(scope);
@@ -198,7 +208,11 @@ impl<'p> GreedyDriver<'p> {
             if ir.is_erased(op) {
                 continue;
             }
-            let fate = if self.fold { constants.add(ir, op) } else { Fate::Stayed };
+            let fate = if self.fold {
+                constants.add(ir, op)
+            } else {
+                Fate::Stayed
+            };
             round.moved_constants |= fate != Fate::Stayed;
             if fate == Fate::Merged {
                 round.worklist.add_changes(ir);

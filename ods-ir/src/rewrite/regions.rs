@@ -10,9 +10,15 @@ use crate::{BlockId, Diagnostic, Ir, OpId, Order, RegionId, Traits, Use, Value};
 pub(super) fn erase_unreachable_blocks(ir: &mut Ir, scope: RegionId) -> Result<bool, Diagnostic> {
     let (mut regions, mut unreachable) = (vec![scope], Vec::new());
     while let Some(region) = regions.pop() {
-        let reachable = ir.only_block(region).is_none().then(|| reachable_blocks(ir, region));
+        let reachable = ir
+            .only_block(region)
+            .is_none()
+            .then(|| reachable_blocks(ir, region));
         for block in ir.blocks(region) {
-            if reachable.as_ref().is_none_or(|reachable| reachable.contains(&block)) {
+            if reachable
+                .as_ref()
+                .is_none_or(|reachable| reachable.contains(&block))
+            {
                 regions.extend(ir.ops(block).flat_map(|op| ir.regions(op)));
             } else {
                 unreachable.push(block);
@@ -39,10 +45,18 @@ pub(super) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
     let ops: Vec<OpId> = ir.walk_region(scope, Order::Pre).collect();
     let nested = ops.iter().flat_map(|&op| ir.regions(op));
     // The arguments of an entry block belong to the op that holds it.
-    let blocks = nested.chain([&scope]).flat_map(|&region| ir.blocks(region).skip(1));
-    let blocks: Vec<BlockId> = blocks.filter(|&block| !ir.arguments(block).is_empty()).collect();
+    let blocks = nested
+        .chain([&scope])
+        .flat_map(|&region| ir.blocks(region).skip(1));
+    let blocks: Vec<BlockId> = blocks
+        .filter(|&block| !ir.arguments(block).is_empty())
+        .collect();
 
-    let Liveness { dead_ops, dead_arguments, .. } = Liveness::of(ir, &ops, &blocks);
+    let Liveness {
+        dead_ops,
+        dead_arguments,
+        ..
+    } = Liveness::of(ir, &ops, &blocks);
     if dead_ops.is_empty() && dead_arguments.is_empty() {
         return Ok(false);
     }
@@ -58,11 +72,20 @@ pub(super) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
             ir.retain_operands(op, |index, _| !dropped.contains(&index));
         }
     }
-    let is_outermost = |op| !ir.parent_op(op).is_some_and(|parent| dead_ops.contains(&parent));
-    let erased = ops.iter().copied().filter(|&op| dead_ops.contains(&op) && is_outermost(op));
+    let is_outermost = |op| {
+        !ir.parent_op(op)
+            .is_some_and(|parent| dead_ops.contains(&parent))
+    };
+    let erased = ops
+        .iter()
+        .copied()
+        .filter(|&op| dead_ops.contains(&op) && is_outermost(op));
     let erased: Vec<OpId> = erased.collect();
     // A block within a dead op goes with it.
-    let holders: Vec<_> = blocks.iter().map(|&block| ir.block_parent_op(block)).collect();
+    let holders: Vec<_> = blocks
+        .iter()
+        .map(|&block| ir.block_parent_op(block))
+        .collect();
     ir.try_erase(&erased, &[])?;
     for (block, holder) in blocks.into_iter().zip(holders) {
         if !holder.is_some_and(|holder| ir.is_erased(holder)) {
@@ -82,8 +105,16 @@ struct Liveness {
 impl Liveness {
     fn of(ir: &Ir, ops: &[OpId], blocks: &[BlockId]) -> Self {
         let mut liveness = Self {
-            dead_ops: ops.iter().copied().filter(|&op| ir.is_removable(op)).collect(),
-            dead_arguments: blocks.iter().flat_map(|&block| ir.arguments(block)).copied().collect(),
+            dead_ops: ops
+                .iter()
+                .copied()
+                .filter(|&op| ir.is_removable(op))
+                .collect(),
+            dead_arguments: blocks
+                .iter()
+                .flat_map(|&block| ir.arguments(block))
+                .copied()
+                .collect(),
             pending: Vec::new(),
         };
         for &op in ops {
@@ -114,7 +145,10 @@ impl Liveness {
                 None => {}
             }
         }
-        let needed = operands.iter().zip(is_needed).filter(|&(_, is_needed)| is_needed);
+        let needed = operands
+            .iter()
+            .zip(is_needed)
+            .filter(|&(_, is_needed)| is_needed);
         self.pending.extend(needed.map(|(&operand, _)| operand));
     }
 
@@ -129,7 +163,8 @@ impl Liveness {
             for Use { op, index } in ir.block_uses(block) {
                 let mut forwarded = ir.successor_operands(op, index).unwrap_or_default();
                 let operand = forwarded.nth(ir.value_index(value));
-                self.pending.extend(operand.and_then(|operand| ir.operands(op).get(operand)));
+                self.pending
+                    .extend(operand.and_then(|operand| ir.operands(op).get(operand)));
             }
         }
     }

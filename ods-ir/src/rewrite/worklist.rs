@@ -105,6 +105,9 @@ fn nearly_unused_definition(ir: &Ir, value: Value) -> Option<OpId> {
         return None;
     }
     let first = ir.users(value).next();
-    let has_one_user = ir.users(value).take(USES_READ).all(|user| Some(user) == first);
+    let has_one_user = ir
+        .users(value)
+        .take(USES_READ)
+        .all(|user| Some(user) == first);
     ir.defining_op(value).filter(|_| has_one_user)
 }

@@ -26,7 +26,10 @@ fn a_byte_order_mark_is_not_a_column() {
 fn columns_count_bytes_and_the_caret_counts_cells() {
     let shown = error_on_x("\t\"é.漢\"() : () -> () \"t.x\"() : () -> ()");
     assert!(shown.starts_with("in.mlir:1:24: "), "{shown}");
-    assert_eq!(shown.lines().last().unwrap(), format!("\t{}^", " ".repeat(20)));
+    assert_eq!(
+        shown.lines().last().unwrap(),
+        format!("\t{}^", " ".repeat(20))
+    );
 }
 
 #[test]

@@ -2,7 +2,9 @@
 //!
 //! Invariant: its ops have no custom forms, and check only what their traits ask.
 
-use crate::definition::{DialectDefinition, OpDefinition, ParametricDefinition, PropertyDefinition};
+use crate::definition::{
+    DialectDefinition, OpDefinition, ParametricDefinition, PropertyDefinition,
+};
 use crate::verify::traits;
 use crate::{Attribute, Dialect, Folded, Ir, NamedAttribute, NewOp, Op, OpId, Traits, Type};
 
@@ -14,7 +16,9 @@ impl Dialect for K {
     fn definition() -> &'static DialectDefinition {
         static DEFINITION: DialectDefinition = DialectDefinition {
             name: "k",
-            ops: &[&FUNC, &RETURN, &CALL, &ADD, &NEG, &PAIR, &BR, &SWITCH, &SCOPE, &ISLAND, &GRAPH],
+            ops: &[
+                &FUNC, &RETURN, &CALL, &ADD, &NEG, &PAIR, &BR, &SWITCH, &SCOPE, &ISLAND, &GRAPH,
+            ],
             types: &[&TOKEN],
             dependencies: &[|| &CONSTANTS],
             ..DialectDefinition::EMPTY
@@ -94,10 +98,12 @@ static ADD: OpDefinition = OpDefinition {
     name: "k.add",
     traits: Traits::PURE.union(Traits::COMMUTATIVE),
     well_formed: |ir, op| ir.operands(op).len() == 2,
-    fold: Some(|ir, op| match (integer_operand(ir, op, 0), integer_operand(ir, op, 1)?) {
-        (_, 0) => Some(ir.operands(op)[0].into()),
-        (a, b) => Some(Attribute::integer(ir, ir.type_of(ir.results(op)[0]), a? + b).into()),
-    }),
+    fold: Some(
+        |ir, op| match (integer_operand(ir, op, 0), integer_operand(ir, op, 1)?) {
+            (_, 0) => Some(ir.operands(op)[0].into()),
+            (a, b) => Some(Attribute::integer(ir, ir.type_of(ir.results(op)[0]), a? + b).into()),
+        },
+    ),
     ..OpDefinition::EMPTY
 };
 
@@ -138,7 +144,11 @@ static NEG: OpDefinition = OpDefinition {
 /// Folds to the constants 1 and 2, whatever results it has.
 static PAIR: OpDefinition = OpDefinition {
     name: "k.pair",
-    fold: Some(|ir, _| Some(Folded::from_iter([1, 2].map(|n| Attribute::integer(ir, Type::I32, n))))),
+    fold: Some(|ir, _| {
+        Some(Folded::from_iter(
+            [1, 2].map(|n| Attribute::integer(ir, Type::I32, n)),
+        ))
+    }),
     ..OpDefinition::EMPTY
 };
 

@@ -24,7 +24,10 @@ fn a_block_dominates_those_that_its_removal_cuts_off() {
     check_property(600, graphs, |edges| {
         let mut ir = Ir::new(context.clone());
         let region = ir.create_region();
-        let blocks: Vec<_> = edges.iter().map(|_| ir.add_block(region, &[], Location::UNKNOWN)).collect();
+        let blocks: Vec<_> = edges
+            .iter()
+            .map(|_| ir.add_block(region, &[], Location::UNKNOWN))
+            .collect();
         for (&block, targets) in blocks.iter().zip(&edges) {
             let targets: Vec<_> = targets.iter().map(|&target| blocks[target]).collect();
             let branch = new_op(&ir, "t.br").successors(&targets);
@@ -33,16 +36,24 @@ fn a_block_dominates_those_that_its_removal_cuts_off() {
 
         let mut dominance = Dominance::new();
         let all = reachable(&edges, None);
-        let without: Vec<_> = (0..edges.len()).map(|a| reachable(&edges, Some(a))).collect();
+        let without: Vec<_> = (0..edges.len())
+            .map(|a| reachable(&edges, Some(a)))
+            .collect();
         for (b, &block) in blocks.iter().enumerate() {
             assert_eq!(dominance.is_reachable(&ir, block), all[b]);
             for a in 0..blocks.len() {
-                assert_eq!(dominance.block_dominates(&ir, blocks[a], block), !without[a][b]);
+                assert_eq!(
+                    dominance.block_dominates(&ir, blocks[a], block),
+                    !without[a][b]
+                );
             }
             // The nearest dominator is the one that cuts off the fewest blocks.
             let strict = (0..blocks.len()).filter(|&a| all[b] && a != b && !without[a][b]);
             let nearest = strict.max_by_key(|&a| without[a].iter().filter(|&&seen| seen).count());
-            assert_eq!(dominance.immediate_dominator(&ir, block), nearest.map(|a| blocks[a]));
+            assert_eq!(
+                dominance.immediate_dominator(&ir, block),
+                nearest.map(|a| blocks[a])
+            );
         }
     });
 }

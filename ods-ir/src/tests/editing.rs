@@ -44,8 +44,14 @@ fn a_builder_inserts_in_order_of_creation() {
     create(&mut builder, "t.5");
     builder.set_current_location(Location::UNKNOWN);
     let last = builder.within(block, |builder| create(builder, "t.6"));
-    assert_eq!(names(&ir, ir.ops(block)), "t.3 t.4 t.a t.5 t.b t.1 t.2 t.c t.6");
-    assert_eq!((ir.location(first), ir.location(last)), (ir.location(b), Location::UNKNOWN));
+    assert_eq!(
+        names(&ir, ir.ops(block)),
+        "t.3 t.4 t.a t.5 t.b t.1 t.2 t.c t.6"
+    );
+    assert_eq!(
+        (ir.location(first), ir.location(last)),
+        (ir.location(b), Location::UNKNOWN)
+    );
 }
 
 #[test]
@@ -66,14 +72,21 @@ fn replaces_all_or_some_uses() {
     ir.replace_uses_if(a, b, |_, at| at.op == c);
     assert_eq!((ir.operands(c), ir.uses(a).count()), (&[b, b][..], 2));
     ir.replace_op(find(&ir, root, "t.b"), &[a]);
-    assert_ir(&ir, root, r#"%0 = "t.a"() : () -> i32  "t.c"(%0, %0) : (i32, i32) -> ()"#);
+    assert_ir(
+        &ir,
+        root,
+        r#"%0 = "t.a"() : () -> i32  "t.c"(%0, %0) : (i32, i32) -> ()"#,
+    );
 }
 
 #[test]
 fn a_refused_erasure_changes_nothing() {
     let (mut ir, root) = parse(CHAIN);
     let error = ir.try_erase(&[find(&ir, root, "t.b")], &[]).unwrap_err();
-    assert_eq!(error.message(), "cannot erase 't.b': 't.c' still uses its result #0");
+    assert_eq!(
+        error.message(),
+        "cannot erase 't.b': 't.c' still uses its result #0"
+    );
     assert_eq!(ir.uses(result(&ir, root, "t.a")).count(), 3);
     assert_ir(&ir, root, CHAIN);
 }
@@ -122,8 +135,14 @@ fn erases_a_cycle_together() {
 fn walks_in_both_orders() {
     let (ir, root) = parse(NESTED);
     let outer = find(&ir, root, "t.outer");
-    assert_eq!(names(&ir, ir.walk(outer, Order::Pre)), "t.outer t.inner t.deep t.br t.last");
-    assert_eq!(names(&ir, ir.walk(outer, Order::Post)), "t.deep t.inner t.br t.last t.outer");
+    assert_eq!(
+        names(&ir, ir.walk(outer, Order::Pre)),
+        "t.outer t.inner t.deep t.br t.last"
+    );
+    assert_eq!(
+        names(&ir, ir.walk(outer, Order::Post)),
+        "t.deep t.inner t.br t.last t.outer"
+    );
 
     let mut walk = ir.walk(root, Order::Pre);
     walk.find(|&op| op == outer);
@@ -134,8 +153,14 @@ fn walks_in_both_orders() {
 #[test]
 fn a_walk_may_erase() {
     for (order, expected) in [
-        (Order::Pre, "builtin.module t.a t.b t.outer t.inner t.br t.last"),
-        (Order::Post, "t.a t.b t.deep t.inner t.br t.last t.outer builtin.module"),
+        (
+            Order::Pre,
+            "builtin.module t.a t.b t.outer t.inner t.br t.last",
+        ),
+        (
+            Order::Post,
+            "t.a t.b t.deep t.inner t.br t.last t.outer builtin.module",
+        ),
     ] {
         let (mut ir, root) = parse(NESTED);
         let (after, mut seen) = (find(&ir, root, "t.after"), Vec::new());
@@ -154,7 +179,10 @@ fn a_walk_may_erase() {
 fn captured_values_come_in_post_order_of_first_use() {
     let (ir, root) = parse(NESTED);
     let region = ir.regions(find(&ir, root, "t.outer"))[2];
-    assert_eq!(ir.captured_values(region), ["t.b", "t.a"].map(|name| result(&ir, root, name)));
+    assert_eq!(
+        ir.captured_values(region),
+        ["t.b", "t.a"].map(|name| result(&ir, root, name))
+    );
 }
 
 #[test]
@@ -181,7 +209,11 @@ fn a_clone_maps_outside_values_forward_uses_and_branches() {
     for _ in 0..2 {
         Builder::at_end(&mut ir, block).insert_clone(original, &mut mapping);
     }
-    assert_ir(&ir, root, &format!("{inputs} {} {1} {1}", region("%a"), region("%b")));
+    assert_ir(
+        &ir,
+        root,
+        &format!("{inputs} {} {1} {1}", region("%a"), region("%b")),
+    );
 }
 
 #[test]
@@ -192,7 +224,11 @@ fn splits_and_merges_blocks() {
     let tail = ir.split_block(y);
     let argument = ir.add_argument(tail, Type::I32, Location::UNKNOWN);
     ir.set_operand(y, 0, argument);
-    assert_ir(&ir, root, &function(r#""t.x"(%a) : (i32) -> () ^tail(%t: i32): "t.y"(%t) : (i32) -> ()"#));
+    assert_ir(
+        &ir,
+        root,
+        &function(r#""t.x"(%a) : (i32) -> () ^tail(%t: i32): "t.y"(%t) : (i32) -> ()"#),
+    );
     ir.merge_blocks(tail, entry, &[ir.arguments(entry)[0]]);
     assert_ir(&ir, root, &whole);
 }
@@ -205,7 +241,11 @@ fn inlines_a_block_and_moves_regions() {
     );
     let holder = find(&ir, root, "t.r");
     let [first, second, third] = ir.regions(holder).try_into().unwrap();
-    ir.inline_block_before(ir.entry_block(first).unwrap(), holder, &[result(&ir, root, "t.a")]);
+    ir.inline_block_before(
+        ir.entry_block(first).unwrap(),
+        holder,
+        &[result(&ir, root, "t.a")],
+    );
     let copy = ir.clone_region(second, &mut Mapping::new());
     ir.inline_region_before(third, ir.entry_block(second).unwrap());
     let regions = [ir.take_region(second), copy];
@@ -240,15 +280,17 @@ fn redirects_branches() {
     let (mut ir, root) = parse(&text("^x"));
     let [x, y] = ["t.x", "t.y"].map(|name| ir.parent_block(find(&ir, root, name)).unwrap());
     ir.replace_block_uses(x, y);
-    assert_eq!((ir.predecessors(x).count(), ir.predecessors(y).count()), (0, 2));
+    assert_eq!(
+        (ir.predecessors(x).count(), ir.predecessors(y).count()),
+        (0, 2)
+    );
     assert_ir(&ir, root, &text("^y"));
 }
 
 #[test]
 fn attributes_go_to_properties_where_the_op_has_them() {
-    let (mut ir, root) = parse(
-        r#""c.const"() : () -> ()  "t.x"() <{p = 1, q = 2}> {d = 3} : () -> ()"#,
-    );
+    let (mut ir, root) =
+        parse(r#""c.const"() : () -> ()  "t.x"() <{p = 1, q = 2}> {d = 3} : () -> ()"#);
     let [constant, x] = ["c.const", "t.x"].map(|name| find(&ir, root, name));
     for (op, name) in [(constant, "value"), (constant, "other"), (x, "p"), (x, "e")] {
         ir.set_attribute(op, name, Attribute::TRUE);
@@ -256,9 +298,15 @@ fn attributes_go_to_properties_where_the_op_has_them() {
     }
     assert!(ir.remove_attribute(x, "q").is_some() && ir.remove_attribute(x, "d").is_some());
     assert_eq!(ir.remove_attribute(x, "d"), None);
-    let listed: Vec<_> = ir.attributes(x).map(|entry| entry.name.as_str(&ir)).collect();
+    let listed: Vec<_> = ir
+        .attributes(x)
+        .map(|entry| entry.name.as_str(&ir))
+        .collect();
     assert_eq!(listed, ["p", "e"]);
-    ir.set_discardable_attributes(constant, Attribute::parse(&ir, "{value = false, z}").unwrap());
+    ir.set_discardable_attributes(
+        constant,
+        Attribute::parse(&ir, "{value = false, z}").unwrap(),
+    );
     assert_ir(
         &ir,
         root,

@@ -110,11 +110,21 @@ fn symbol_dce_keeps_what_is_visible_or_reached() {
             symbol("reached", "nested", ""),
             symbol("called", "nested", ""),
         ),
-        format!("module @open {{ {} {} }}", symbol("seen", "nested", ""), symbol("unseen", "private", "")),
+        format!(
+            "module @open {{ {} {} }}",
+            symbol("seen", "nested", ""),
+            symbol("unseen", "private", "")
+        ),
     ];
     let (ir, root) = run_passes("symbol-dce", &text.concat());
-    let left: Vec<_> = ir.walk(root, Order::Pre).filter_map(|op| ir.symbol_name(op)).collect();
-    assert_eq!(left, ["public", "called", "indirect", "inner", "reached", "open"]);
+    let left: Vec<_> = ir
+        .walk(root, Order::Pre)
+        .filter_map(|op| ir.symbol_name(op))
+        .collect();
+    assert_eq!(
+        left,
+        ["public", "called", "indirect", "inner", "reached", "open"]
+    );
 }
 
 #[test]

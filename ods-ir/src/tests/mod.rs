@@ -62,7 +62,10 @@ fn names(ir: &Ir, ops: impl IntoIterator<Item = OpId>) -> String {
 fn assert_ir(ir: &Ir, root: OpId, expected: &str) {
     ir.verify(root).unwrap();
     let (other, other_root) = parse(expected);
-    let (found, expected) = (ir.display(root).to_string(), other.display(other_root).to_string());
+    let (found, expected) = (
+        ir.display(root).to_string(),
+        other.display(other_root).to_string(),
+    );
     assert!(found == expected, "found:\n{found}\nexpected:\n{expected}");
 }
 
@@ -82,14 +85,19 @@ fn assert_rewrites(passes: &str, before: &str, after: &str) {
 }
 
 /// Runs a property on the same cases every time.
-fn check_property<S: proptest::strategy::Strategy>(cases: u32, inputs: S, property: impl Fn(S::Value)) {
+fn check_property<S: proptest::strategy::Strategy>(
+    cases: u32,
+    inputs: S,
+    property: impl Fn(S::Value),
+) {
     use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
     let config = Config {
         cases,
         failure_persistence: None,
         ..Config::default()
     };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&inputs, |input| {
         property(input);
         Ok(())

@@ -17,18 +17,26 @@ struct Model {
 impl Model {
     fn place_of(&self, op: OpId) -> Option<(usize, usize)> {
         let mut blocks = self.blocks.iter().enumerate();
-        blocks.find_map(|(block, (_, ops))| Some((block, ops.iter().position(|&other| other == op)?)))
+        blocks
+            .find_map(|(block, (_, ops))| Some((block, ops.iter().position(|&other| other == op)?)))
     }
 
     fn detach(&mut self, op: OpId) {
-        self.blocks.iter_mut().for_each(|(_, ops)| ops.retain(|&other| other != op));
+        self.blocks
+            .iter_mut()
+            .for_each(|(_, ops)| ops.retain(|&other| other != op));
     }
 
     fn uses(&self, value: Value) -> BTreeSet<(OpId, usize)> {
         let all = self.operands.iter().flat_map(|(&op, operands)| {
-            operands.iter().enumerate().map(move |(index, &used)| (used, (op, index)))
+            operands
+                .iter()
+                .enumerate()
+                .map(move |(index, &used)| (used, (op, index)))
         });
-        all.filter(|&(used, _)| used == value).map(|(_, at)| at).collect()
+        all.filter(|&(used, _)| used == value)
+            .map(|(_, at)| at)
+            .collect()
     }
 
     fn add(&mut self, ir: &mut Ir, op: OpId, operands: Vec<Value>, block: usize) {
@@ -45,7 +53,11 @@ impl Model {
         let block = y % self.blocks.len();
         let ops: Vec<OpId> = self.operands.keys().copied().collect();
         if kind < 3 || ops.is_empty() {
-            let op = ir.create_op(new_op(ir, "t.op").operands(&some_values).result_types(&[Type::I32]));
+            let op = ir.create_op(
+                new_op(ir, "t.op")
+                    .operands(&some_values)
+                    .result_types(&[Type::I32]),
+            );
             return self.add(ir, op, some_values, block);
         }
         let (op, other) = (ops[x % ops.len()], ops[y % ops.len()]);
@@ -54,7 +66,11 @@ impl Model {
         match (kind, index) {
             (3 | 4, _) if op != other => {
                 let after = kind == 4;
-                if after { ir.move_after(op, other) } else { ir.move_before(op, other) }
+                if after {
+                    ir.move_after(op, other)
+                } else {
+                    ir.move_before(op, other)
+                }
                 self.detach(op);
                 let (block, place) = self.place_of(other).unwrap();
                 self.blocks[block].1.insert(place + usize::from(after), op);
@@ -87,10 +103,14 @@ impl Model {
             (11, _) => {
                 ir.replace_all_uses(value(x), value(y));
                 let all = self.operands.values_mut().flatten();
-                all.filter(|used| **used == value(x)).for_each(|used| *used = value(y));
+                all.filter(|used| **used == value(x))
+                    .for_each(|used| *used = value(y));
             }
             (12 | 13, _) => {
-                let is_free = self.uses(self.results[&op]).iter().all(|&(user, _)| user == op);
+                let is_free = self
+                    .uses(self.results[&op])
+                    .iter()
+                    .all(|&(user, _)| user == op);
                 assert_eq!(ir.try_erase(&[op], &[]).is_ok(), is_free);
                 assert_eq!(ir.is_erased(op), is_free);
                 if is_free {
@@ -112,7 +132,9 @@ impl Model {
             (16, _) => {
                 let copy = ir.clone_op(op, &mut Mapping::new());
                 let (old, new) = (self.results[&op], ir.results(copy)[0]);
-                let mapped = operands.iter().map(|&used| if used == old { new } else { used });
+                let mapped = operands
+                    .iter()
+                    .map(|&used| if used == old { new } else { used });
                 let mapped = mapped.collect();
                 self.add(ir, copy, mapped, block);
             }

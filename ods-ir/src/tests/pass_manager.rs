@@ -23,7 +23,11 @@ struct Probe {
 
 impl Pass for Probe {
     fn name(&self) -> &'static str {
-        if self.on_functions { "function-probe" } else { "probe" }
+        if self.on_functions {
+            "function-probe"
+        } else {
+            "probe"
+        }
     }
 
     fn description(&self) -> &'static str {
@@ -45,7 +49,11 @@ impl Pass for Probe {
 
     fn run(&mut self, ir: &mut Ir, op: OpId, report: &mut Diagnostics) -> Result<(), Diagnostics> {
         let marks = "!".repeat(if self.loud { self.times.into() } else { 0 });
-        let message = format!("{}@{}{marks}", self.text, ir.symbol_name(op).unwrap_or("top"));
+        let message = format!(
+            "{}@{}{marks}",
+            self.text,
+            ir.symbol_name(op).unwrap_or("top")
+        );
         report.push(Diagnostic::remark(ir.location(op), message));
         match self.action.as_str() {
             "fail" => return Err(ir.error_at(op, "no").into()),
@@ -73,12 +81,22 @@ fn registry() -> PassRegistry {
 
 fn outcome(mut manager: PassManager, mut instruments: Instruments<'_>) -> Result<String, String> {
     let (mut ir, root) = parse(FUNCTIONS);
-    let show = |all: Diagnostics| all.iter().map(Diagnostic::message).collect::<Vec<_>>().join(", ");
-    manager.run_with(&mut ir, root, &mut instruments).map(show).map_err(show)
+    let show = |all: Diagnostics| {
+        all.iter()
+            .map(Diagnostic::message)
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    manager
+        .run_with(&mut ir, root, &mut instruments)
+        .map(show)
+        .map_err(show)
 }
 
 fn pipeline(entries: &str) -> PassManager {
-    registry().parse_pipeline(&format!("builtin.module({entries})")).unwrap()
+    registry()
+        .parse_pipeline(&format!("builtin.module({entries})"))
+        .unwrap()
 }
 
 fn run(entries: &str) -> Result<String, String> {
@@ -102,34 +120,76 @@ fn an_added_pass_nests_by_its_anchor() {
     let mut manager = PassManager::new();
     manager.add_boxed(registry().create("function-probe", "text=1").unwrap());
     manager.add(Probe::default());
-    assert_eq!(outcome(manager, Instruments::new()).unwrap(), "1@f, 1@g, @top");
+    assert_eq!(
+        outcome(manager, Instruments::new()).unwrap(),
+        "1@f, 1@g, @top"
+    );
 }
 
 #[test]
 fn options_are_typed_and_may_be_quoted() {
-    assert_eq!(run(r#"probe{loud times=3 text="a, (b}"}"#).unwrap(), "a, (b}@top!!!");
-    assert_eq!(run("probe{text={a {b}} loud=1}, probe{loud=false}").unwrap(), "a {b}@top!, @top");
+    assert_eq!(
+        run(r#"probe{loud times=3 text="a, (b}"}"#).unwrap(),
+        "a, (b}@top!!!"
+    );
+    assert_eq!(
+        run("probe{text={a {b}} loud=1}, probe{loud=false}").unwrap(),
+        "a {b}@top!, @top"
+    );
     let registry = registry();
     let probe = registry.passes().find(|pass| pass.name == "probe").unwrap();
-    assert_eq!((probe.options[2].name, probe.options[2].default.as_str()), ("times", "1"));
+    assert_eq!(
+        (probe.options[2].name, probe.options[2].default.as_str()),
+        ("times", "1")
+    );
 }
 
 #[test]
 fn a_bad_pipeline_is_explained() {
     let deep = "any(".repeat(100);
     for (text, expected) in [
-        ("cse", "a pass pipeline starts with the op that it runs on, as in `builtin.module(cse)`"),
-        ("any(canonicalise)", "there is no pass `canonicalise`; did you mean `canonicalize`?"),
+        (
+            "cse",
+            "a pass pipeline starts with the op that it runs on, as in `builtin.module(cse)`",
+        ),
+        (
+            "any(canonicalise)",
+            "there is no pass `canonicalise`; did you mean `canonicalize`?",
+        ),
         ("any(xyzzy)", "there is no pass `xyzzy`"),
-        ("any(probe{lowd})", "pass `probe` has no option `lowd`; did you mean `loud`?"),
-        ("any(probe{z})", "pass `probe` has no option `z`; it has `text`, `loud`, `times`, `action`"),
+        (
+            "any(probe{lowd})",
+            "pass `probe` has no option `lowd`; did you mean `loud`?",
+        ),
+        (
+            "any(probe{z})",
+            "pass `probe` has no option `z`; it has `text`, `loud`, `times`, `action`",
+        ),
         ("any(cse{z})", "pass `cse` has no option `z`; it has none"),
-        ("any(probe{times})", "invalid option `times` of pass `probe`: write `times=VALUE`"),
-        ("any(probe{times=x})", "invalid option `times=x` of pass `probe`: invalid digit found in string"),
-        ("any(probe{loud)", "expected `}` after `any(probe{loud)` in the pass pipeline"),
-        ("any(cse", "expected `,` or `)` after `any(cse` in the pass pipeline"),
-        ("any(,)", "expected a pass, an op's name or `)` after `any(` in the pass pipeline"),
-        ("any(cse))", "expected nothing more after `any(cse)` in the pass pipeline"),
+        (
+            "any(probe{times})",
+            "invalid option `times` of pass `probe`: write `times=VALUE`",
+        ),
+        (
+            "any(probe{times=x})",
+            "invalid option `times=x` of pass `probe`: invalid digit found in string",
+        ),
+        (
+            "any(probe{loud)",
+            "expected `}` after `any(probe{loud)` in the pass pipeline",
+        ),
+        (
+            "any(cse",
+            "expected `,` or `)` after `any(cse` in the pass pipeline",
+        ),
+        (
+            "any(,)",
+            "expected a pass, an op's name or `)` after `any(` in the pass pipeline",
+        ),
+        (
+            "any(cse))",
+            "expected nothing more after `any(cse)` in the pass pipeline",
+        ),
         (&deep, "the pass pipeline nests deeper than the limit of 64"),
         (
             "builtin.module(function-probe)",
@@ -137,7 +197,10 @@ fn a_bad_pipeline_is_explained() {
              did you mean `k.func(function-probe)`?",
         ),
     ] {
-        assert_eq!(registry().parse_pipeline(text).unwrap_err().to_string(), expected);
+        assert_eq!(
+            registry().parse_pipeline(text).unwrap_err().to_string(),
+            expected
+        );
     }
 }
 
@@ -156,16 +219,31 @@ fn a_pipeline_needs_the_right_op() {
 
 #[test]
 fn a_failure_ends_the_pipeline_after_the_sibling_ops() {
-    assert_eq!(run("k.func(probe{action=fail}, probe), probe").unwrap_err(), "@f, no, @g, no");
-    assert_eq!(run("probe{action=fail-silently}").unwrap_err(), "@top, pass `probe` failed");
-    assert_eq!(run("probe{action=erase}").unwrap_err(), "@top, pass `probe` erased the op that it ran on");
+    assert_eq!(
+        run("k.func(probe{action=fail}, probe), probe").unwrap_err(),
+        "@f, no, @g, no"
+    );
+    assert_eq!(
+        run("probe{action=fail-silently}").unwrap_err(),
+        "@top, pass `probe` failed"
+    );
+    assert_eq!(
+        run("probe{action=erase}").unwrap_err(),
+        "@top, pass `probe` erased the op that it ran on"
+    );
 }
 
 #[test]
 fn what_a_pass_leaves_is_verified() {
     let breaking = "probe{action=break}, probe";
-    assert_eq!(run(breaking).unwrap_err(), "@top, empty block: expect at least a terminator");
-    assert_eq!(outcome(pipeline(breaking), Instruments::new().verify_each(false)).unwrap(), "@top, @top");
+    assert_eq!(
+        run(breaking).unwrap_err(),
+        "@top, empty block: expect at least a terminator"
+    );
+    assert_eq!(
+        outcome(pipeline(breaking), Instruments::new().verify_each(false)).unwrap(),
+        "@top, @top"
+    );
     assert_eq!(
         run("k.func(probe{action=rename})").unwrap_err(),
         "@f, @g, redefinition of symbol named 'same'"
@@ -176,8 +254,13 @@ fn what_a_pass_leaves_is_verified() {
 fn prints_the_op_after_each_pass() {
     let mut dump = Vec::new();
     let instruments = Instruments::new().print_after_all(&mut dump, &PrintOptions::new());
-    outcome(pipeline("builtin.module(k.func(cse, probe{action=fail}))"), instruments).unwrap_err();
-    let function = "\"k.func\"() <{sym_name = \"h\"}> ({\n  \"k.return\"() : () -> ()\n}) : () -> ()\n\n";
+    outcome(
+        pipeline("builtin.module(k.func(cse, probe{action=fail}))"),
+        instruments,
+    )
+    .unwrap_err();
+    let function =
+        "\"k.func\"() <{sym_name = \"h\"}> ({\n  \"k.return\"() : () -> ()\n}) : () -> ()\n\n";
     assert_eq!(
         String::from_utf8(dump).unwrap(),
         format!(
@@ -191,9 +274,23 @@ fn prints_the_op_after_each_pass() {
 fn times_each_entry_once() {
     let (mut ir, root) = parse(FUNCTIONS);
     let mut instruments = Instruments::new().timing(true);
-    pipeline("k.func(cse, canonicalize), cse").run_with(&mut ir, root, &mut instruments).unwrap();
+    pipeline("k.func(cse, canonicalize), cse")
+        .run_with(&mut ir, root, &mut instruments)
+        .unwrap();
     let table = instruments.timings().unwrap().to_string();
-    let labels: Vec<_> = table.lines().filter_map(|row| Some(row.split_once("%)  ")?.1)).collect();
-    assert_eq!(labels, ["'k.func' pipeline", "  cse", "  canonicalize", "cse", "all passes"]);
+    let labels: Vec<_> = table
+        .lines()
+        .filter_map(|row| Some(row.split_once("%)  ")?.1))
+        .collect();
+    assert_eq!(
+        labels,
+        [
+            "'k.func' pipeline",
+            "  cse",
+            "  canonicalize",
+            "cse",
+            "all passes"
+        ]
+    );
     assert!(Instruments::new().timings().is_none());
 }

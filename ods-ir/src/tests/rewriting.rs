@@ -22,7 +22,8 @@ fn folds_to_constants_and_values() {
         %x = "k.add"(%0, %a) : (i32, i32) -> i32
         %y = "k.add"(%3, %b) : (i32, i32) -> i32
         "k.return"(%x, %y) : (i32, i32) -> ()"#;
-    let after = r#"%y = "k.add"(%b, %three) : (i32, i32) -> i32  "k.return"(%a, %y) : (i32, i32) -> ()"#;
+    let after =
+        r#"%y = "k.add"(%b, %three) : (i32, i32) -> i32  "k.return"(%a, %y) : (i32, i32) -> ()"#;
     assert_canonical(
         &(constant("one", 1) + &constant("two", 2) + &constant("minus", -3) + body),
         &(constant("three", 3) + after),
@@ -33,7 +34,10 @@ fn folds_to_constants_and_values() {
 fn a_fold_that_cannot_be_materialized_leaves_no_trace() {
     let body = r#"%0:2 = "k.pair"() : () -> (i32, i64)  "k.return"(%0#0) : (i32) -> ()"#;
     let (mut ir, root) = parse(&function(body));
-    assert_eq!(GreedyDriver::new().run(&mut ir, root).unwrap(), Outcome::Unchanged);
+    assert_eq!(
+        GreedyDriver::new().run(&mut ir, root).unwrap(),
+        Outcome::Unchanged
+    );
     assert_ir(&ir, root, &function(body));
 }
 
@@ -41,12 +45,16 @@ fn a_fold_that_cannot_be_materialized_leaves_no_trace() {
 fn a_fold_must_cover_every_result() {
     let (mut ir, root) = parse(r#"%0 = "k.pair"() : () -> i32"#);
     let errors = GreedyDriver::new().run(&mut ir, root).unwrap_err();
-    assert_eq!(errors[0].message(), "'k.pair' op has 1 results, but its fold hook gave 2");
+    assert_eq!(
+        errors[0].message(),
+        "'k.pair' op has 1 results, but its fold hook gave 2"
+    );
 }
 
 #[test]
 fn an_op_does_not_fold_to_itself() {
-    let text = constant("zero", 0) + r#"%0 = "k.add"(%0, %zero) : (i32, i32) -> i32  "t.use"(%0) : (i32) -> ()"#;
+    let text = constant("zero", 0)
+        + r#"%0 = "k.add"(%0, %zero) : (i32, i32) -> i32  "t.use"(%0) : (i32) -> ()"#;
     let (ir, root) = run_passes("canonicalize", &text);
     assert_ir(&ir, root, &text);
 }
@@ -55,7 +63,9 @@ fn an_op_does_not_fold_to_itself() {
 fn constants_that_move_go_first_and_equal_ones_merge() {
     let [one, two, three, four] = [1, 2, 3, 4].map(|n| constant(&format!("c{n}"), n));
     let (effect, again) = ("\"t.effect\"() : () -> ()\n", constant("again", 1));
-    let end = |last| format!(r#""k.return"(%c1, %c2, %c3, %c4, {last}) : (i32, i32, i32, i32, i32) -> ()"#);
+    let end = |last| {
+        format!(r#""k.return"(%c1, %c2, %c3, %c4, {last}) : (i32, i32, i32, i32, i32) -> ()"#)
+    };
     assert_canonical(
         &format!("{one}{two}{effect}{three}{again}{four}{}", end("%again")),
         &format!("{four}{three}{one}{two}{effect}{}", end("%c1")),
@@ -66,7 +76,8 @@ fn constants_that_move_go_first_and_equal_ones_merge() {
 fn constants_leave_only_regions_that_are_known_to_allow_it() {
     let (one, user) = (constant("c", 1), r#""t.use"(%c) : (i32) -> ()"#);
     let effect = r#""t.effect"() : () -> ()"#;
-    let within = |holder: &str, ops: String| format!(r#""{holder}"() ({{ {ops} }}) : () -> ()  {effect}"#);
+    let within =
+        |holder: &str, ops: String| format!(r#""{holder}"() ({{ {ops} }}) : () -> ()  {effect}"#);
     assert_canonical(
         &within("k.scope", format!("{effect} {one} {user}")),
         &(one.clone() + &within("k.scope", format!("{effect} {user}"))),
@@ -81,7 +92,10 @@ fn constants_leave_only_regions_that_are_known_to_allow_it() {
 
 #[test]
 fn a_hoisted_constant_loses_its_location() {
-    let text = format!(r#""t.x"() : () -> () {} "t.use"(%c) : (i32) -> ()"#, constant("c", 1));
+    let text = format!(
+        r#""t.x"() : () -> () {} "t.use"(%c) : (i32) -> ()"#,
+        constant("c", 1)
+    );
     let (ir, root) = run_passes("canonicalize", &text);
     assert_eq!(ir.location(find(&ir, root, "c.const")), Location::UNKNOWN);
 }
@@ -129,10 +143,17 @@ const NEGATIONS: &str = r#"
 #[test]
 fn hooks_run_only_when_asked_for() {
     for options in ["", "{top-down=false}"] {
-        assert_rewrites(&format!("canonicalize{options}"), NEGATIONS, r#""k.return"(%a) : (i32) -> ()"#);
+        assert_rewrites(
+            &format!("canonicalize{options}"),
+            NEGATIONS,
+            r#""k.return"(%a) : (i32) -> ()"#,
+        );
     }
     let (mut ir, root) = parse(&function(NEGATIONS));
-    assert_eq!(GreedyDriver::new().run(&mut ir, root).unwrap(), Outcome::Unchanged);
+    assert_eq!(
+        GreedyDriver::new().run(&mut ir, root).unwrap(),
+        Outcome::Unchanged
+    );
 }
 
 #[test]
@@ -141,18 +162,23 @@ fn what_a_pattern_builds_is_rewritten_in_the_same_round() {
         r#"%0 = "t.copy"(%a) : (i32) -> i32  %1 = "k.add"(%0, %b) : (i32, i32) -> i32
            "k.return"(%1) : (i32) -> ()"#,
     ));
-    let driver = GreedyDriver::new().max_rounds(1).pattern(|rewriter, AddOp(add)| {
-        // Goes around the rewriter, as a generated setter does.
-        let zero = rewriter.create_constant(Attribute::integer(rewriter, Type::I32, 0), Type::I32);
-        crate::Ir::set_operand(rewriter, add, 1, zero.unwrap());
-        true
-    });
+    let driver = GreedyDriver::new()
+        .max_rounds(1)
+        .pattern(|rewriter, AddOp(add)| {
+            // Goes around the rewriter, as a generated setter does.
+            let zero =
+                rewriter.create_constant(Attribute::integer(rewriter, Type::I32, 0), Type::I32);
+            crate::Ir::set_operand(rewriter, add, 1, zero.unwrap());
+            true
+        });
     let driver = driver.untyped_pattern(|rewriter, op| {
         let ("t.copy", &[input]) = (rewriter.name(op), rewriter.operands(op)) else {
             return false;
         };
         let operands = [input, input];
-        let add = new_op(rewriter, "k.add").operands(&operands).result_types(&[Type::I32]);
+        let add = new_op(rewriter, "k.add")
+            .operands(&operands)
+            .result_types(&[Type::I32]);
         let add = rewriter.create(add);
         rewriter.replace_with(add);
         true
@@ -176,7 +202,10 @@ fn patterns_that_undo_each_other_end_with_a_message() {
     };
     let driver = GreedyDriver::new().untyped_pattern(rename("t.x", "t.y"));
     let (mut ir, root) = parse(r#""t.x"() : () -> ()"#);
-    let errors = driver.untyped_pattern(rename("t.y", "t.x")).run(&mut ir, root).unwrap_err();
+    let errors = driver
+        .untyped_pattern(rename("t.y", "t.x"))
+        .run(&mut ir, root)
+        .unwrap_err();
     assert_eq!(
         errors.to_string().lines().next().unwrap(),
         "in.mlir:1:1: error: 't.x' op is still being rewritten after 10032 rewrites; \
@@ -187,19 +216,27 @@ fn patterns_that_undo_each_other_end_with_a_message() {
 #[test]
 fn a_wide_op_is_not_read_again_after_each_change_to_an_operand() {
     let count = 2000;
-    let ops: String = (0..count).map(|n| format!("%v{n} = \"t.copy\"(%a) : (i32) -> i32\n")).collect();
+    let ops: String = (0..count)
+        .map(|n| format!("%v{n} = \"t.copy\"(%a) : (i32) -> i32\n"))
+        .collect();
     let operands: Vec<_> = (0..count).map(|n| format!("%v{n}")).collect();
-    let wide = format!(r#""t.wide"({}) : ({}) -> ()"#, operands.join(","), vec!["i32"; count].join(","));
+    let wide = format!(
+        r#""t.wide"({}) : ({}) -> ()"#,
+        operands.join(","),
+        vec!["i32"; count].join(",")
+    );
     let (mut ir, root) = parse(&function(&(ops + &wide)));
     let visits = std::cell::Cell::new(0);
-    let driver = GreedyDriver::new().top_down(false).untyped_pattern(|rewriter, op| {
-        visits.set(visits.get() + usize::from(rewriter.name(op) == "t.wide"));
-        let ("t.copy", &[input]) = (rewriter.name(op), rewriter.operands(op)) else {
-            return false;
-        };
-        rewriter.replace_op(op, &[input]);
-        true
-    });
+    let driver = GreedyDriver::new()
+        .top_down(false)
+        .untyped_pattern(|rewriter, op| {
+            visits.set(visits.get() + usize::from(rewriter.name(op) == "t.wide"));
+            let ("t.copy", &[input]) = (rewriter.name(op), rewriter.operands(op)) else {
+                return false;
+            };
+            rewriter.replace_op(op, &[input]);
+            true
+        });
     assert_eq!(driver.run(&mut ir, root).unwrap(), Outcome::Converged);
     assert!((2..30).contains(&visits.get()), "{visits:?}");
 }

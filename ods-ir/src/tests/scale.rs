@@ -31,7 +31,13 @@ fn deep_ir_is_verified_cloned_rewritten_drawn_and_erased() {
         passes.add(Canonicalize::default()).add(Cse).add(SymbolDce);
         passes.run(&mut ir, copy).unwrap();
         assert_eq!(ir.walk(copy, Order::Post).count(), DEPTH + 1);
-        assert_eq!(ViewOpGraph::default().to_dot(&ir, copy).matches("subgraph").count(), DEPTH + 1);
+        assert_eq!(
+            ViewOpGraph::default()
+                .to_dot(&ir, copy)
+                .matches("subgraph")
+                .count(),
+            DEPTH + 1
+        );
         ir.erase_op(root);
     });
 }
@@ -41,13 +47,19 @@ fn a_long_loop_of_blocks_is_verified_and_merged_through() {
     on_small_stack(|| {
         let mut ir = Ir::new(context());
         let region = ir.create_region();
-        let blocks: Vec<_> = (0..20_000).map(|_| ir.add_block(region, &[], Location::UNKNOWN)).collect();
+        let blocks: Vec<_> = (0..20_000)
+            .map(|_| ir.add_block(region, &[], Location::UNKNOWN))
+            .collect();
         for (index, &block) in blocks.iter().enumerate() {
             let targets = [*blocks.get(index + 1).unwrap_or(&block), blocks[1]];
             let mut builder = Builder::at_end(&mut ir, block);
             let value = builder.create(new_op(&builder, "k.neg").result_types(&[Type::I32]));
             let operands = builder.results(value).to_vec();
-            builder.create(new_op(&builder, "t.br").operands(&operands).successors(&targets));
+            builder.create(
+                new_op(&builder, "t.br")
+                    .operands(&operands)
+                    .successors(&targets),
+            );
         }
         let root = ir.create_op(new_op(&ir, "t.root").regions(&[region]));
         PassManager::new().add(Cse).run(&mut ir, root).unwrap();
@@ -58,7 +70,10 @@ fn a_long_loop_of_blocks_is_verified_and_merged_through() {
 #[test]
 fn an_op_grows_and_shrinks_by_one_operand_at_a_time() {
     let (mut ir, root) = parse(r#"%0 = "t.def"() : () -> i32"#);
-    let (value, op) = (result(&ir, root, "t.def"), ir.create_op(new_op(&ir, "t.wide")));
+    let (value, op) = (
+        result(&ir, root, "t.def"),
+        ir.create_op(new_op(&ir, "t.wide")),
+    );
     (0..150_000).for_each(|_| ir.append_operand(op, value));
     assert_eq!(ir.uses(value).count(), 150_000);
     for _ in 0..75_000 {

@@ -27,7 +27,11 @@ fn resolves_from_the_nearest_table() {
     ] {
         let attribute = Attribute::parse(&ir, reference).unwrap();
         let found = tables.resolve(&ir, find(&ir, root, user), attribute);
-        assert_eq!(found.map(|op| ir.name(op)), expected, "{reference} from {user}");
+        assert_eq!(
+            found.map(|op| ir.name(op)),
+            expected,
+            "{reference} from {user}"
+        );
     }
 }
 
@@ -38,7 +42,10 @@ fn an_inserted_symbol_gets_a_name_of_its_own() {
     for expected in ["f_0", "f_2"] {
         let copy = ir.clone_op(f, &mut Mapping::new());
         let name = tables.insert(&mut ir, root, copy);
-        assert_eq!((name.as_str(&ir), ir.symbol_name(copy)), (Some(expected), Some(expected)));
+        assert_eq!(
+            (name.as_str(&ir), ir.symbol_name(copy)),
+            (Some(expected), Some(expected))
+        );
         assert_eq!(tables.lookup(&ir, root, expected), Some(copy));
         assert_eq!((ir.parent_op(copy), ir.next_op(copy)), (Some(root), None));
     }
@@ -52,6 +59,9 @@ fn an_inserted_symbol_gets_a_name_of_its_own() {
 fn finds_references_inside_containers() {
     let (ir, root) = parse(r#""t.x"() <{p = @a}> {d = [{k = @b::@c}, @a], s = "@d"} : () -> ()"#);
     let references = ir.symbol_references(find(&ir, root, "t.x"));
-    let shown: Vec<_> = references.iter().map(|found| found.display(&ir).to_string()).collect();
+    let shown: Vec<_> = references
+        .iter()
+        .map(|found| found.display(&ir).to_string())
+        .collect();
     assert_eq!(shown, ["@a", "@b::@c"]);
 }

@@ -8,9 +8,17 @@ use crate::{Context, Ir, OpId};
 /// Each error and note as `LINE: MESSAGE`.
 fn faults_of(ir: &Ir, root: OpId) -> Vec<String> {
     let errors = ir.verify(root).err().unwrap_or_default();
-    let all = errors.iter().flat_map(|error| std::iter::once(error).chain(error.notes()));
-    all.map(|entry| format!("{}: {}", entry.position().map_or(0, |at| at.line), entry.message()))
-        .collect()
+    let all = errors
+        .iter()
+        .flat_map(|error| std::iter::once(error).chain(error.notes()));
+    all.map(|entry| {
+        format!(
+            "{}: {}",
+            entry.position().map_or(0, |at| at.line),
+            entry.message()
+        )
+    })
+    .collect()
 }
 
 #[track_caller]
@@ -21,7 +29,10 @@ fn assert_faults(text: &str, expected: &[&str]) {
 
 #[test]
 fn blocks_end_in_terminators() {
-    assert_faults(&function(""), &["1: empty block: expect at least a terminator"]);
+    assert_faults(
+        &function(""),
+        &["1: empty block: expect at least a terminator"],
+    );
     assert_faults(
         &function(r#"%0 = "k.neg"(%a) : (i32) -> i32"#),
         &[r#"2: block with no terminator, has %0 = "k.neg"(%arg0) : (i32) -> i32"#],
@@ -35,7 +46,10 @@ fn blocks_end_in_terminators() {
 
 #[test]
 fn an_unregistered_op_needs_terminators_only_with_several_blocks() {
-    assert_faults(r#""t.r"() ({ ^a: }, { "k.graph"() : () -> () }) : () -> ()"#, &[]);
+    assert_faults(
+        r#""t.r"() ({ ^a: }, { "k.graph"() : () -> () }) : () -> ()"#,
+        &[],
+    );
     assert_faults(
         r#""t.r"() ({ "t.x"() : () -> () ^b: }) : () -> ()"#,
         &["1: empty block: expect at least a terminator"],
@@ -75,7 +89,10 @@ fn a_branch_stays_in_its_region() {
     );
     let foreign = ir.parent_block(find(&ir, root, "t.b")).unwrap();
     ir.set_successor(find(&ir, root, "t.br"), 0, foreign);
-    assert_eq!(faults_of(&ir, root), ["1: 't.br' op branching to block of a different region"]);
+    assert_eq!(
+        faults_of(&ir, root),
+        ["1: 't.br' op branching to block of a different region"]
+    );
 }
 
 #[test]
@@ -89,7 +106,10 @@ fn some_regions_have_one_block() {
         &format!(r#""k.scope"() {two_blocks}"#),
         &["1: 'k.scope' op expects region #0 to have 0 or 1 blocks"],
     );
-    assert_faults(r#""k.scope"() ({ ^a: }) : () -> ()"#, &["1: 'k.scope' op expects a non-empty block"]);
+    assert_faults(
+        r#""k.scope"() ({ ^a: }) : () -> ()"#,
+        &["1: 'k.scope' op expects a non-empty block"],
+    );
 }
 
 const USE: &str = r#""t.use"(%a, %late) : (i32, i32) -> ()"#;
@@ -100,10 +120,22 @@ fn a_dominance_error_says_where_the_definition_is() {
     let within = |ops: &str| format!(r#""t.r"() ({{ {ops} }}) : () -> ()"#);
     let end = r#""k.return"() : () -> ()"#;
     for (body, note) in [
-        (format!("{USE}\n{DEFINE}"), "3: operand defined here (op in the same block)"),
-        (format!("{USE}\n^b: {DEFINE}"), "3: operand defined here (op in the same region)"),
-        (format!("{}\n{DEFINE}", within(USE)), "3: operand defined here (op in a parent region)"),
-        (format!("{USE}\n{}", within(DEFINE)), "3: operand defined here (op in a child region)"),
+        (
+            format!("{USE}\n{DEFINE}"),
+            "3: operand defined here (op in the same block)",
+        ),
+        (
+            format!("{USE}\n^b: {DEFINE}"),
+            "3: operand defined here (op in the same region)",
+        ),
+        (
+            format!("{}\n{DEFINE}", within(USE)),
+            "3: operand defined here (op in a parent region)",
+        ),
+        (
+            format!("{USE}\n{}", within(DEFINE)),
+            "3: operand defined here (op in a child region)",
+        ),
         (
             format!("{}\n{}", within(USE), within(DEFINE)),
             "3: operand defined here (op is neither in a parent nor in a child region)",
@@ -113,17 +145,24 @@ fn a_dominance_error_says_where_the_definition_is() {
             "1: operand defined as a block argument (block #1 in the same region)",
         ),
     ] {
-        assert_faults(&function(&body), &["2: operand #1 does not dominate this use", note]);
+        assert_faults(
+            &function(&body),
+            &["2: operand #1 does not dominate this use", note],
+        );
     }
 }
 
 #[test]
 fn graphs_and_unreachable_blocks_need_no_dominance() {
     for holder in ["k.graph", "t.unregistered"] {
-        let body = format!(r#""{holder}"() ({{ {USE} {DEFINE} }}) : () -> ()  "t.end"() : () -> ()"#);
+        let body =
+            format!(r#""{holder}"() ({{ {USE} {DEFINE} }}) : () -> ()  "t.end"() : () -> ()"#);
         assert_faults(&function(&body), &[]);
     }
-    assert_faults(&function(&format!(r#""t.end"() : () -> () ^dead: {USE} {DEFINE}"#)), &[]);
+    assert_faults(
+        &function(&format!(r#""t.end"() : () -> () ^dead: {USE} {DEFINE}"#)),
+        &[],
+    );
 }
 
 #[test]
@@ -140,16 +179,26 @@ fn an_isolated_op_uses_nothing_from_outside() {
 
 #[test]
 fn symbols_are_unique_visible_and_in_a_table() {
-    let declare = |properties: &str| format!(r#""k.func"() <{{sym_name = "g"{properties}}}> ({{}}) : () -> ()"#);
+    let declare = |properties: &str| {
+        format!(r#""k.func"() <{{sym_name = "g"{properties}}}> ({{}}) : () -> ()"#)
+    };
     let private = declare(r#", sym_visibility = "private""#);
     assert_faults(
         &format!("{private}\n{private}"),
-        &["2: redefinition of symbol named 'g'", "1: see existing symbol definition here"],
+        &[
+            "2: redefinition of symbol named 'g'",
+            "1: see existing symbol definition here",
+        ],
     );
-    assert_faults(&declare(""), &["1: 'k.func' op symbol declaration cannot have public visibility"]);
+    assert_faults(
+        &declare(""),
+        &["1: 'k.func' op symbol declaration cannot have public visibility"],
+    );
     assert_faults(
         &declare(r#", sym_visibility = "secret""#),
-        &[r#"1: 'k.func' op visibility expected to be one of ["public", "private", "nested"], but got "secret""#],
+        &[
+            r#"1: 'k.func' op visibility expected to be one of ["public", "private", "nested"], but got "secret""#,
+        ],
     );
     assert_faults(
         &function(&format!(r#"{private} "t.end"() : () -> ()"#)),
@@ -159,10 +208,17 @@ fn symbols_are_unique_visible_and_in_a_table() {
 
 #[test]
 fn the_nearest_table_checks_symbol_users() {
-    let call = |callee| function(&format!(r#""k.call"() <{{callee = {callee}}}> : () -> ()  "t.end"() : () -> ()"#));
+    let call = |callee| {
+        function(&format!(
+            r#""k.call"() <{{callee = {callee}}}> : () -> ()  "t.end"() : () -> ()"#
+        ))
+    };
     assert_faults(&call("@f"), &[]);
     assert_faults(&call("@g"), &["2: 'k.call' op has no callee"]);
-    assert_faults(&format!("module @g {{ {} }}", call("@g")), &["2: 'k.call' op has no callee"]);
+    assert_faults(
+        &format!("module @g {{ {} }}", call("@g")),
+        &["2: 'k.call' op has no callee"],
+    );
 }
 
 #[test]
@@ -189,10 +245,14 @@ fn each_isolated_op_reports_after_its_siblings() {
 fn a_built_op_must_be_of_a_dialect_that_is_allowed() {
     let mut ir = Ir::new(Arc::new(Context::new()));
     let unknown = ir.create_op(new_op(&ir, "t.x"));
-    assert!(faults_of(&ir, unknown)[0].starts_with("0: 't.x' op created with unregistered dialect"));
+    assert!(
+        faults_of(&ir, unknown)[0].starts_with("0: 't.x' op created with unregistered dialect")
+    );
     let misspelt = ir.create_op(new_op(&ir, "builtin.x"));
     assert_eq!(
         faults_of(&ir, misspelt),
-        ["0: unregistered operation 'builtin.x' found in dialect ('builtin') that does not allow unknown operations"]
+        [
+            "0: unregistered operation 'builtin.x' found in dialect ('builtin') that does not allow unknown operations"
+        ]
     );
 }

@@ -44,14 +44,23 @@ enum Step {
     /// Starts on an op that is checked independently.
     Scope(OpId),
     /// Ends it, with the check of dominance.
-    EndScope { op: OpId, isolated: usize },
+    EndScope {
+        op: OpId,
+        isolated: usize,
+    },
     Block(BlockId),
     /// Goes on through a block from this op.
     Ops(BlockId, Option<OpId>),
     /// Checks the isolated ops that were passed over directly within `op`.
-    Isolated { op: OpId, isolated: usize },
+    Isolated {
+        op: OpId,
+        isolated: usize,
+    },
     /// Runs the op's last checks, unless the count of failures has changed.
-    Exit { op: OpId, failures: usize },
+    Exit {
+        op: OpId,
+        failures: usize,
+    },
 }
 
 struct Verifier<'a> {
@@ -115,7 +124,8 @@ impl Verifier<'_> {
             Step::Isolated { op, isolated } => {
                 let failures = self.failures;
                 self.steps.push(Step::Exit { op, failures });
-                self.steps.extend(self.isolated.drain(isolated..).rev().map(Step::Scope));
+                self.steps
+                    .extend(self.isolated.drain(isolated..).rev().map(Step::Scope));
                 Ok(())
             }
             Step::Exit { op, failures } if failures == self.failures => exit_op(ir, op),
@@ -163,7 +173,9 @@ fn exit_op(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     let name = ir.op_name(op);
     let info = ir.op_info(name);
     if let Some(definition) = info.definition {
-        return definition.verify_regions.map_or(Ok(()), |verify| verify(ir, op));
+        return definition
+            .verify_regions
+            .map_or(Ok(()), |verify| verify(ir, op));
     }
     let dialect = || name.dialect(ir);
     let error = match info.dialect {
@@ -196,13 +208,18 @@ fn needs_terminator(ir: &Ir, block: BlockId) -> bool {
 
 fn enter_block(ir: &Ir, block: BlockId) -> Result<(), Diagnostic> {
     let Some(last) = ir.last_op(block) else {
-        return match ir.block_parent_op(block).filter(|_| needs_terminator(ir, block)) {
+        return match ir
+            .block_parent_op(block)
+            .filter(|_| needs_terminator(ir, block))
+        {
             Some(holder) => Err(ir.error_at(holder, "empty block: expect at least a terminator")),
             None => Ok(()),
         };
     };
     let message = "operation with block successors must terminate its parent block";
-    let early = ir.ops(block).find(|&op| op != last && !ir.successors(op).is_empty());
+    let early = ir
+        .ops(block)
+        .find(|&op| op != last && !ir.successors(op).is_empty());
     early.map_or(Ok(()), |op| Err(ir.error_at(op, message)))
 }
 
@@ -211,7 +228,11 @@ fn exit_block(ir: &Ir, block: BlockId) -> Result<(), Diagnostic> {
         return Ok(());
     };
     let region = ir.parent_region(block);
-    if ir.successors(last).iter().any(|&target| ir.parent_region(target) != region) {
+    if ir
+        .successors(last)
+        .iter()
+        .any(|&target| ir.parent_region(target) != region)
+    {
         return Err(ir.op_error(last, "branching to block of a different region"));
     }
     if ir.might_have_traits(last, Traits::TERMINATOR) || !needs_terminator(ir, block) {
@@ -219,8 +240,15 @@ fn exit_block(ir: &Ir, block: BlockId) -> Result<(), Diagnostic> {
     }
     let mut text = Vec::new();
     // An op too deep to print is still named by the error's location.
-    let _ = ir.print(last, &PrintOptions::new().generic(true).local_scope(true), &mut text);
+    let _ = ir.print(
+        last,
+        &PrintOptions::new().generic(true).local_scope(true),
+        &mut text,
+    );
     let text = String::from_utf8_lossy(text.trim_ascii_end());
     let separator = if text.contains('\n') { "\n" } else { "" };
-    Err(ir.error_at(last, format_args!("block with no terminator, has {separator}{text}")))
+    Err(ir.error_at(
+        last,
+        format_args!("block with no terminator, has {separator}{text}"),
+    ))
 }

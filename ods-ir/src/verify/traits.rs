@@ -53,7 +53,8 @@ pub fn branch(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
         }
         let mut pairs = operands.iter().zip(arguments);
         if let Some(index) = pairs.position(|(&a, &b)| ir.type_of(a) != ir.type_of(b)) {
-            let message = format_args!("type mismatch for bb argument #{index} of successor #{successor}");
+            let message =
+                format_args!("type mismatch for bb argument #{index} of successor #{successor}");
             return fail(ir.error_at(op, message));
         }
     }
@@ -70,12 +71,18 @@ pub fn symbol(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 /// empty. A declaration may not be public.
 pub fn declarable_symbol(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     let body = ir.regions(op).first();
-    check_symbol(ir, op, body.is_some_and(|&body| ir.entry_block(body).is_none()))
+    check_symbol(
+        ir,
+        op,
+        body.is_some_and(|&body| ir.entry_block(body).is_none()),
+    )
 }
 
 fn check_symbol(ir: &Ir, op: OpId, is_declaration: bool) -> Result<(), Diagnostics> {
     if ir.symbol_name_attribute(op).is_none() {
-        let slot = ir.definition(op).and_then(|definition| definition.slot("sym_name"));
+        let slot = ir
+            .definition(op)
+            .and_then(|definition| definition.slot("sym_name"));
         return match slot.is_some_and(|slot| ir.property_slots(op)[slot].is_none()) {
             true => Ok(()),
             false => fail(ir.op_error(op, "requires string attribute 'sym_name'")),
@@ -95,7 +102,10 @@ fn check_symbol(ir: &Ir, op: OpId, is_declaration: bool) -> Result<(), Diagnosti
     if is_declaration && ir.visibility(op) == Visibility::Public {
         return fail(ir.op_error(op, "symbol declaration cannot have public visibility"));
     }
-    if ir.parent_op(op).is_some_and(|parent| !ir.might_have_traits(parent, Traits::SYMBOL_TABLE)) {
+    if ir
+        .parent_op(op)
+        .is_some_and(|parent| !ir.might_have_traits(parent, Traits::SYMBOL_TABLE))
+    {
         return fail(ir.op_error(op, "symbol's parent must have the SymbolTable trait"));
     }
     Ok(())
@@ -118,14 +128,21 @@ pub fn symbol_table(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
             && let Some(first) = defined.insert(name, symbol)
         {
             let name = String::from_utf8_lossy(name.as_bytes(ir).unwrap_or_default());
-            let error = ir.error_at(symbol, format_args!("redefinition of symbol named '{name}'"));
-            return fail(error.with_note(ir.location(first), "see existing symbol definition here"));
+            let error = ir.error_at(
+                symbol,
+                format_args!("redefinition of symbol named '{name}'"),
+            );
+            return fail(
+                error.with_note(ir.location(first), "see existing symbol definition here"),
+            );
         }
     }
 
     let mut tables = SymbolTables::new();
     for_each_within(ir, body, Traits::SYMBOL_TABLE, |user| {
-        let verify = ir.definition(user).and_then(|definition| definition.verify_symbols);
+        let verify = ir
+            .definition(user)
+            .and_then(|definition| definition.verify_symbols);
         verify.map_or(Ok(()), |verify| verify(ir, user, &mut tables))
     })
 }
