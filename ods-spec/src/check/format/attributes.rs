@@ -94,12 +94,7 @@ impl Lowering<'_, '_> {
                 ),
             };
             for index in indices {
-                // A list keeps its brackets, since commas part the members of the `struct`.
-                let spelling = if self.subject.is_list(index) && style != Style::Dimensions {
-                    Spelling::Full
-                } else {
-                    self.spell(index, style, argument.span)?
-                };
+                let spelling = self.spell(index, style, argument.span)?;
                 members.push((index, spelling));
             }
         }

@@ -6,7 +6,7 @@
 use super::draft::{Draft, NodeId, ROOT, Role, RunId, Slot, distinct};
 use super::lower::how_to_omit;
 use super::subject::Subject;
-use crate::model::{Arity, Element, Field, Length, Share, Sizes, Test, Values};
+use crate::model::{Arity, Comparison, Count, Element, Field, Length, Share, Sizes, Test, Values};
 use crate::sink::Sink;
 use crate::syntax::ast::Span;
 
@@ -122,6 +122,7 @@ impl Bindings<'_, '_> {
             self.check_order(node);
             self.count_types(node);
             self.require_readable(node);
+            self.require_members(node);
             let span = self.draft.nodes[node].span;
             for slot in self.draft.nodes[node].binds.clone() {
                 self.bind(Binding {
@@ -242,7 +243,6 @@ impl Bindings<'_, '_> {
             return;
         };
         let item = self.draft.item(node.run);
-        let stored = matches!(self.subject.scope.op.operand_sizes, Sizes::Stored(_));
         let is_counted = |field| {
             let names = self
                 .find(Slot::Value(field))
@@ -250,8 +250,8 @@ impl Bindings<'_, '_> {
             names
                 .map(|names| &self.draft.nodes[names])
                 .is_some_and(|names| {
-                    let hidden =
-                        stored && matches!(names.element, Element::Operands(Values::Operands, _));
+                    // The parser divides `operands` among the fields only at the end.
+                    let hidden = matches!(names.element, Element::Operands(Values::Operands, _));
                     (!hidden || values == Values::Operands)
                         && (item.is_none() || self.draft.item(names.run) == item)
                 })
@@ -302,6 +302,31 @@ impl Bindings<'_, '_> {
                 format!("{described} is optional, but the format always prints it"),
             )
             .help(help);
+    }
+
+    /// Keeps `each` from printing no items for an attribute that would not then read back as empty.
+    fn require_members(&mut self, id: NodeId) {
+        let (subject, run) = (self.subject, self.draft.nodes[id].run);
+        for item in self.draft.nodes[id].children.clone() {
+            let lists: Vec<_> = self.draft.runs[item]
+                .lists
+                .iter()
+                .map(|list| list.0)
+                .collect();
+            let has_items = lists.iter().any(|&list| {
+                !matches!(list, Field::Attribute(_)) && self.draft.has_any(run, &[list])
+            });
+            for list in lists.into_iter().filter(|_| !has_items) {
+                if let Field::Attribute(index) = list
+                    && !subject.is_empty_unless_read(index)
+                {
+                    let test =
+                        Test::Compare(Count::Members(list), Comparison::AtLeast, Count::Fixed(1));
+                    self.draft
+                        .require(run, test, format!("`{}` is not empty", subject.name(list)));
+                }
+            }
+        }
     }
 
     fn check_dictionaries(&mut self) {

@@ -101,6 +101,7 @@ pub(super) fn stripped(subject: &Subject<'_>, item: &ItemRef, sigil: Token) -> P
 pub(super) fn takes_comma(subject: &Subject<'_>, parameter: usize, spelling: &Spelling) -> bool {
     let test = &subject.attributes[parameter].constraint.test;
     !subject.is_nested()
+        && !subject.is_list(parameter)
         && Phrase::spelled(subject, test, spelling)
             .appetites
             .iter()

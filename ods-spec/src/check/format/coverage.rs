@@ -139,14 +139,10 @@ impl<'a> Search<'a> {
                     combine(true, [self.run(run), skipped].into_iter())
                 }),
             ),
-            // Only one list in an item is sure to have as many members as the item's others.
-            Element::Each { .. } => combine(
-                false,
-                children.map(|&run| {
-                    let item = &self.draft.runs[run];
-                    Ok(item.lists.len() == 1 && item.conditions.is_empty())
-                }),
-            ),
+            // Nothing makes two parameters equally long.
+            Element::Each { .. } => Ok(children
+                .map(|&run| &self.draft.runs[run])
+                .all(|item| item.lists.len() == 1 && item.conditions.is_empty())),
             _ => Ok(true),
         }
     }

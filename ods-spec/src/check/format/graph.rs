@@ -444,9 +444,14 @@ impl<'a> Graph<'a> {
             .children
             .iter()
             .flat_map(|&item| &draft.runs[item].lists);
-        let shows = |field: &Field| !matches!(field, Field::Attribute(index) if !self.subject.is_list(*index) || self.subject.attributes[*index].optional);
-        let fields: Vec<_> = lists.map(|&(field, _)| field).filter(shows).collect();
-        let may_be_empty = !draft.has_any(node.run, &fields);
+        let (attributes, mut fields): (Vec<_>, Vec<_>) = lists
+            .map(|list| list.0)
+            .partition(|list| matches!(list, Field::Attribute(_)));
+        let counted = attributes
+            .iter()
+            .any(|&list| draft.counts_some(node.run, list));
+        fields.extend(attributes.iter().filter(|list| matches!(list, Field::Attribute(index) if self.subject.is_list(*index) && self.subject.is_empty_unless_read(*index))));
+        let may_be_empty = !counted && !draft.has_any(node.run, &fields);
         let extent = Extent {
             arity: Arity::Variadic,
             may_be_empty,

@@ -368,8 +368,6 @@ impl<'g> Lookahead<'g> {
     fn check_next_op(&self, hit: Hit<'g>) -> Result<(), Conflict<'g>> {
         let (telling, what) = match &hit.start.token {
             Token::Literal(text) if text == "loc" => ("(", "the op's location"),
-            Token::String => ("(", "the next op's name"),
-            Token::Block => (":", "the next block's label"),
             Token::Value => ("=", "the next op's results"),
             _ => return Ok(()),
         };

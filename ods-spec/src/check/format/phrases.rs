@@ -72,8 +72,10 @@ impl Graph<'_> {
                     phrase.add(first.clone(), None, true);
                     phrase.add(first.clone(), Some(Token::Any), true);
                 }
+                let more = |first: &Token| (Appetite::More, mark(","), Some(first.clone()));
+                phrase.appetites.extend(firsts.iter().map(more));
                 phrase.optional = Some(firsts);
-                phrase.taking(Appetite::More, mark(","))
+                phrase
             }
             Element::AttributeDictionary { keyword } => {
                 let first = mark(if *keyword { "attributes" } else { "{" });
@@ -131,13 +133,19 @@ impl Graph<'_> {
 
     fn structure(&self, run: RunId, members: &[(usize, Spelling)]) -> Phrase {
         let subject = self.subject;
-        let mut phrase = Phrase::default().taking(Appetite::More, mark(","));
+        let mut phrase = Phrase::default();
         for (index, spelling) in members {
             let attribute = &subject.attributes[*index];
             phrase.add(mark(&attribute.name.text), Some(mark("=")), true);
-            phrase
-                .appetites
-                .extend(Phrase::spelled(subject, &attribute.constraint.test, spelling).appetites);
+            // A list has brackets here.
+            if !subject.is_list(*index) || *spelling == Spelling::Dimensions {
+                phrase.appetites.extend(
+                    Phrase::spelled(subject, &attribute.constraint.test, spelling).appetites,
+                );
+            }
+            if subject.can_be_absent(Field::Attribute(*index)) && members.len() > 1 {
+                phrase = phrase.taking(Appetite::More, mark(","));
+            }
         }
         let fields: Vec<_> = members
             .iter()

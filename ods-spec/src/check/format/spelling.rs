@@ -29,7 +29,11 @@ const STYLES: &[(Style, &str, &str)] = &[
     (Style::Unsigned, "unsigned", "an integer of one fixed type"),
     (Style::Keyword, "keyword", "a string"),
     (Style::Hex, "hex", "a string or bytes"),
-    (Style::Dimensions, "dimensions", "a `List<I64Attr>`"),
+    (
+        Style::Dimensions,
+        "dimensions",
+        "a `List<I64Attr>` or `DenseI64ArrayAttr`",
+    ),
     (
         Style::Inner,
         "inner",
@@ -166,7 +170,9 @@ pub(super) fn choose(
         }
         (Style::Keyword, Spelling::String | Spelling::SymbolName) => Some(Spelling::Keyword),
         (Style::Hex, Spelling::String) => Some(Spelling::Hex),
-        (Style::Dimensions, _) if *repr == Repr::List(Box::new(Repr::Integer(I64))) => {
+        (Style::Dimensions, _)
+            if [Repr::I64Array, Repr::List(Box::new(Repr::Integer(I64)))].contains(repr) =>
+        {
             Some(Spelling::Dimensions)
         }
         (Style::Inner, _) => match repr {

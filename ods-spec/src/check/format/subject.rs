@@ -3,6 +3,7 @@
 //! Invariant: a nested subject is another item's definition, looked at only to learn how its text
 //! starts and ends. Nothing is reported about it.
 
+use super::spelling;
 use crate::check::scope::{Definition, Owner, Scope};
 use crate::model::{
     Arity, AttributeField, Field, ItemRef, Literal, RegionField, Repr, SuccessorField, ValueField,
@@ -120,6 +121,17 @@ impl<'a> Subject<'a> {
     pub fn may_be_missing(&self, attribute: usize) -> bool {
         let attribute = &self.attributes[attribute];
         attribute.optional && attribute.default.is_none()
+    }
+
+    /// Whether the parser makes the attribute an empty list if the text gives it no member.
+    pub fn is_empty_unless_read(&self, attribute: usize) -> bool {
+        let attribute = &self.attributes[attribute];
+        let is_empty = |default: &Literal| *default == Literal::Array(Vec::new());
+        !spelling::is_elements(attribute)
+            && attribute
+                .default
+                .as_ref()
+                .map_or(!attribute.optional, is_empty)
     }
 
     /// Whether the field has a value for which a format need print nothing.

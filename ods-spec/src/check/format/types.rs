@@ -175,7 +175,6 @@ impl<'a> Simulation<'a> {
             absent_values(self.subject, self.draft, id),
             true,
         );
-        self.pass(run.fixes.iter().map(|&(index, _)| Field::Attribute(index)));
         for &node in &run.nodes {
             paths = self.node(node, paths)?;
         }
