@@ -10,7 +10,7 @@ use super::{ParseResult, Parser, Token, TokenKind};
 use crate::limits::MAX_DECIMAL_DIGITS;
 use crate::{Attribute, Float, FloatKind, Integer, Signedness};
 
-/// The value of a hexadecimal digit, or a value above 15.
+/// The value of a decimal or hexadecimal digit.
 #[inline]
 fn hex_digit(byte: u8) -> u8 {
     let (digit, letter) = (byte.wrapping_sub(b'0'), (byte | 0x20).wrapping_sub(b'a'));
@@ -26,15 +26,22 @@ pub(crate) fn decode_hex(text: &[u8]) -> Option<Vec<u8>> {
     let (pairs, []) = text.strip_prefix(b"0x")?.as_chunks::<2>() else {
         return None;
     };
-    // No early exit, so that the loop is vectorized.
-    let mut seen = 0;
-    let mut bytes = vec![0; pairs.len()];
-    for (byte, &[high, low]) in bytes.iter_mut().zip(pairs) {
-        let (high, low) = (hex_digit(high), hex_digit(low));
-        seen |= high | low;
-        *byte = high << 4 | low;
+    // Both loops are shaped to be vectorized, and a block stays in the cache between them.
+    let is_digit = |c: u8| (c.wrapping_sub(b'0') < 10) | ((c | 0x20).wrapping_sub(b'a') < 6);
+    let mut bytes = Vec::with_capacity(pairs.len());
+    for block in pairs.chunks(4096) {
+        let digits = block.as_flattened().iter();
+        if !digits.fold(true, |valid, &c| valid & is_digit(c)) {
+            return None;
+        }
+        bytes.extend(block.iter().map(|&pair| {
+            // Bit 6 marks a letter, whose low bits count from 1 where its value counts from 10.
+            let pair = u16::from_le_bytes(pair);
+            let nibbles = (pair & 0x0F0F) + (pair >> 6 & 0x0101) * 9;
+            (nibbles << 4 | nibbles >> 8) as u8
+        }));
     }
-    (seen < 16).then_some(bytes)
+    Some(bytes)
 }
 
 fn digits_and_radix(literal: &[u8]) -> (&[u8], u32) {
