@@ -3,7 +3,7 @@
 /// The most bytes in one spec.
 pub const MAX_FILE_SIZE: usize = 16 << 20;
 
-/// How deep brackets nest, also after templates, constraints and `syntax` items are expanded.
+/// How deep brackets nest, and groups of a format after expansion, and templates.
 pub const MAX_NESTING: usize = 32;
 
 /// The most parts in one constraint, one format or one op's templates, after expansion.
@@ -14,3 +14,10 @@ pub const MAX_FIELDS: usize = 256;
 
 /// The most errors that one run reports.
 pub const MAX_ERRORS: usize = 100;
+
+/// How many levels a constraint, term or literal has after expansion, counting each operator and
+/// each named constraint that it goes through.
+pub const MAX_EXPANSION_DEPTH: usize = 64;
+
+/// The widest integer type, as in MLIR.
+pub const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;

@@ -3,7 +3,11 @@
 //! Invariant: a method that takes the sink and gives `None` has reported why, or the cause was
 //! reported before.
 
-use crate::model::{self, Derivation, Equation, Field, ItemRef, Literal, Term, Test};
+use std::collections::HashSet;
+
+use super::constraint::{Constraint, Resolver};
+use super::world::World;
+use crate::model::{self, Derivation, Equation, Field, ItemRef, Term, Test};
 use crate::sink::Sink;
 use crate::syntax::ast::{self, Span};
 
@@ -45,6 +49,18 @@ pub(super) struct Definition {
     pub format: Option<ast::Branch>,
 }
 
+/// A `let`.
+pub(super) struct Variable {
+    pub name: ast::Name,
+    /// `None` if it had an error.
+    pub constraint: Option<Constraint>,
+    /// How much of the limits each use of it takes.
+    pub parts: usize,
+    pub height: usize,
+    /// The ways to find it from one single field; the first stands for it in terms.
+    pub sources: Vec<Term>,
+}
+
 /// One op, type or attribute, with everything but its format checked.
 pub(super) struct Scope<'a> {
     pub owner: Owner,
@@ -60,66 +76,175 @@ pub(super) struct Scope<'a> {
     /// Whether an error hid a member, template, trait or rule. Then "is not printed", "cannot be
     /// derived" and "needs a trait" may be follow-on errors, and are not reported.
     pub incomplete: bool,
-    world: std::marker::PhantomData<&'a ()>,
+    pub world: &'a World,
+    pub variables: Vec<Variable>,
+    /// The name of each declared field.
+    pub names: Vec<(ast::Name, Field)>,
+    pub broken: HashSet<Field>,
+    /// Names that a member with an error may have declared.
+    pub lost_words: HashSet<String>,
+    /// Whether a template is missing, so that any name may have been declared.
+    pub blind: bool,
 }
 
-#[allow(unused_variables)]
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    pub fn new(world: &'a World, owner: Owner, item: &ast::Item) -> Self {
+        Scope {
+            owner,
+            op: model::Op {
+                name: item.name.text.clone(),
+                ..model::Op::default()
+            },
+            span: item.name.span,
+            self_type: None,
+            inferences: Vec::new(),
+            incomplete: item.damaged,
+            world,
+            variables: Vec::new(),
+            names: Vec::new(),
+            broken: HashSet::new(),
+            lost_words: item.lost_words.clone(),
+            blind: item.damaged_head,
+        }
+    }
+
+    pub fn resolver<'r>(&'r self, sink: &'r mut Sink, root: Span) -> Resolver<'r> {
+        Resolver::new(self.world, sink, Some(self), root)
+    }
+
     /// ``op `Add` `` or ``type `Chan` ``.
     pub fn title(&self) -> String {
-        todo!()
+        let kind = match self.owner {
+            Owner::Op => "op",
+            Owner::Type => "type",
+            Owner::Attribute => "attribute",
+        };
+        format!("{kind} `{}`", self.op.name)
     }
+
+    pub fn variable(&self, name: &str) -> Option<(usize, &Variable)> {
+        self.variables
+            .iter()
+            .enumerate()
+            .find(|(_, variable)| variable.name.text == name)
+    }
+
     /// The field that `$name` means. Reports an unknown one, with a suggestion.
     pub fn field(&self, sink: &mut Sink, name: &ast::Name) -> Option<Field> {
-        todo!()
+        let field = self.find_field(&name.text);
+        if field.is_none() && !self.may_hide(&name.text) {
+            let kind = if self.owner == Owner::Op {
+                "field"
+            } else {
+                "parameter"
+            };
+            let report = sink.error(
+                name.span,
+                format!("{} has no {kind} `{name}`", self.title()),
+            );
+            if self.variable(&name.text).is_some() {
+                report.help(format!(
+                    "`{name}` is a type variable, and is written without `$`"
+                ));
+            } else {
+                report.suggest(&name.text, self.field_names());
+            }
+        }
+        field
     }
+
+    /// Whether an earlier error may be why this name is unknown.
+    pub fn may_hide(&self, name: &str) -> bool {
+        self.blind || self.lost_words.contains(name)
+    }
+
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.names
+            .iter()
+            .map(|(name, _)| name.text.as_str())
+            .filter(|name| *name != "_")
+    }
+
     /// The field of this name, if there is one.
     pub fn find_field(&self, name: &str) -> Option<Field> {
-        todo!()
+        self.names
+            .iter()
+            .find(|(known, _)| known.text == name && name != "_")
+            .map(|(_, field)| *field)
     }
+
     /// The name of a field.
     pub fn field_name(&self, field: Field) -> &model::FieldName {
-        todo!()
+        match field {
+            Field::Operand(index) => &self.op.operands[index].name,
+            Field::Result(index) => &self.op.results[index].name,
+            Field::Attribute(index) => &self.op.attributes[index].name,
+            Field::Region(index) => &self.op.regions[index].name,
+            Field::Successor(index) => &self.op.successors[index].name,
+        }
     }
+
+    /// The field, if it is an operand or result.
+    pub fn value(&self, field: Field) -> Option<&model::ValueField> {
+        match field {
+            Field::Operand(index) => Some(&self.op.operands[index]),
+            Field::Result(index) => Some(&self.op.results[index]),
+            _ => None,
+        }
+    }
+
+    /// Whether the field has one type: it is a single operand or result, or an attribute.
+    pub fn is_single(&self, field: Field) -> bool {
+        self.value(field)
+            .is_none_or(|value| value.arity == model::Arity::Single)
+    }
+
     /// Where a field is declared; for segment sizes, the op's name.
     pub fn field_span(&self, field: Field) -> Span {
-        todo!()
+        self.names
+            .iter()
+            .find(|(_, known)| *known == field)
+            .map_or(self.span, |(name, _)| name.span)
     }
+
     /// Whether the field's declaration had an error, so that nothing more is said about it.
     pub fn is_broken(&self, field: Field) -> bool {
-        todo!()
+        self.broken.contains(&field)
     }
+
+    pub fn has_trait(&self, wanted: model::BuiltinTrait) -> bool {
+        self.op.traits.contains(&model::TraitUse::Plain(wanted))
+    }
+
     /// A type that depends on no field, such as that of `arg($r, Index)`.
     pub fn fixed_type(&self, sink: &mut Sink, expr: &ast::Expr) -> Option<Term> {
-        todo!()
+        self.resolver(sink, expr.span).fixed_type(expr)
     }
-    /// A list of types.
-    pub fn term(&self, sink: &mut Sink, expr: &ast::Expr) -> Option<Term> {
-        todo!()
-    }
-    /// A number.
-    pub fn count(&self, sink: &mut Sink, expr: &ast::Expr) -> Option<model::Count> {
-        todo!()
-    }
-    /// A value of the attribute with this index.
-    pub fn literal(&self, sink: &mut Sink, attribute: usize, expr: &ast::Expr) -> Option<Literal> {
-        todo!()
-    }
+
     /// A condition of a `where` or `when`.
     pub fn condition(&self, sink: &mut Sink, condition: &ast::Condition) -> Option<Vec<Resolved>> {
-        todo!()
+        super::conditions::condition(self, sink, condition)
     }
+
     /// A type or attribute; `None` if its definition had an error.
     pub fn definition(&self, item: &ItemRef) -> Option<&Definition> {
-        todo!()
+        self.world
+            .state(self.world.id_of(item))
+            .definition
+            .get()?
+            .as_deref()
     }
+
     /// An enum or flags; `None` if its definition had an error.
     pub fn enumeration(&self, item: &ItemRef) -> Option<&model::Enum> {
-        todo!()
+        Some(
+            &self
+                .world
+                .state(self.world.id_of(item))
+                .enumeration
+                .get()?
+                .as_ref()?
+                .model,
+        )
     }
-}
-
-/// The fields that a term reads, with repeats.
-pub(super) fn fields_read(_term: &Term) -> Vec<Field> {
-    todo!()
 }

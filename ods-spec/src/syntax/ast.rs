@@ -4,6 +4,8 @@
 //! in it is resolved. Constraints, terms, numbers and literals are all one [`Expr`]. A name is
 //! looked up in the dialect of its span's file, so a subtree can be moved into another dialect.
 
+use std::collections::HashSet;
+
 use crate::model::{Comparison, Hook};
 
 /// A range of bytes in one of the files being checked.
@@ -50,6 +52,16 @@ pub(crate) struct Path {
     pub name: Name,
 }
 
+impl Path {
+    pub fn span(&self) -> Span {
+        self.dialect
+            .as_ref()
+            .unwrap_or(&self.name)
+            .span
+            .to(self.name.span)
+    }
+}
+
 /// A constraint, term, number, literal, trait or argument.
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
@@ -86,6 +98,46 @@ pub(crate) enum ExprKind {
 }
 
 impl Expr {
+    /// Stands for something that has been reported.
+    pub fn error(span: Span) -> Expr {
+        Expr {
+            kind: ExprKind::Error,
+            span,
+        }
+    }
+
+    /// Whether this has been reported.
+    pub fn is_error(&self) -> bool {
+        matches!(self.kind, ExprKind::Error)
+    }
+
+    /// The name and arguments, if this is a name with no dialect.
+    pub fn applied(&self) -> Option<(&str, &[Expr])> {
+        match &self.kind {
+            ExprKind::Name(
+                Path {
+                    dialect: None,
+                    name,
+                },
+                arguments,
+            ) => Some((&name.text, arguments)),
+            _ => None,
+        }
+    }
+
+    /// The expressions directly inside this one.
+    pub fn parts(&self) -> &[Expr] {
+        match &self.kind {
+            ExprKind::Name(_, parts)
+            | ExprKind::Call(_, parts)
+            | ExprKind::List(parts)
+            | ExprKind::Or(parts)
+            | ExprKind::And(parts) => parts,
+            ExprKind::Rest(part) | ExprKind::Not(part) => std::slice::from_ref(part),
+            _ => &[],
+        }
+    }
+
     /// The name, if this is a bare word with no dialect and no arguments.
     pub fn word(&self) -> Option<&str> {
         match &self.kind {
@@ -115,6 +167,28 @@ pub(crate) struct Branch {
     pub tested: Vec<Condition>,
     /// For a whole format, the word `format`.
     pub span: Span,
+}
+
+impl Branch {
+    /// Calls `visit` for every element at any depth, in order.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Element)) {
+        for element in &self.elements {
+            visit(element);
+            match &element.kind {
+                ElementKind::Optional(then, otherwise) => {
+                    then.walk(visit);
+                    otherwise.iter().for_each(|branch| branch.walk(visit));
+                }
+                ElementKind::Alternatives(branches)
+                | ElementKind::Oilist(branches)
+                | ElementKind::Each(branches) => {
+                    branches.iter().for_each(|branch| branch.walk(visit))
+                }
+                ElementKind::Expanded(_, body) => body.walk(visit),
+                _ => {}
+            }
+        }
+    }
 }
 
 /// One piece of a format.
@@ -191,6 +265,8 @@ pub(crate) struct File {
     /// The Rust path of each `use`, without spaces.
     pub uses: Vec<Name>,
     pub items: Vec<Item>,
+    /// The words of items that could not be read, any of which may have been declared.
+    pub lost_words: HashSet<String>,
 }
 
 /// A named item. A part that its kind does not have is empty.
@@ -208,6 +284,10 @@ pub(crate) struct Item {
     pub members: Vec<Member>,
     /// Whether a syntax error may have hidden a part of it.
     pub damaged: bool,
+    /// Whether that part may be a parameter, trait or template.
+    pub damaged_head: bool,
+    /// The words of members that could not be read, any of which may have been declared.
+    pub lost_words: HashSet<String>,
 }
 
 #[derive(Debug)]
@@ -228,6 +308,40 @@ pub(crate) enum ItemKind {
     },
     Interface,
     Syntax(Branch),
+}
+
+impl Item {
+    /// An item with no parts yet.
+    pub fn new(kind: ItemKind, name: Name, doc: String) -> Item {
+        Item {
+            kind,
+            name,
+            doc,
+            parameters: Vec::new(),
+            text: None,
+            traits: Vec::new(),
+            members: Vec::new(),
+            damaged: false,
+            damaged_head: false,
+            lost_words: HashSet::new(),
+        }
+    }
+
+    /// The word that starts it.
+    pub fn keyword(&self) -> &'static str {
+        match self.kind {
+            ItemKind::Op => "op",
+            ItemKind::Template => "template",
+            ItemKind::Type => "type",
+            ItemKind::Attribute => "attribute",
+            ItemKind::Enum { flags: false, .. } => "enum",
+            ItemKind::Enum { flags: true, .. } => "flags",
+            ItemKind::Constraint(_) => "constraint",
+            ItemKind::Trait { .. } => "trait",
+            ItemKind::Interface => "interface",
+            ItemKind::Syntax(_) => "syntax",
+        }
+    }
 }
 
 /// A parameter of an item; only those of traits have a kind.

@@ -1,9 +1,121 @@
 //! Reads the text of a spec into a syntax tree.
 //!
-//! Invariant: any text gives a tree. What cannot be read is reported and left out.
+//! Invariant: any text gives a tree. What cannot be read is reported, and then left out or marked
+//! as an error, so that the checker can go on without saying more about it.
 
 pub(crate) mod ast;
 mod display;
+mod expressions;
+mod faults;
+mod items;
+mod scan;
+
+use pest::Parser;
+use pest::iterators::Pair;
+
+use crate::limits::{MAX_FILE_SIZE, MAX_NESTING};
+use crate::sink::Sink;
+use ast::Span;
+use grammar::{Grammar, Rule};
+pub(crate) use scan::used_paths;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "syntax/spec.pest"]
+    pub(super) struct Grammar;
+}
+
+type Node<'a> = Pair<'a, Rule>;
+
+/// Builds the tree of one file.
+struct Reader<'a> {
+    file: u32,
+    text: &'a str,
+    sink: &'a mut Sink,
+    /// The offsets, in order, of the syntax errors that leave their surroundings in doubt.
+    faults: Vec<usize>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(file: u32, text: &'a str, sink: &'a mut Sink) -> Self {
+        Reader {
+            file,
+            text,
+            sink,
+            faults: Vec::new(),
+        }
+    }
+
+    /// Parses the text and reports its syntax errors. `None` if it is past a limit.
+    fn parse(&mut self, rule: Rule) -> Option<Node<'a>> {
+        if self.text.len() > MAX_FILE_SIZE {
+            let message = format!("the spec is larger than {} MiB", MAX_FILE_SIZE >> 20);
+            self.sink.error(self.range(0, 0), message);
+            return None;
+        }
+        if let Some(offset) = scan::too_deep(self.text) {
+            let message = format!("brackets nest more than {MAX_NESTING} deep");
+            self.sink.error(self.range(offset, offset + 1), message);
+            return None;
+        }
+        let Some(root) = Grammar::parse(rule, self.text)
+            .ok()
+            .and_then(|mut pairs| pairs.next())
+        else {
+            self.sink.error(
+                self.range(0, 0),
+                "the spec nests too deep for this thread's stack",
+            );
+            return None;
+        };
+        self.report_faults(root.clone());
+        Some(root)
+    }
+
+    fn range(&self, start: usize, end: usize) -> Span {
+        Span {
+            file: self.file,
+            start: start as u32,
+            end: end as u32,
+        }
+    }
+
+    /// The span of a node. Unless it is a token, this may include the blanks after it.
+    fn span(&self, node: &Node<'_>) -> Span {
+        let span = node.as_span();
+        self.range(span.start(), span.end())
+    }
+
+    fn has_fault(&self, start: usize, end: usize) -> bool {
+        let first = self.faults.partition_point(|offset| *offset < start);
+        self.faults.get(first).is_some_and(|offset| *offset <= end)
+    }
+}
+
+/// Reads a spec. `None` if it is past a limit.
+pub(crate) fn read_file(file: u32, text: &str, sink: &mut Sink) -> Option<ast::File> {
+    let mut reader = Reader::new(file, text, sink);
+    let root = reader.parse(Rule::file)?;
+    Some(reader.file(root))
+}
+
+/// Reads the trait list of an op that is defined in Rust.
+pub(crate) fn read_traits(file: u32, text: &str, sink: &mut Sink, op: &mut ast::Item) {
+    let mut reader = Reader::new(file, text, sink);
+    match reader.parse(Rule::inline_traits) {
+        Some(root) if reader.faults.is_empty() => op.traits = reader.exprs(root).0,
+        _ => (op.damaged, op.damaged_head) = (true, true),
+    }
+}
+
+/// Reads the members of an op that is defined in Rust.
+pub(crate) fn read_members(file: u32, text: &str, sink: &mut Sink, op: &mut ast::Item) {
+    let mut reader = Reader::new(file, text, sink);
+    match reader.parse(Rule::inline_body) {
+        Some(root) => reader.item_parts(root, op),
+        None => op.damaged = true,
+    }
+}
 
 /// Whether the text is a name of the spec language.
 pub(crate) fn is_identifier(text: &str) -> bool {

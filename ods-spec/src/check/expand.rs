@@ -1,0 +1,474 @@
+//! Puts arguments in place of parameters, and the body of each `syntax` in place of its name.
+//!
+//! Invariant: what comes out is within the limits, and every part keeps the span where it was written.
+
+use super::world::{Id, Namespace, World};
+use crate::limits::{MAX_EXPANSION, MAX_EXPANSION_DEPTH, MAX_NESTING};
+use crate::sink::Sink;
+use crate::syntax::ast::{
+    Branch, Condition, DIRECTIVES, Element, ElementKind, Expr, ExprKind, Item, ItemKind, Name,
+    Path, Span,
+};
+
+/// The arguments of one use of a template, constraint or `syntax`.
+#[derive(Clone, Default)]
+pub(super) struct Bindings<'a> {
+    pairs: Vec<(&'a str, Expr)>,
+    /// Whether the parameters are written `$x`.
+    variables: bool,
+}
+
+impl<'a> Bindings<'a> {
+    pub fn new(item: &'a Item, arguments: impl IntoIterator<Item = Expr>) -> Self {
+        let names = item
+            .parameters
+            .iter()
+            .map(|parameter| parameter.name.text.as_str());
+        Bindings {
+            pairs: names.zip(arguments).collect(),
+            variables: matches!(item.kind, ItemKind::Syntax(_)),
+        }
+    }
+
+    /// Arguments about which nothing is reported, to check an item apart from its uses.
+    pub fn unknown(item: &'a Item) -> Self {
+        Bindings::new(
+            item,
+            item.parameters
+                .iter()
+                .map(|parameter| Expr::error(parameter.name.span)),
+        )
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
+    fn get(&self, name: &str, variable: bool) -> Option<&Expr> {
+        self.pairs
+            .iter()
+            .find(|(known, _)| variable == self.variables && *known == name)
+            .map(|(_, value)| value)
+    }
+}
+
+/// Reports a use with the wrong number of arguments.
+pub(super) fn check_arity(
+    sink: &mut Sink,
+    span: Span,
+    name: &str,
+    parameters: &[&str],
+    given: usize,
+) -> Option<()> {
+    let wanted = match parameters.len() {
+        count if count == given => return Some(()),
+        0 => "no arguments".to_owned(),
+        1 => "1 argument".to_owned(),
+        count => format!("{count} arguments"),
+    };
+    let report = sink.error(
+        span,
+        format!("`{name}` takes {wanted}, but has {given} here"),
+    );
+    match parameters.first() {
+        None => {}
+        Some(first) if first.starts_with('$') => {
+            _ = report.help(format!("write `{name}({})`", parameters.join(", ")))
+        }
+        Some(_) => _ = report.help(format!("write `{name}<{}>`", parameters.join(", "))),
+    }
+    None
+}
+
+/// The same for an item of a spec.
+pub(super) fn check_item_arity(
+    sink: &mut Sink,
+    span: Span,
+    item: &Item,
+    given: usize,
+) -> Option<()> {
+    if item.parameters.len() == given {
+        return Some(());
+    }
+    let sigil = if matches!(item.kind, ItemKind::Syntax(_)) {
+        "$"
+    } else {
+        ""
+    };
+    let names: Vec<_> = item
+        .parameters
+        .iter()
+        .map(|parameter| format!("{sigil}{}", parameter.name))
+        .collect();
+    check_arity(
+        sink,
+        span,
+        &item.name.text,
+        &names.iter().map(String::as_str).collect::<Vec<_>>(),
+        given,
+    )
+}
+
+pub(super) fn is_directive(path: &Path) -> bool {
+    path.dialect.is_none() && DIRECTIVES.contains(&path.name.text.as_str())
+}
+
+/// What is left of the limits for one expansion.
+pub(super) struct Budget {
+    parts: usize,
+    /// What is being expanded, which is where going past a limit is reported.
+    root: Span,
+    pub exhausted: bool,
+}
+
+impl Budget {
+    pub fn new(root: Span) -> Budget {
+        Budget {
+            parts: MAX_EXPANSION,
+            root,
+            exhausted: false,
+        }
+    }
+
+    pub fn used(&self) -> usize {
+        MAX_EXPANSION - self.parts
+    }
+
+    /// Takes so many parts at a depth that may not be past `deepest`.
+    pub fn spend(
+        &mut self,
+        sink: &mut Sink,
+        parts: usize,
+        depth: usize,
+        deepest: usize,
+    ) -> Option<()> {
+        if self.exhausted {
+            return None;
+        }
+        if parts <= self.parts && depth <= deepest {
+            self.parts -= parts;
+            return Some(());
+        }
+        self.exhausted = true;
+        let message = if depth > deepest {
+            format!("this nests more than {deepest} deep when expanded")
+        } else {
+            format!("this has more than {MAX_EXPANSION} parts when expanded")
+        };
+        sink.error(self.root, message);
+        None
+    }
+
+    pub fn expr(&mut self, sink: &mut Sink, expr: &Expr, bindings: &Bindings<'_>) -> Expr {
+        self.copy(sink, expr, bindings, 0)
+    }
+
+    pub fn exprs(&mut self, sink: &mut Sink, exprs: &[Expr], bindings: &Bindings<'_>) -> Vec<Expr> {
+        exprs
+            .iter()
+            .map(|expr| self.expr(sink, expr, bindings))
+            .collect()
+    }
+
+    fn copy(
+        &mut self,
+        sink: &mut Sink,
+        expr: &Expr,
+        bindings: &Bindings<'_>,
+        depth: usize,
+    ) -> Expr {
+        let argument = match &expr.kind {
+            ExprKind::Variable(name) => bindings.get(&name.text, true),
+            _ => expr.word().and_then(|word| bindings.get(word, false)),
+        };
+        if let Some(argument) = argument {
+            return self.copy(sink, argument, &Bindings::default(), depth);
+        }
+        if self.spend(sink, 1, depth, MAX_EXPANSION_DEPTH).is_none() {
+            return Expr::error(expr.span);
+        }
+        let mut parts = Vec::with_capacity(expr.parts().len());
+        for part in expr.parts() {
+            parts.push(self.copy(sink, part, bindings, depth + 1));
+        }
+        let kind = match &expr.kind {
+            ExprKind::Name(path, _) => ExprKind::Name(path.clone(), parts),
+            ExprKind::Call(name, _) => ExprKind::Call(name.clone(), parts),
+            ExprKind::List(_) => ExprKind::List(parts),
+            ExprKind::Or(_) => ExprKind::Or(parts),
+            ExprKind::And(_) => ExprKind::And(parts),
+            ExprKind::Rest(_) => ExprKind::Rest(Box::new(parts.remove(0))),
+            ExprKind::Not(_) => ExprKind::Not(Box::new(parts.remove(0))),
+            leaf => leaf.clone(),
+        };
+        Expr {
+            kind,
+            span: expr.span,
+        }
+    }
+
+    pub fn condition(
+        &mut self,
+        sink: &mut Sink,
+        condition: &Condition,
+        bindings: &Bindings<'_>,
+    ) -> Condition {
+        Condition {
+            first: self.expr(sink, &condition.first, bindings),
+            rest: condition
+                .rest
+                .iter()
+                .map(|(sign, side)| (*sign, self.expr(sink, side, bindings)))
+                .collect(),
+            span: condition.span,
+        }
+    }
+}
+
+/// Expands a format. `fields` are the names that the author may have written without their `$`.
+pub(super) fn expand_format(
+    world: &World,
+    sink: &mut Sink,
+    format: &Branch,
+    bindings: &Bindings<'_>,
+    fields: &[&str],
+) -> Branch {
+    let mut expander = Expander {
+        world,
+        sink,
+        fields,
+        budget: Budget::new(format.span),
+    };
+    let expanded = expander.branch(format, bindings, 0);
+    if expander.budget.exhausted {
+        let elements = vec![Element {
+            kind: ElementKind::Error,
+            span: format.span,
+            anchor: None,
+        }];
+        return Branch {
+            elements,
+            span: format.span,
+            ..Branch::default()
+        };
+    }
+    expanded
+}
+
+/// Checks a `syntax` apart from its uses.
+pub(super) fn check_syntax(world: &World, sink: &mut Sink, id: Id, body: &Branch) {
+    const RESERVED: [&str; 14] = [
+        "where",
+        "when",
+        "oilist",
+        "each",
+        "custom",
+        "let",
+        "require",
+        "infer",
+        "format",
+        "verify",
+        "fold",
+        "canonicalize",
+        "names",
+        "opaque",
+    ];
+    let item = world.item(id);
+    if DIRECTIVES
+        .iter()
+        .chain(&RESERVED)
+        .any(|word| *word == item.name.text)
+    {
+        sink.error(
+            item.name.span,
+            format!(
+                "`{}` is a word of the language, and cannot name a `syntax`",
+                item.name
+            ),
+        );
+    } else if !world.state(id).broken.get() {
+        let mut expander = Expander {
+            world,
+            sink,
+            fields: &[],
+            budget: Budget::new(item.name.span),
+        };
+        expander.branch(body, &Bindings::unknown(item), 0);
+        if expander.budget.exhausted {
+            world.state(id).broken.set(true);
+        }
+    }
+}
+
+struct Expander<'a> {
+    world: &'a World,
+    sink: &'a mut Sink,
+    fields: &'a [&'a str],
+    budget: Budget,
+}
+
+impl Expander<'_> {
+    fn branch(&mut self, branch: &Branch, bindings: &Bindings<'_>, depth: usize) -> Branch {
+        let mut elements = Vec::with_capacity(branch.elements.len());
+        for element in &branch.elements {
+            let mut span = element.span;
+            let kind = self
+                .element(element, bindings, depth, &mut span)
+                .unwrap_or(ElementKind::Error);
+            elements.push(Element {
+                kind,
+                span,
+                anchor: element.anchor,
+            });
+        }
+        let [assumed, tested] = [&branch.assumed, &branch.tested].map(|conditions| {
+            conditions
+                .iter()
+                .map(|condition| self.budget.condition(self.sink, condition, bindings))
+                .collect()
+        });
+        Branch {
+            elements,
+            assumed,
+            tested,
+            span: branch.span,
+        }
+    }
+
+    fn branches(
+        &mut self,
+        branches: &[Branch],
+        bindings: &Bindings<'_>,
+        depth: usize,
+    ) -> Option<Vec<Branch>> {
+        self.budget.spend(self.sink, branches.len(), 0, 0)?;
+        Some(
+            branches
+                .iter()
+                .map(|branch| self.branch(branch, bindings, depth + 1))
+                .collect(),
+        )
+    }
+
+    fn element(
+        &mut self,
+        element: &Element,
+        bindings: &Bindings<'_>,
+        depth: usize,
+        span: &mut Span,
+    ) -> Option<ElementKind> {
+        self.budget.spend(self.sink, 1, depth, MAX_NESTING)?;
+        Some(match &element.kind {
+            ElementKind::Variable(name) => match bindings.get(&name.text, true) {
+                Some(argument) => {
+                    *span = argument.span;
+                    self.argument(argument)?
+                }
+                None => element.kind.clone(),
+            },
+            ElementKind::Directive(path, arguments) => {
+                let arguments = arguments
+                    .as_ref()
+                    .map(|list| self.budget.exprs(self.sink, list, bindings));
+                if !is_directive(path) {
+                    return self.syntax(path, arguments.unwrap_or_default(), depth);
+                }
+                ElementKind::Directive(path.clone(), arguments)
+            }
+            ElementKind::Custom(name, arguments) => ElementKind::Custom(
+                name.clone(),
+                self.budget.exprs(self.sink, arguments, bindings),
+            ),
+            ElementKind::Optional(then, otherwise) => ElementKind::Optional(
+                self.branch(then, bindings, depth + 1),
+                otherwise
+                    .as_ref()
+                    .map(|branch| self.branch(branch, bindings, depth + 1)),
+            ),
+            ElementKind::Alternatives(branches) => {
+                ElementKind::Alternatives(self.branches(branches, bindings, depth)?)
+            }
+            ElementKind::Oilist(branches) => {
+                ElementKind::Oilist(self.branches(branches, bindings, depth)?)
+            }
+            ElementKind::Each(branches) => {
+                ElementKind::Each(self.branches(branches, bindings, depth)?)
+            }
+            other => other.clone(),
+        })
+    }
+
+    /// An argument of a `syntax`, where the body uses it as an element.
+    fn argument(&mut self, argument: &Expr) -> Option<ElementKind> {
+        let path = |name: &Name| Path {
+            dialect: None,
+            name: name.clone(),
+        };
+        match self
+            .budget
+            .expr(self.sink, argument, &Bindings::default())
+            .kind
+        {
+            ExprKind::Variable(name) => Some(ElementKind::Variable(name)),
+            ExprKind::Call(name, arguments) if is_directive(&path(&name)) => {
+                Some(ElementKind::Directive(path(&name), Some(arguments)))
+            }
+            ExprKind::Name(path, arguments) if is_directive(&path) && arguments.is_empty() => {
+                Some(ElementKind::Directive(path, None))
+            }
+            ExprKind::Error => None,
+            _ => {
+                let report = self.sink.error(
+                    argument.span,
+                    format!("expected a field such as `$x`, found `{argument}`"),
+                );
+                if argument
+                    .word()
+                    .is_some_and(|word| self.fields.contains(&word))
+                {
+                    report.help(format!("did you mean `${argument}`?"));
+                }
+                None
+            }
+        }
+    }
+
+    fn syntax(&mut self, path: &Path, arguments: Vec<Expr>, depth: usize) -> Option<ElementKind> {
+        let Some(id) = self.world.find(self.sink, Namespace::Syntax, path)? else {
+            self.unknown(path);
+            return None;
+        };
+        let (item, state) = (self.world.item(id), self.world.state(id));
+        let ItemKind::Syntax(body) = &item.kind else {
+            return None;
+        };
+        if state.broken.get() {
+            return None;
+        }
+        check_item_arity(self.sink, path.span(), item, arguments.len())?;
+        let body = self.branch(body, &Bindings::new(item, arguments), depth + 1);
+        if self.budget.exhausted {
+            state.broken.set(true);
+        }
+        Some(ElementKind::Expanded(path.name.clone(), body))
+    }
+
+    fn unknown(&mut self, path: &Path) {
+        let known = [DIRECTIVES, &["oilist", "each", "custom", "where", "when"]].concat();
+        let Some(report) = self.world.unknown(
+            self.sink,
+            "directive or `syntax`",
+            Namespace::Syntax,
+            path,
+            &known,
+        ) else {
+            return;
+        };
+        if self.fields.contains(&path.name.text.as_str()) {
+            report.help = vec![format!(
+                "the field is `${path}`; a word that the op prints goes between backticks"
+            )];
+        }
+        report.or_help("a word that the op prints goes between backticks");
+    }
+}

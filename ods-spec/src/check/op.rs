@@ -1,0 +1,77 @@
+//! Checks one op, or one template apart from its uses.
+//!
+//! Invariant: each step sees what the steps before it resolved, and goes on past their errors.
+
+use super::expand::expand_format;
+use super::scope::{Owner, Scope};
+use super::world::World;
+use super::{demands, fields, format, names, parts, rules, template, traits};
+use crate::model::Op;
+use crate::sink::Sink;
+use crate::syntax::ast::{Branch, Item, ItemKind, MemberKind, Name};
+
+/// Everything but the format, which comes back expanded.
+fn declare<'a>(world: &'a World, sink: &mut Sink, item: &'a Item) -> (Scope<'a>, Option<Branch>) {
+    let mut expanded = template::expand(world, sink, item);
+    let mut scope = Scope::new(world, Owner::Op, item);
+    for template in &expanded.templates {
+        scope.incomplete |= template.damaged;
+        scope.lost_words.extend(template.lost_words.iter().cloned());
+    }
+    // A template may name the fields and type variables of the ops that use it.
+    scope.blind |=
+        expanded.blind || matches!(item.kind, ItemKind::Template) || !item.parameters.is_empty();
+    traits::check_names(&mut scope, sink, &mut expanded.traits);
+    scope.incomplete |= scope.blind;
+
+    // A `param` has been reported, and stands for the attribute that was meant.
+    let members: Vec<_> = expanded
+        .members
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(|member| {
+            matches!(member.kind, MemberKind::Field(_)) || parts::belongs(item, member)
+        })
+        .collect();
+    let declared = fields::declare(&mut scope, sink, &members);
+    let spans = traits::resolve(&mut scope, sink, &expanded.traits);
+    fields::add_sizes(&mut scope, sink, &declared);
+    demands::check(&scope, sink, &spans);
+    rules::check(&mut scope, sink, &members, &declared.carriers);
+    for member in &members {
+        if let MemberKind::Hook(hook) = member.kind
+            && !scope.op.hooks.contains(&hook)
+        {
+            scope.op.hooks.push(hook);
+        }
+    }
+    let format = expanded.format.map(|(format, bindings)| {
+        expand_format(
+            world,
+            sink,
+            format,
+            &bindings,
+            &scope.field_names().collect::<Vec<_>>(),
+        )
+    });
+    (scope, format)
+}
+
+pub(super) fn check(world: &World, sink: &mut Sink, item: &Item, custom: &mut Vec<Name>) -> Op {
+    let (scope, written) = declare(world, sink, item);
+    let format = written.filter(|_| !scope.blind).and_then(|written| {
+        names::custom_directives(&written, custom);
+        format::compile(&scope, sink, &written)
+    });
+    Op {
+        rust_name: names::rust_name(item),
+        mnemonic: names::mnemonic(item),
+        doc: item.doc.clone(),
+        format,
+        ..scope.op
+    }
+}
+
+pub(super) fn check_template(world: &World, sink: &mut Sink, item: &Item) {
+    declare(world, sink, item);
+}
