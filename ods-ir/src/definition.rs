@@ -9,7 +9,7 @@ use std::ops::{BitOr, Range};
 
 use smallvec::SmallVec;
 
-use crate::generated::{FormParser, FormPrinter};
+use crate::generated::{FormParser, FormPrinter, Layout};
 use crate::parse::{ParseResult, Parser};
 use crate::print::Printer;
 use crate::rewrite::Rewriter;
@@ -19,6 +19,9 @@ use crate::{Attribute, Builder, Context, Diagnostics, Ir, OpId, SymbolTables, Ty
 pub trait Dialect: 'static {
     /// The prefix of the dialect's ops, such as `arith`.
     const NAME: &'static str;
+
+    #[doc(hidden)]
+    const SPEC: &'static str = "";
 
     #[doc(hidden)]
     fn definition() -> &'static DialectDefinition;
@@ -273,9 +276,8 @@ pub struct OpDefinition {
     pub default_dialect: Option<&'static str>,
     /// Sorted by name. A property's index is its slot.
     pub properties: &'static [PropertyDefinition],
-    /// For each operand that is a list of lists: its index among the declared
-    /// operands, and the slot that holds the lengths of its lists.
-    pub nested_segments: &'static [(usize, usize)],
+    /// Its declared fields.
+    pub layout: &'static Layout,
     /// Whether counts and required attributes are such that accessors cannot panic.
     pub well_formed: fn(&Ir, OpId) -> bool,
     /// The op's own checks, which run before those of nested ops.
@@ -309,7 +311,7 @@ impl OpDefinition {
         traits: Traits::NONE,
         default_dialect: None,
         properties: &[],
-        nested_segments: &[],
+        layout: &Layout::EMPTY,
         well_formed: |_, _| true,
         verify: None,
         verify_regions: None,

@@ -153,10 +153,6 @@ impl Diagnostic {
         &self.0.message
     }
 
-    pub(crate) fn message_mut(&mut self) -> &mut String {
-        &mut self.0.message
-    }
-
     /// The location that it was made with.
     pub fn location(&self) -> Location {
         self.0.location

@@ -9,6 +9,7 @@ mod context;
 mod definition;
 mod diagnostic;
 mod generated;
+mod interface;
 mod intern;
 mod ir;
 mod parse;
@@ -21,6 +22,7 @@ mod types;
 mod verify;
 
 pub mod builtin;
+pub mod hooks;
 pub mod limits;
 #[cfg(feature = "opt")]
 pub mod opt;
@@ -28,8 +30,14 @@ pub mod pass;
 pub mod rewrite;
 pub mod testing;
 
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::generated::*;
+}
+
 /// What a `custom<>` directive reads and writes text with.
 pub mod syntax {
+    pub use crate::generated::{CustomFields, CustomParser, CustomPrinter};
     pub use crate::parse::{Checkpoint, ParseError, ParseResult, Parser, Token, TokenKind};
     pub use crate::print::Printer;
 }
@@ -43,6 +51,9 @@ pub use attributes::{
 pub use context::{Context, Identifier, OpName};
 pub use definition::{Dialect, FoldResult, Folded, Names, Op, Traits};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
+pub use generated::InvalidParameters;
+pub use interface::{DeclaredTrait, Interface};
+pub use ods_macros::{Dialect, Op};
 pub use ir::{
     BlockId, Builder, InsertionPoint, Ir, Mapping, NewOp, OpId, Order, RegionId, Use, Value, Walk,
 };

@@ -27,6 +27,9 @@ pub const MAX_EXPANSION: u64 = 128 << 20;
 /// How much each byte of an input adds to [`MAX_EXPANSION`].
 pub const EXPANSION_PER_BYTE: u64 = 64;
 
+/// The most types that a format's `repeat` may derive from a number in the text.
+pub const MAX_REPEATED_TYPES: usize = 1 << 16;
+
 /// The stack that recursion may use on a thread whose size we do not know.
 const CALLER_BUDGET: usize = 512 << 10;
 const FRESH_STACK: usize = 64 << 20;

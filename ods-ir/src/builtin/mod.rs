@@ -1,104 +1,50 @@
 //! The `builtin` dialect, which every context has.
 
-use crate::definition::{DialectDefinition, OpDefinition, PropertyDefinition};
-use crate::generated::{FormParser, FormPrinter};
-use crate::parse::{ParseResult, TokenKind};
-use crate::verify::traits;
-use crate::{Diagnostics, Dialect, Ir, NamedAttribute, OpId, Traits};
+use crate::hooks::{Fold, Verify};
+use crate::{BlockId, Diagnostic, Folded, Ir};
 
 /// The dialect of `builtin.module`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, crate::Dialect)]
+#[ods(spec = "builtin.ods")]
 pub struct Builtin;
 
-impl Dialect for Builtin {
-    const NAME: &'static str = "builtin";
-
-    fn definition() -> &'static DialectDefinition {
-        static DIALECT: DialectDefinition =
-            DialectDefinition { name: "builtin", ops: &[&MODULE], ..DialectDefinition::EMPTY };
-        &DIALECT
+impl ModuleOp {
+    /// The block that holds the module's ops. Only an invalid module has none.
+    pub fn body(self, ir: &Ir) -> Option<BlockId> {
+        ir.entry_block(self.body_region(ir))
     }
 }
 
-const fn string_property(name: &'static str) -> PropertyDefinition {
-    PropertyDefinition { name, storage: |ctx, value| value.as_bytes(ctx).is_some(), default: None }
+impl Verify for ModuleOp {
+    fn verify(self, ir: &Ir) -> Result<(), Diagnostic> {
+        let entries = ir.discardable_attributes(self.id()).as_dictionary(ir);
+        let mut names = entries.into_iter().flatten().map(|entry| entry.name.as_str(ir));
+        names.find(|name| !name.contains('.')).map_or(Ok(()), |name| {
+            let message = format!("can only contain attributes with dialect-prefixed names, found: '{name}'");
+            Err(ir.op_error(self.id(), message))
+        })
+    }
 }
 
-static MODULE: OpDefinition = OpDefinition {
-    name: "builtin.module",
-    traits: Traits::NO_TERMINATOR
-        .union(Traits::ISOLATED_FROM_ABOVE)
-        .union(Traits::SYMBOL)
-        .union(Traits::SYMBOL_TABLE)
-        .union(Traits::GRAPH_REGIONS)
-        .union(Traits::SINGLE_BLOCK),
-    default_dialect: Some("builtin"),
-    properties: &[string_property("sym_name"), string_property("sym_visibility")],
-    well_formed: |ir, op| ir.regions(op).len() == 1 && ir.operands(op).is_empty() && ir.results(op).is_empty(),
-    verify: Some(verify),
-    verify_regions: Some(|ir, op| {
-        traits::isolated_from_above(ir, op)?;
-        traits::symbol_table(ir, op)
-    }),
-    parse: Some(parse),
-    print: Some(print),
-    ..OpDefinition::EMPTY
-};
-
-fn verify(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
-    let fail = |message: &str| Err(ir.op_error(op, message).into());
-    if !(MODULE.well_formed)(ir, op) {
-        return fail("requires one region, zero operands and zero results");
-    }
-    let blocks: Vec<_> = ir.blocks(ir.regions(op)[0]).collect();
-    let [body] = blocks[..] else {
-        return fail("region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks");
-    };
-    if !ir.arguments(body).is_empty() {
-        return fail("region should have no arguments");
-    }
-    for entry in ir.discardable_attributes(op).as_dictionary(ir).unwrap_or_default() {
-        let name = entry.name.as_str(ir);
-        if !name.contains('.') {
-            return fail(&format!(
-                "can only contain attributes with dialect-prefixed names, found: '{name}'"
-            ));
+impl Verify for UnrealizedConversionCastOp {
+    fn verify(self, ir: &Ir) -> Result<(), Diagnostic> {
+        if self.outputs(ir).is_empty() {
+            return Err(ir.op_error(self.id(), "expected at least one result for cast operation"));
         }
+        Ok(())
     }
-    Ok(())
 }
 
-fn parse(FormParser { parser, pending }: &mut FormParser<'_, '_>) -> ParseResult {
-    if parser.at(TokenKind::AtIdentifier) {
-        pending.properties[0] = Some(parser.parse_symbol_name()?);
+impl Fold for UnrealizedConversionCastOp {
+    /// A cast that changes nothing, or that undoes the one before it.
+    fn fold(self, ir: &Ir) -> Option<Folded> {
+        let (inputs, wanted) = (self.inputs(ir), ir.types_of(self.outputs(ir)));
+        let undone = || {
+            let earlier = ir.cast::<Self>(ir.defining_op(*inputs.first()?)?)?;
+            (earlier.outputs(ir) == inputs).then(|| earlier.inputs(ir))
+        };
+        let mut candidates = Some(inputs).into_iter().chain(undone());
+        let values = candidates.find(|values| ir.types_of(values) == wanted)?;
+        Some(values.iter().copied().collect())
     }
-    if parser.eat_keyword("attributes") {
-        parser.parse_attribute_dictionary(pending)?;
-    }
-    let body = parser.parse_region(&[], false)?;
-    if parser.ir.entry_block(body).is_none() {
-        let block = parser.ir.create_block();
-        parser.ir.append_block(body, block);
-    }
-    pending.regions.push(body);
-    Ok(())
-}
-
-fn print(FormPrinter { printer, op }: &mut FormPrinter<'_, '_>) {
-    let (ir, op) = (printer.ir(), *op);
-    if let Some(name) = ir.attribute(op, "sym_name").and_then(|name| name.as_bytes(ir)) {
-        printer.write(" ");
-        printer.print_symbol_name(name);
-    }
-    let mut entries = ir.discardable_attributes(op).as_dictionary(ir).unwrap_or_default().to_vec();
-    if let Some(value) = ir.attribute(op, "sym_visibility") {
-        entries.push(NamedAttribute { name: ir.identifier("sym_visibility"), value });
-        entries.sort_by_key(|entry| entry.name.as_str(ir));
-    }
-    if !entries.is_empty() {
-        printer.write(" attributes");
-        printer.print_dictionary(&entries);
-    }
-    printer.write(" ");
-    printer.print_region(ir.regions(op)[0], true, true, false);
 }

@@ -1,40 +1,80 @@
-//! The runtime that custom forms are parsed and printed with.
+//! What generated code calls. It is not part of the public API, and changes without notice.
+//!
+//! Invariant: nothing here is generic over an op, so an op costs rustc little. The data types mirror
+//! the checked model of `ods-spec`, which documents each case.
 
-use crate::parse::{OpParser, ParseResult, PendingOp};
-use crate::print::OpPrinter;
-use crate::{OpId, OpName};
+#![allow(missing_docs, missing_debug_implementations)]
 
-/// Reads an op's custom form.
-pub struct FormParser<'p, 'a> {
-    pub(crate) parser: &'p mut OpParser<'a>,
-    pub(crate) pending: Box<PendingOp>,
-}
+mod access;
+mod cases;
+mod conditions;
+mod constraints;
+mod custom;
+mod draft;
+mod finish;
+mod items;
+mod layout;
+mod literal;
+mod lookahead;
+mod parameters;
+mod parse_regions;
+mod parser;
+mod parts;
+mod printer;
+mod signature;
+mod spelling;
+mod terms;
+mod type_traits;
+mod verifier;
+mod view;
 
-/// Prints an op's custom form.
-pub struct FormPrinter<'p, 'a> {
-    pub(crate) printer: &'p mut OpPrinter<'a>,
-    pub(crate) op: OpId,
-}
+// The author may have shadowed any of these.
+pub use std::any::TypeId;
+pub use std::borrow::Cow;
+pub use std::fmt;
+pub use std::hash::{Hash, Hasher};
+pub use std::ops::{BitAnd, BitOr};
+pub use std::prelude::v1::{
+    Box, Clone, Copy, Default, Eq, From, Into, None, Ok, Option, PartialEq, Result, Some, Vec,
+};
+pub use std::primitive::{bool, f32, f64, i8, i16, i32, i64, str, u8, u16, u32, u64, usize};
 
-pub(crate) fn parse_form(
-    parser: &mut OpParser<'_>,
-    name: OpName,
-    offset: u32,
-    _named_results: usize,
-) -> ParseResult<Box<PendingOp>> {
-    let definition = parser.context().op_info(name).definition;
-    let pending = parser.take_pending(name, offset);
-    let mut form = FormParser { parser, pending };
-    if let Some(parse) = definition.and_then(|definition| definition.parse) {
-        parse(&mut form)?;
-    }
-    Ok(form.pending)
-}
+pub use ods_macros::resume;
 
-pub(crate) fn print_form(printer: &mut OpPrinter<'_>, op: OpId) {
-    let ir = printer.ir();
-    let definition = ir.op_info(ir.op_name(op)).definition;
-    if let Some(print) = definition.and_then(|definition| definition.print) {
-        print(&mut FormPrinter { printer, op });
-    }
-}
+pub use crate::definition::{
+    DialectDefinition, OpDefinition, ParametricDefinition, PropertyDefinition,
+};
+pub use crate::parse::{ParseResult, TokenKind};
+pub use crate::verify::traits;
+pub use crate::{
+    Attribute, BlockId, Builder, Context, DeclaredTrait, Dialect, Interface, Ir, Op, OpId,
+    RegionId, Signedness, Traits, Type, Value, hooks,
+};
+
+pub use access::*;
+pub use cases::Cases;
+pub use conditions::{ArgumentType, Binding, Comparison, Condition, Test, fits};
+pub use constraints::{AttributeTest, Container, Kind, TypeTest};
+pub use custom::{CustomFields, CustomParser, CustomPrinter};
+pub use draft::{Draft, materialize_constant};
+pub use items::*;
+pub use layout::{Arity, AttributeField, Field, Layout, RegionField, SuccessorField, ValueField};
+pub use literal::Literal;
+pub use lookahead::{Guard, Length, Start};
+pub use parameters::{Form, InvalidParameters, ParameterForm};
+pub use parser::FormParser;
+pub use printer::FormPrinter;
+pub use signature::Signature;
+pub use spelling::Spelling;
+pub use terms::{Argument, Count, Derivation, Equation, Term};
+pub use verifier::{Verdict, Verifier};
+pub use view::{Lists, Share};
+
+pub(crate) use finish::parse_form;
+pub(crate) use printer::print_form;
+
+/// The values of the fields that a generated definition leaves out.
+pub const GENERATED_OP: OpDefinition = OpDefinition {
+    well_formed: verifier::well_formed,
+    ..OpDefinition::EMPTY
+};

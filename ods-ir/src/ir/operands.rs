@@ -215,7 +215,7 @@ impl Ir {
             return;
         };
         let outer = definition.slot("operandSegmentSizes");
-        for &(group, slot) in definition.nested_segments {
+        for (group, slot) in definition.layout.grouped_operands() {
             // With no sizes recorded, every other declared operand is a single value.
             let start = outer.and_then(|outer| self.segment_sizes(op, outer));
             let start = start.map_or(group, |sizes| {

@@ -20,6 +20,18 @@ struct Spelling<'a> {
 
 type Parameters = Vec<Option<Attribute>>;
 
+/// Whether `body` can follow the mnemonic of an `opaque` item, and reads back as it is.
+pub(crate) fn is_verbatim_body(body: &[u8]) -> bool {
+    match body.first() {
+        None => true,
+        Some(b'<') => scan_body(body, 0).is_ok_and(|end| end == body.len()),
+        Some(first) => {
+            let bracketed = [b"<", body, b">"].concat();
+            !first.is_ascii_alphanumeric() && is_verbatim_body(&bracketed)
+        }
+    }
+}
+
 impl<'a> Parser<'a> {
     /// The spelling that starts at the current token, or `None` if that is an alias.
     #[inline]
@@ -160,11 +172,7 @@ impl<'a> Parser<'a> {
             );
             return Err(self.error_at(start, message));
         }
-        let mut body = Cow::Borrowed(&self.bytes[start..end]);
-        if body.contains(&b'\r') {
-            let kept = (start..end).filter(|&at| !self.bytes[at..].starts_with(b"\r\n"));
-            body = kept.map(|at| self.bytes[at]).collect();
-        }
+        let body = self.without_carriage_returns(start, end);
         self.resume_at(spelling.end);
         Ok((self.ctx.identifier(dialect), body))
     }
@@ -178,6 +186,7 @@ impl<'a> Parser<'a> {
         let whole = self.bytes;
         self.bytes = &whole[..spelling.body.1];
         self.resume_at(spelling.body.0);
+        let outer = self.body_start.replace(self.token.end);
         self.advance();
         let parameters =
             self.parse_parameters(definition)
@@ -193,7 +202,7 @@ impl<'a> Parser<'a> {
                         )))
                     }
                 });
-        self.bytes = whole;
+        (self.bytes, self.body_start) = (whole, outer);
         self.resume_at(spelling.end);
         parameters
     }
@@ -205,6 +214,32 @@ impl<'a> Parser<'a> {
         let mut parameters = Vec::new();
         self.nested(|p| (definition.parse)(p, &mut parameters))?;
         Ok(parameters)
+    }
+
+    /// Reads the body of an `opaque` item: `<...>`, the rest of `!dialect<name ...>`, or nothing.
+    pub(crate) fn parse_verbatim_body(&mut self) -> ParseResult<Cow<'a, [u8]>> {
+        let mut start = self.offset();
+        let end = match self.body_start {
+            Some(body) if self.bytes[body..start].trim_ascii().is_empty() => {
+                start = body;
+                self.bytes.len()
+            }
+            _ if self.at(TokenKind::Less) => {
+                scan_body(self.bytes, start).map_err(|fault| self.fault(fault))?
+            }
+            _ => start,
+        };
+        self.resume_at(end);
+        Ok(self.without_carriage_returns(start, end))
+    }
+
+    fn without_carriage_returns(&self, start: usize, end: usize) -> Cow<'a, [u8]> {
+        let text = &self.bytes[start..end];
+        if !text.contains(&b'\r') {
+            return text.into();
+        }
+        let kept = (start..end).filter(|&at| !self.bytes[at..].starts_with(b"\r\n"));
+        kept.map(|at| self.bytes[at]).collect()
     }
 
     /// Reads the parameters of a type whose `!dialect.mnemonic` is left out.

@@ -28,7 +28,11 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 pub use lexer::{Token, TokenKind};
+pub(crate) use attributes::is_attribute_keyword;
+pub(crate) use dialect::is_verbatim_body;
 pub(crate) use lexer::{is_bare_identifier, scan_body};
+pub(crate) use literals::decode_hex;
+pub(crate) use types::is_type_keyword;
 pub(crate) use ops::OpParser;
 pub(crate) use pending::PendingOp;
 pub(crate) use regions::Argument;
@@ -86,6 +90,8 @@ pub struct Parser<'a> {
     /// The input up to its first byte that is not UTF-8.
     valid_text: &'a str,
     token: Token,
+    /// While a dialect's type or attribute is read, where its mnemonic ends.
+    body_start: Option<usize>,
     previous_end: usize,
     depth: usize,
     aliases: aliases::Aliases<'a>,
@@ -115,6 +121,7 @@ impl<'a> Parser<'a> {
         let valid_text = std::str::from_utf8(bytes)
             .unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
         Self {
+            body_start: None,
             ctx,
             bytes,
             valid_text,

@@ -119,7 +119,7 @@ impl<'a> OpParser<'a> {
         let named = self.parse_result_names()?;
         let op = match self.token().kind {
             TokenKind::String => self.parse_generic_op(block)?,
-            TokenKind::BareIdentifier => self.parse_custom_op(block, named)?,
+            TokenKind::BareIdentifier => self.parse_custom_op(block)?,
             _ => return Err(self.expected("expected operation name in quotes")),
         };
         if named == 0 {
@@ -213,13 +213,13 @@ impl<'a> OpParser<'a> {
         found
     }
 
-    fn parse_custom_op(&mut self, block: BlockId, named: usize) -> ParseResult<OpId> {
+    fn parse_custom_op(&mut self, block: BlockId) -> ParseResult<OpId> {
         let offset = self.position();
         let name = self.parse_custom_name()?;
         let definition = self.context().op_info(name).definition;
         let inner = definition.and_then(|definition| definition.default_dialect);
         let outer = std::mem::replace(&mut self.default_dialect, inner.unwrap_or(""));
-        let pending = crate::generated::parse_form(self, name, offset, named)?;
+        let pending = crate::generated::parse_form(self, name, offset)?;
         self.default_dialect = outer;
         self.finish_op(pending, block)
     }

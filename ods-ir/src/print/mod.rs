@@ -90,6 +90,11 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Runs `print`, and says whether it wrote any text.
+    pub(crate) fn writes_anything(&mut self, print: impl FnOnce(&mut Self)) -> bool {
+        self.held(print) < self.buffer.len()
+    }
+
     fn flush(&mut self) {
         let collecting = self.is_collecting();
         let Some(output) = &mut self.output else {

@@ -5,7 +5,7 @@
 //! is checked last in each.
 
 mod operands;
-pub(crate) mod traits;
+pub mod traits;
 
 use crate::{BlockId, Diagnostic, Diagnostics, Ir, OpId, PrintOptions, Traits};
 

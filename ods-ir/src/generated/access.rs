@@ -1,0 +1,184 @@
+//! What generated getters and setters call.
+//!
+//! Invariant: on an op that [`Ir::cast`] accepted, and that only setters changed since, nothing
+//! here panics.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::layout::Side;
+use super::terms::Subject;
+use super::view::View;
+use super::{Arity, Field};
+use crate::{Attribute, Ir, Names, OpId, Value};
+
+pub fn values(ir: &Ir, op: OpId, field: Field) -> &[Value] {
+    View::of_op(ir, op).values(field)
+}
+
+pub fn optional_value(ir: &Ir, op: OpId, field: Field) -> Option<Value> {
+    values(ir, op, field).first().copied()
+}
+
+#[track_caller]
+pub fn value(ir: &Ir, op: OpId, field: Field) -> Value {
+    let Some(value) = optional_value(ir, op, field) else {
+        panic!("'{}' has lost an operand or result that its definition requires", ir.name(op));
+    };
+    value
+}
+
+pub fn value_groups(ir: &Ir, op: OpId, field: Field) -> Vec<&[Value]> {
+    View::of_op(ir, op).groups(field).into_iter().flatten().collect()
+}
+
+/// The entry arguments of a region from `position` on; none if it has no block or too few.
+pub fn arguments_from(ir: &Ir, op: OpId, region: usize, position: usize) -> &[Value] {
+    let entry = ir.entry_block(ir.regions(op)[region]);
+    entry.and_then(|entry| ir.arguments(entry).get(position..)).unwrap_or_default()
+}
+
+/// The attribute, or its default.
+pub fn attribute(ir: &Ir, op: OpId, index: usize) -> Option<Attribute> {
+    View::of_op(ir, op).attribute(index)
+}
+
+#[track_caller]
+pub fn required(attribute: Option<Attribute>, name: &str) -> Attribute {
+    let Some(attribute) = attribute else {
+        panic!("the required attribute '{name}' was removed");
+    };
+    attribute
+}
+
+pub fn set_attribute(ir: &mut Ir, op: OpId, index: usize, value: Option<Attribute>) {
+    let field = &View::of_op(ir, op).layout.attributes[index];
+    match (field.slot, value) {
+        (Some(slot), _) => ir.set_property_slot(op, slot, value),
+        (None, Some(value)) => ir.set_attribute(op, field.name, value),
+        (None, None) => drop(ir.remove_attribute(op, field.name)),
+    }
+}
+
+/// Replaces an operand field, and the sizes that are stored for it.
+pub fn set_operands(ir: &mut Ir, op: OpId, index: usize, groups: &[&[Value]]) {
+    let view = View::of_op(ir, op);
+    let layout = view.layout;
+    let mut ranges: Vec<_> = view.ranges(Side::Operands).collect();
+    let values = groups.concat();
+    let replaced = std::mem::replace(&mut ranges[index], 0..values.len());
+    ir.splice_operands(op, replaced, &values);
+    let mut store = |attribute, sizes: Vec<i32>| {
+        let sizes = Attribute::i32_array(ir, &sizes);
+        set_attribute(ir, op, attribute, Some(sizes));
+    };
+    if let Some(attribute) = layout.operand_sizes {
+        store(attribute, ranges.iter().map(|range| range.len() as i32).collect());
+    }
+    if let Arity::Groups(attribute) = layout.operands[index].arity {
+        store(attribute, groups.iter().map(|group| group.len() as i32).collect());
+    }
+}
+
+/// The indices of the operands that become the arguments of a successor.
+pub fn forwarded_operands(ir: &Ir, op: OpId, successor: usize) -> Range<usize> {
+    let view = View::of_op(ir, op);
+    let position = successor.min(view.layout.successors.len() - 1);
+    let Some(operand) = view.layout.successors[position].forwards else {
+        return 0..0;
+    };
+    let all = view.ranges(Side::Operands).nth(operand).unwrap_or_default();
+    let Arity::Groups(sizes) = view.layout.operands[operand].arity else {
+        return all;
+    };
+    let (sizes, group) = (view.sizes(sizes), successor - position);
+    let Some(&size) = sizes.get(group) else {
+        return all.end..all.end;
+    };
+    let skipped: usize = sizes[..group].iter().map(|&size| size.max(0) as usize).sum();
+    let start = all.end.min(all.start + skipped);
+    start..all.end.min(start + size.max(0) as usize)
+}
+
+/// Names an op's results after their fields.
+pub fn name_results(ir: &Ir, op: OpId, names: &mut Names) {
+    let view = View::of_op(ir, op);
+    for (field, range) in view.layout.results.iter().zip(view.ranges(Side::Results)) {
+        if !range.is_empty() && !field.name.is_empty() {
+            names.set(ir.results(op)[range.start], field.name);
+        }
+    }
+}
+
+pub fn debug_handle(out: &mut fmt::Formatter<'_>, name: &str, id: &dyn fmt::Debug) -> fmt::Result {
+    out.debug_tuple(name).field(id).finish()
+}
+
+pub fn find<T: Copy>(cases: &[T], is_wanted: impl Fn(T) -> bool) -> Option<T> {
+    cases.iter().copied().find(|&case| is_wanted(case))
+}
+
+/// Attributes as the Rust types of getters. One of another kind reads as zero or as empty.
+pub mod read {
+    use std::borrow::Cow;
+
+    use crate::{Attribute, AttributeKind, Context, Type};
+
+    pub fn integer(ctx: &Context, value: Attribute) -> i128 {
+        super::super::constraints::integer_value(ctx, value).unwrap_or_default()
+    }
+
+    pub fn bits(ctx: &Context, value: Attribute) -> u64 {
+        value.as_u64(ctx).unwrap_or_default()
+    }
+
+    pub fn float(ctx: &Context, value: Attribute) -> f64 {
+        value.as_f64(ctx).unwrap_or_default()
+    }
+
+    /// A string, or the name of a symbol.
+    pub fn bytes(ctx: &Context, value: Attribute) -> &[u8] {
+        let string = match *value.kind(ctx) {
+            AttributeKind::SymbolRef { root, .. } => root,
+            _ => value,
+        };
+        string.as_bytes(ctx).unwrap_or_default()
+    }
+
+    pub fn text(ctx: &Context, value: Attribute) -> Cow<'_, str> {
+        String::from_utf8_lossy(bytes(ctx, value))
+    }
+
+    pub fn held_type(ctx: &Context, value: Attribute) -> Type {
+        value.as_type(ctx).unwrap_or(Type::NONE)
+    }
+
+    pub fn array(ctx: &Context, value: Attribute) -> &[Attribute] {
+        value.as_array(ctx).unwrap_or_default()
+    }
+
+    pub fn i32_array(ctx: &Context, value: Attribute) -> &[i32] {
+        value.as_i32_array(ctx).unwrap_or_default()
+    }
+
+    pub fn i64_array(ctx: &Context, value: Attribute) -> &[i64] {
+        value.as_i64_array(ctx).unwrap_or_default()
+    }
+
+    pub fn each<T>(members: &[Attribute], read: impl Fn(Attribute) -> T) -> Vec<T> {
+        members.iter().map(|&member| read(member)).collect()
+    }
+}
+
+/// The Rust types of setters as attributes.
+pub mod write {
+    use crate::{Attribute, Context};
+
+    pub fn flat_symbol(ctx: &Context, name: &str) -> Attribute {
+        Attribute::symbol_ref(ctx, name, &[])
+    }
+
+    pub fn each<T: Copy>(ctx: &Context, members: &[T], write: impl Fn(T) -> Attribute) -> Attribute {
+        Attribute::array(ctx, &members.iter().map(|&member| write(member)).collect::<Vec<_>>())
+    }
+}

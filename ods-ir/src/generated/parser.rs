@@ -1,0 +1,416 @@
+//! Reads the directives of a custom form that concern values, types and attributes.
+//!
+//! Invariant: directives only gather what is written. Types are derived and operands resolved once
+//! the whole form has been read, so the order of directives does not matter.
+
+use std::fmt::Display;
+
+use smallvec::SmallVec;
+
+use super::parts::Parts;
+use super::{Arity, Condition, Derivation, Field, Form, Layout, Length, Lists, Share, Spelling};
+use crate::parse::{OpParser, ParseError, ParseResult, ParsedLocation, Parser, PendingOp, TokenKind, ValueName};
+use crate::{Attribute, Context, DYNAMIC, Type};
+
+/// Reads the custom form of an op, a type or an attribute.
+pub struct FormParser<'p, 'a> {
+    pub(super) input: Input<'p, 'a>,
+    pub(super) state: &'p mut State<'a>,
+}
+
+pub(super) enum Input<'p, 'a> {
+    Op(&'p mut OpParser<'a>, &'p mut PendingOp),
+    Parameters(&'p mut Parser<'a>),
+}
+
+/// A block argument that the form has named.
+#[derive(Clone, Copy)]
+pub(super) struct NamedArgument<'a> {
+    pub(super) region: usize,
+    /// Arguments are ordered by this, and then as they were read.
+    pub(super) rank: usize,
+    pub(super) name: ValueName<'a>,
+    pub(super) ty: Option<Type>,
+    /// The field and the member of it that has its type.
+    pub(super) source: Option<(Field, usize)>,
+    pub(super) location: Option<ParsedLocation>,
+}
+
+/// The item of an `each` that is being read.
+pub(super) struct Item {
+    pub(super) lists: Lists,
+    /// How many members each list had before it.
+    pub(super) starts: SmallVec<[usize; 4]>,
+    pub(super) first_argument: usize,
+    pub(super) offset: usize,
+}
+
+/// All that has been read of one form.
+pub(super) struct State<'a> {
+    pub(super) parts: Parts,
+    /// Where the op's name or the type's body starts.
+    pub(super) offset: usize,
+    /// Whether the outer `<` and `>` are left out.
+    pub(super) inner: bool,
+    pub(super) operand_names: SmallVec<[(Field, ValueName<'a>); 4]>,
+    pub(super) derivations: SmallVec<[&'static [Derivation]; 4]>,
+    pub(super) assumptions: SmallVec<[&'static Condition; 2]>,
+    pub(super) arguments: Vec<NamedArgument<'a>>,
+    /// The region that a signature belongs to.
+    pub(super) function_body: Option<usize>,
+    pub(super) item: Option<Item>,
+    /// The members that items gave to list attributes.
+    pub(super) members: Vec<(usize, Attribute)>,
+    /// For each `take`: the attribute that says how many, how many were written, and where.
+    pub(super) takes: Vec<(usize, usize, usize)>,
+}
+
+impl State<'_> {
+    pub(super) fn new(layout: &'static Layout, offset: usize) -> Self {
+        Self {
+            parts: Parts::new(layout),
+            offset,
+            inner: false,
+            operand_names: SmallVec::new(),
+            derivations: SmallVec::new(),
+            assumptions: SmallVec::new(),
+            arguments: Vec::new(),
+            function_body: None,
+            item: None,
+            members: Vec::new(),
+            takes: Vec::new(),
+        }
+    }
+
+    /// How many members a field had before the current item, and its share, if the item lists it.
+    pub(super) fn item_share(&self, field: Field) -> Option<(usize, Share)> {
+        let item = self.item.as_ref()?;
+        let position = item.lists.iter().position(|list| list.0 == field)?;
+        Some((item.starts[position], item.lists[position].1))
+    }
+}
+
+impl<'a> FormParser<'_, 'a> {
+    #[inline]
+    pub(super) fn text(&mut self) -> &mut Parser<'a> {
+        match &mut self.input {
+            Input::Op(parser, _) => parser,
+            Input::Parameters(parser) => parser,
+        }
+    }
+
+    #[inline]
+    pub(super) fn text_ref(&self) -> &Parser<'a> {
+        match &self.input {
+            Input::Op(parser, _) => parser,
+            Input::Parameters(parser) => parser,
+        }
+    }
+
+    pub(super) fn is_op(&self) -> bool {
+        matches!(self.input, Input::Op(..))
+    }
+
+    /// The checker allows what calls this only in an op's form.
+    #[inline]
+    pub(super) fn op(&mut self) -> (&mut OpParser<'a>, &mut PendingOp) {
+        match &mut self.input {
+            Input::Op(parser, pending) => (parser, pending),
+            Input::Parameters(_) => unreachable!("only an op has values, regions and successors"),
+        }
+    }
+
+    #[inline]
+    pub(super) fn ops(&mut self) -> &mut OpParser<'a> {
+        self.op().0
+    }
+
+    #[inline]
+    pub(super) fn context(&self) -> &'a Context {
+        self.text_ref().context()
+    }
+
+    pub(super) fn reborrow(&mut self) -> FormParser<'_, 'a> {
+        let input = match &mut self.input {
+            Input::Op(parser, pending) => Input::Op(parser, pending),
+            Input::Parameters(parser) => Input::Parameters(parser),
+        };
+        FormParser { input, state: self.state }
+    }
+
+    #[cold]
+    pub(super) fn error_at(&self, offset: usize, message: impl Display) -> ParseError {
+        match &self.input {
+            Input::Op(parser, pending) => {
+                let name = pending.name.as_str(parser.context());
+                parser.error_at(offset, format_args!("custom op '{name}' {message}"))
+            }
+            Input::Parameters(parser) => parser.error_at(offset, message),
+        }
+    }
+
+    /// An error about the form as a whole.
+    #[cold]
+    pub(super) fn error(&self, message: impl Display) -> ParseError {
+        self.error_at(self.state.offset, message)
+    }
+
+    pub fn learn(&mut self, derivations: &'static [Derivation]) {
+        self.state.derivations.push(derivations);
+    }
+
+    pub fn assume(&mut self, condition: &'static Condition) {
+        self.state.assumptions.push(condition);
+    }
+
+    pub fn punctuation(&mut self, kind: TokenKind) -> ParseResult {
+        self.text().expect(kind)
+    }
+
+    /// One of the outer `<` and `>`.
+    pub fn bracket(&mut self, kind: TokenKind) -> ParseResult {
+        if self.state.inner { Ok(()) } else { self.punctuation(kind) }
+    }
+
+    pub fn keyword(&mut self, keyword: &str) -> ParseResult {
+        let text = self.text();
+        if text.token_bytes() != keyword.as_bytes() {
+            return text.expect_keyword(keyword);
+        }
+        text.advance();
+        Ok(())
+    }
+
+    /// Reads `item, item, ...)`, which may have no items.
+    pub(super) fn until_right_paren(&mut self, mut item: impl FnMut(&mut Self) -> ParseResult) -> ParseResult {
+        let mut more = !self.text().at(TokenKind::RightParen);
+        while more {
+            item(self)?;
+            more = self.text().eat(TokenKind::Comma);
+        }
+        self.punctuation(TokenKind::RightParen)
+    }
+
+    /// Reads a comma list. `member` is told how many were read before.
+    #[inline]
+    pub(super) fn members(&mut self, length: &Length, mut member: impl FnMut(&mut Self) -> ParseResult) -> ParseResult {
+        let mut read = 0;
+        while self.another(length, read) {
+            member(self)?;
+            read += 1;
+        }
+        Ok(())
+    }
+
+    pub(super) fn operand(&mut self, field: Field) -> ParseResult {
+        let name = self.ops().parse_value_name()?;
+        self.state.operand_names.push((field, name));
+        self.state.parts.group_mut(field).count += 1;
+        Ok(())
+    }
+
+    pub fn operands(&mut self, field: Field, length: &Length) -> ParseResult {
+        if let Length::Groups(..) = length {
+            return self.members(length, |form| {
+                let start = form.state.parts.group(field).count;
+                form.punctuation(TokenKind::LeftParen)?;
+                form.until_right_paren(|form| form.operand(field))?;
+                form.end_group(field, form.state.parts.group(field).count - start);
+                Ok(())
+            });
+        }
+        self.members(length, |form| form.operand(field))
+    }
+
+    pub(super) fn end_group(&mut self, field: Field, size: usize) {
+        let parts = &mut self.state.parts;
+        if let Some(Arity::Groups(at)) = parts.layout.value_field(field).map(|found| found.arity) {
+            parts.group_sizes.push((at, size as i32));
+        }
+    }
+
+    fn push_type(&mut self, field: Field) -> ParseResult {
+        let ty = self.text().parse_type()?;
+        self.state.parts.group_mut(field).types.push(ty);
+        Ok(())
+    }
+
+    fn parenthesized_types(&mut self, field: Field) -> ParseResult {
+        self.punctuation(TokenKind::LeftParen)?;
+        self.until_right_paren(|form| form.push_type(field))
+    }
+
+    pub fn types(&mut self, field: Field, length: &Length) -> ParseResult {
+        self.state.parts.group_mut(field).typed = true;
+        match *length {
+            Length::Counted { greedy } => self.counted_types(field, greedy),
+            Length::Groups(..) => self.members(length, |form| {
+                let start = form.state.parts.group(field).types.len();
+                form.parenthesized_types(field)?;
+                if let Field::Result(_) = field {
+                    form.end_group(field, form.state.parts.group(field).types.len() - start);
+                }
+                Ok(())
+            }),
+            _ => self.members(length, |form| form.push_type(field)),
+        }
+    }
+
+    fn counted_types(&mut self, field: Field, greedy: bool) -> ParseResult {
+        let parts = &self.state.parts;
+        let count = if field == Field::Operands { parts.operand_count() } else { parts.group(field).count };
+        let mut more = parts.group(field).types.len() < count;
+        while more {
+            self.push_type(field)?;
+            more = (greedy || self.state.parts.group(field).types.len() < count) && self.text().eat(TokenKind::Comma);
+        }
+        Ok(())
+    }
+
+    pub fn stripped_type(&mut self, field: Field, form: Form) -> ParseResult {
+        let ty = form().read_stripped_type(self.text())?;
+        let group = self.state.parts.group_mut(field);
+        group.types.push(ty);
+        group.typed = true;
+        Ok(())
+    }
+
+    pub fn functional_type(&mut self, inputs: Field, results: Field) -> ParseResult {
+        self.state.parts.group_mut(inputs).typed = true;
+        self.state.parts.group_mut(results).typed = true;
+        let offset = self.text().offset();
+        if self.text().at(TokenKind::LeftParen) {
+            // Read in place, because interning a function type for each op is slow.
+            self.parenthesized_types(inputs)?;
+            self.punctuation(TokenKind::Arrow)?;
+            let is_list = self.text().at(TokenKind::LeftParen);
+            return if is_list { self.parenthesized_types(results) } else { self.push_type(results) };
+        }
+        let Some(types) = self.text().parse_type()?.as_function(self.context()) else {
+            return Err(self.error_at(offset, "expected a function type"));
+        };
+        self.state.parts.group_mut(inputs).types.extend_from_slice(types.0);
+        self.state.parts.group_mut(results).types.extend_from_slice(types.1);
+        Ok(())
+    }
+
+    pub(super) fn store(&mut self, index: usize, value: Attribute) -> ParseResult {
+        if self.state.parts.attributes[index].replace(value).is_none() {
+            return Ok(());
+        }
+        let name = self.state.parts.layout.attributes[index].name;
+        Err(self.error(format_args!("attribute '{name}' occurs more than once in the attribute list")))
+    }
+
+    pub fn attribute(&mut self, index: usize, spelling: &Spelling) -> ParseResult {
+        let (field, offset) = (&self.state.parts.layout.attributes[index], self.text().offset());
+        let value = spelling.read(self.text(), field)?;
+        if self.state.item_share(Field::Attribute(index)).is_some() {
+            self.state.members.push((index, value));
+            return Ok(());
+        }
+        if let (Input::Op(parser, pending), Some(slot)) = (&self.input, field.slot)
+            && let Some(definition) = parser.context().op_info(pending.name).definition
+            && !(definition.properties[slot].storage)(parser.context(), value)
+        {
+            let (name, description) = (field.name, field.description);
+            let message = format!("invalid kind of attribute specified: '{name}' must be {description}");
+            return Err(self.error_at(offset, message));
+        }
+        self.store(index, value)
+    }
+
+    pub fn list(&mut self, index: usize, spelling: &Spelling, length: &Length) -> ParseResult {
+        let (field, mut members) = (&self.state.parts.layout.attributes[index], Vec::new());
+        self.members(length, |form| {
+            members.push(spelling.read(form.text(), field)?);
+            Ok(())
+        })?;
+        self.store(index, Attribute::array(self.context(), &members))
+    }
+
+    /// Reads `name = value, ...` in any order.
+    pub fn named_entries(&mut self, entries: &[(usize, Spelling)]) -> ParseResult {
+        let fields = self.state.parts.layout.attributes;
+        let find = |word: &str| entries.iter().find(|entry| fields[entry.0].name == word);
+        let mut more = self.text().at(TokenKind::BareIdentifier) && self.text().peek().kind == TokenKind::Equal;
+        while more {
+            let (offset, word) = (self.text().offset(), self.text().parse_keyword()?);
+            let Some((index, spelling)) = find(word).filter(|entry| self.state.parts.attributes[entry.0].is_none()) else {
+                return Err(self.error_at(offset, format_args!("duplicate or unknown struct parameter name: {word}")));
+            };
+            self.punctuation(TokenKind::Equal)?;
+            if fields[*index].list && !matches!(spelling, Spelling::Full | Spelling::Dimensions) {
+                self.bracketed_list(*index, spelling)?;
+            } else {
+                self.attribute(*index, spelling)?;
+            }
+            let is_unread = |entry: &(usize, Spelling)| self.state.parts.attributes[entry.0].is_none();
+            more = entries.iter().any(is_unread) && self.text().eat(TokenKind::Comma);
+        }
+        Ok(())
+    }
+
+    fn bracketed_list(&mut self, index: usize, spelling: &Spelling) -> ParseResult {
+        let (field, mut members) = (&self.state.parts.layout.attributes[index], Vec::new());
+        self.punctuation(TokenKind::LeftSquare)?;
+        self.text().parse_list_until(TokenKind::RightSquare, "", |text| {
+            members.push(spelling.read(text, field)?);
+            Ok(())
+        })?;
+        self.store(index, Attribute::array(self.context(), &members))
+    }
+
+    /// Reads a list of operands and integers.
+    pub fn mixed(&mut self, operand: usize, index: usize) -> ParseResult {
+        let is_member = |kind| matches!(kind, TokenKind::PercentIdentifier | TokenKind::Integer | TokenKind::Minus);
+        let (mut sizes, mut more) = (Vec::new(), is_member(self.text().token().kind));
+        while more {
+            let offset = self.text().offset();
+            if self.text().at(TokenKind::PercentIdentifier) {
+                self.operand(Field::Operand(operand))?;
+                sizes.push(DYNAMIC);
+            } else {
+                let size = i64::try_from(self.text().parse_integer()?).ok().filter(|&size| size != DYNAMIC);
+                sizes.push(size.ok_or_else(|| self.error_at(offset, "integer value too large"))?);
+            }
+            more = is_member(self.text().peek().kind) && self.text().eat(TokenKind::Comma);
+        }
+        self.store(index, Attribute::i64_array(self.context(), &sizes))
+    }
+
+    pub fn dictionary(&mut self, keyword: bool) -> ParseResult {
+        if keyword && !self.text().eat_keyword("attributes") {
+            return Ok(());
+        }
+        if !self.text().at(TokenKind::LeftBrace) {
+            return if keyword { self.punctuation(TokenKind::LeftBrace) } else { Ok(()) };
+        }
+        let (parser, pending) = self.op();
+        parser.parse_attribute_dictionary(pending)?;
+        self.claim_declared()
+    }
+
+    pub fn properties(&mut self) -> ParseResult {
+        let (parser, pending) = self.op();
+        parser.parse_properties(pending)?;
+        self.claim_declared()
+    }
+
+    /// Moves the declared attributes that a dictionary gave to where the other directives keep them.
+    fn claim_declared(&mut self) -> ParseResult {
+        let ctx = self.context();
+        for (index, field) in self.state.parts.layout.attributes.iter().enumerate() {
+            let pending = self.op().1;
+            let value = match field.slot {
+                Some(slot) => pending.properties[slot].take(),
+                None => {
+                    let position = pending.attributes.iter().position(|entry| entry.name.as_str(ctx) == field.name);
+                    position.map(|position| pending.attributes.swap_remove(position).value)
+                }
+            };
+            value.map_or(Ok(()), |value| self.store(index, value))?;
+        }
+        Ok(())
+    }
+}

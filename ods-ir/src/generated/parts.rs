@@ -1,0 +1,304 @@
+//! The fields of an op that is being read or built, and the solver that completes their types.
+//!
+//! Invariant: a type that was written is never replaced by a derived one.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::constraints::member_count;
+use super::layout::{Side, ranges, singles};
+use super::terms::{Stuck, Subject, Types};
+use super::{Arity, Derivation, Field, Layout};
+use crate::{Attribute, BlockId, Context, Ir, RegionId, Type};
+
+/// What is known of one operand or result field.
+#[derive(Clone, Default)]
+pub(crate) struct Group {
+    pub(crate) types: Types,
+    pub(crate) typed: bool,
+    /// For operands, how many there are.
+    pub(crate) count: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct Parts {
+    pub(crate) layout: &'static Layout,
+    /// All operands as one list, all results, then each operand field and each result field.
+    groups: SmallVec<[Group; 6]>,
+    pub(crate) attributes: SmallVec<[Option<Attribute>; 4]>,
+    /// One for each field that is not variadic, then the members of the one that is.
+    pub(crate) regions: SmallVec<[Option<RegionId>; 2]>,
+    pub(crate) successors: SmallVec<[Option<BlockId>; 2]>,
+    /// The size of each group of a variadic of variadics, with the attribute that will store it.
+    pub(crate) group_sizes: Vec<(usize, i32)>,
+    /// The types worked out for elements attributes.
+    pub(crate) attribute_types: Vec<(usize, Type)>,
+}
+
+/// [`Parts`] with what terms need to read them.
+pub(crate) struct Unfinished<'u> {
+    pub(crate) parts: &'u Parts,
+    pub(crate) ctx: &'u Context,
+    pub(crate) ir: Option<&'u Ir>,
+}
+
+impl Parts {
+    pub(crate) fn new(layout: &'static Layout) -> Self {
+        let regions = layout.regions.len() - usize::from(layout.has_variadic_regions());
+        let successors = layout.successors.len() - usize::from(layout.has_variadic_successors());
+        let mut groups = SmallVec::new();
+        groups.resize_with(2 + layout.operands.len() + layout.results.len(), Group::default);
+        Self {
+            layout,
+            groups,
+            attributes: smallvec![None; layout.attributes.len()],
+            regions: smallvec![None; regions],
+            successors: smallvec![None; successors],
+            group_sizes: Vec::new(),
+            attribute_types: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn position(&self, field: Field) -> usize {
+        match field {
+            Field::Operands => 0,
+            Field::Results => 1,
+            Field::Operand(index) => 2 + index,
+            Field::Result(index) => 2 + self.layout.operands.len() + index,
+            _ => unreachable!("only operands and results have types"),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn group(&self, field: Field) -> &Group {
+        &self.groups[self.position(field)]
+    }
+
+    #[inline]
+    pub(crate) fn group_mut(&mut self, field: Field) -> &mut Group {
+        let position = self.position(field);
+        &mut self.groups[position]
+    }
+
+    /// The groups of a side's fields.
+    #[inline]
+    pub(crate) fn side(&self, side: Side) -> &[Group] {
+        let start = self.position(side.field(0));
+        &self.groups[start..start + self.layout.fields(side).len()]
+    }
+
+    /// How many operands were given, by field or as one list.
+    pub(crate) fn operand_count(&self) -> usize {
+        let by_field = self.side(Side::Operands).iter().map(|group| group.count);
+        self.group(Field::Operands).count.max(by_field.sum())
+    }
+
+    pub(crate) fn add_region(&mut self, index: Option<usize>, region: RegionId) {
+        place(&mut self.regions, index, self.layout.regions, |field| field.variadic, region);
+    }
+
+    pub(crate) fn add_successor(&mut self, index: Option<usize>, block: BlockId) {
+        place(&mut self.successors, index, self.layout.successors, |field| field.variadic, block);
+    }
+
+    /// Hands what was given as one list to the fields, as far as it divides among them.
+    pub(crate) fn distribute(&mut self, ctx: &Context) {
+        let named = self.group(Field::Operands).count;
+        if named > 0 {
+            for (index, size) in self.divide(ctx, Side::Operands, named).into_iter().enumerate() {
+                self.group_mut(Field::Operand(index)).count = size;
+            }
+        }
+        for side in [Side::Operands, Side::Results] {
+            if !self.group(side.all()).typed {
+                continue;
+            }
+            let all = self.group(side.all()).types.clone();
+            let sizes = match side {
+                Side::Operands => self.side(side).iter().map(|group| group.count).collect(),
+                Side::Results => self.divide(ctx, side, all.len()),
+            };
+            if sizes.iter().sum::<usize>() != all.len() {
+                continue;
+            }
+            let mut types = all.into_iter();
+            for (index, size) in sizes.into_iter().enumerate() {
+                let group = self.group_mut(side.field(index));
+                (group.types, group.typed) = (types.by_ref().take(size).collect(), true);
+            }
+        }
+    }
+
+    /// The size of each field among `total` values; nothing if they are too few.
+    fn divide(&self, ctx: &Context, side: Side, total: usize) -> SmallVec<[usize; 4]> {
+        let fields = self.layout.fields(side);
+        let stored = self.layout.sizes(side).map(|at| {
+            let sizes = self.attributes[at].and_then(|sizes| sizes.as_i32_array(ctx));
+            sizes.unwrap_or_default()
+        });
+        if total < singles(fields) {
+            return SmallVec::new();
+        }
+        ranges(fields, stored, total).map(|range| range.len()).collect()
+    }
+
+    fn is_typed(&self, field: Field) -> bool {
+        match field {
+            Field::Attribute(index) => self.attribute_types.iter().any(|known| known.0 == index),
+            _ => {
+                let whole = field.values().map(|(side, _)| side.all());
+                self.group(field).typed || whole.is_some_and(|all| self.group(all).typed)
+            }
+        }
+    }
+
+    /// Runs the derivations until none makes progress.
+    pub(crate) fn solve(
+        &mut self,
+        ctx: &Context,
+        ir: Option<&Ir>,
+        derivations: &[&[Derivation]],
+    ) -> Result<(), (Field, Stuck)> {
+        loop {
+            let (mut progress, mut waiting) = (false, false);
+            for Derivation(field, term) in derivations.iter().copied().flatten() {
+                if self.is_typed(*field) {
+                    continue;
+                }
+                let length = match *field {
+                    Field::Operand(_) => self.group(*field).count,
+                    Field::Operands => self.operand_count(),
+                    Field::Result(at) => usize::from(self.layout.results[at].arity == Arity::Single),
+                    _ => 1,
+                };
+                match term.types(&Unfinished { parts: self, ctx, ir }, length) {
+                    Ok(types) => {
+                        self.set_derived(*field, types);
+                        progress = true;
+                    }
+                    Err(Stuck::Unknown) => waiting = true,
+                    Err(stuck) => return Err((*field, stuck)),
+                }
+            }
+            if !(progress && waiting) {
+                return Ok(());
+            }
+        }
+    }
+
+    fn set_derived(&mut self, field: Field, types: Types) {
+        if let Field::Attribute(index) = field {
+            self.attribute_types.extend(types.first().map(|&ty| (index, ty)));
+        } else {
+            let group = self.group_mut(field);
+            (group.types, group.typed) = (types, true);
+        }
+    }
+
+    /// Each attribute that stores sizes, with the value that the fields give it.
+    pub(crate) fn size_attributes(&self, ctx: &Context) -> SmallVec<[(usize, Attribute); 2]> {
+        let mut found = SmallVec::new();
+        for side in [Side::Operands, Side::Results] {
+            let all = self.group(side.all());
+            let is_divided = match side {
+                Side::Operands => all.count == 0,
+                Side::Results => !all.typed,
+            };
+            if !is_divided {
+                continue;
+            }
+            if let Some(at) = self.layout.sizes(side) {
+                let sizes = self.side(side).iter().map(|group| group.count.max(group.types.len()) as i32);
+                found.push((at, Attribute::i32_array(ctx, &sizes.collect::<SmallVec<[_; 8]>>())));
+            }
+            for field in self.layout.fields(side) {
+                if let Arity::Groups(at) = field.arity {
+                    let sizes = self.group_sizes.iter().filter(|size| size.0 == at);
+                    let sizes: Vec<_> = sizes.map(|size| size.1).collect();
+                    found.push((at, Attribute::i32_array(ctx, &sizes)));
+                }
+            }
+        }
+        found
+    }
+}
+
+/// Stores a member of the field `index`, or with `None` the next of all.
+fn place<T: Copy, F>(
+    members: &mut SmallVec<[Option<T>; 2]>,
+    index: Option<usize>,
+    fields: &[F],
+    is_variadic: fn(&F) -> bool,
+    member: T,
+) {
+    let free = match index {
+        Some(index) => Some(index).filter(|&index| !is_variadic(&fields[index])),
+        None => members.iter().take(fields.len()).position(Option::is_none),
+    };
+    match free {
+        Some(index) => members[index] = Some(member),
+        None => members.push(Some(member)),
+    }
+}
+
+impl Subject for Unfinished<'_> {
+    fn context(&self) -> &Context {
+        self.ctx
+    }
+
+    fn layout(&self) -> &'static Layout {
+        self.parts.layout
+    }
+
+    fn value_types(&self, field: Field, out: &mut Types) -> Result<(), Stuck> {
+        let group = self.parts.group(field);
+        match field {
+            _ if group.typed => out.extend_from_slice(&group.types),
+            Field::Operand(_) if group.count == 0 => {}
+            Field::Operands | Field::Results => {
+                let side = if field == Field::Operands { Side::Operands } else { Side::Results };
+                let mut fields = 0..self.parts.side(side).len();
+                fields.try_for_each(|index| self.value_types(side.field(index), out))?;
+            }
+            _ => return Err(Stuck::Unknown),
+        }
+        Ok(())
+    }
+
+    fn attribute(&self, index: usize) -> Option<Attribute> {
+        let default = || Some(self.layout().attributes[index].default.as_ref()?.build(self.ctx));
+        self.parts.attributes[index].or_else(default)
+    }
+
+    fn region(&self, index: usize) -> Option<(&Ir, RegionId)> {
+        Some((self.ir?, (*self.parts.regions.get(index)?)?))
+    }
+
+    fn member_count(&self, field: Field) -> Result<usize, Stuck> {
+        let (parts, layout) = (self.parts, self.layout());
+        Ok(match field {
+            Field::Attribute(index) => match self.attribute(index) {
+                Some(list) => member_count(self.ctx, list).ok_or(Stuck::Mismatch)?,
+                None => 0,
+            },
+            Field::Region(at) if layout.regions[at].variadic => parts.regions.len() - at,
+            Field::Successor(at) if layout.successors[at].variadic => parts.successors.len() - at,
+            Field::Region(_) | Field::Successor(_) => 1,
+            Field::Operands => parts.operand_count(),
+            Field::Operand(index) => match layout.operands[index].arity {
+                Arity::Groups(at) => parts.group_sizes.iter().filter(|size| size.0 == at).count(),
+                _ => parts.group(field).count,
+            },
+            Field::Result(_) | Field::Results => {
+                let mut types = Types::new();
+                self.value_types(field, &mut types)?;
+                types.len()
+            }
+        })
+    }
+
+    /// Only the printer counts the dictionary: a form that it would not pick still reads.
+    fn dictionary_len(&self) -> usize {
+        0
+    }
+}

@@ -1,0 +1,134 @@
+//! The ways in which a form writes one attribute, each in both directions.
+//!
+//! Invariant: if [`Spelling::can_write`] accepts an attribute, reading what is written gives it back.
+
+use super::literal::checked_integer;
+use super::{AttributeField, Cases, Form, Term, read};
+use crate::parse::{ParseResult, Parser, TokenKind, decode_hex, is_bare_identifier};
+use crate::print::Printer;
+use crate::{Attribute, AttributeKind, Context, DenseArray, Type};
+
+#[derive(Debug)]
+pub enum Spelling {
+    Full,
+    Untyped(Term),
+    Unsigned(Term),
+    String,
+    Keyword,
+    SymbolName,
+    Hex,
+    Dimensions,
+    Type(Option<Form>),
+    DenseArray(Term),
+    Enum(&'static Cases),
+    Stripped(Form),
+    Inner(Form),
+    Verbatim,
+}
+
+/// The bytes of a string that has no type.
+fn plain_string(ctx: &Context, value: Attribute) -> Option<&[u8]> {
+    match value.kind(ctx) {
+        AttributeKind::String { bytes, ty: None } => Some(bytes),
+        _ => None,
+    }
+}
+
+fn dimensions(ctx: &Context, value: Attribute) -> Option<Vec<i64>> {
+    match value.as_array(ctx) {
+        Some(sizes) => sizes.iter().map(|size| size.as_i64(ctx)).collect(),
+        None => value.as_i64_array(ctx).map(<[_]>::to_vec),
+    }
+}
+
+impl Spelling {
+    /// `is_member` says that the value is one of a list, whose type the form derives.
+    pub(crate) fn can_write(&self, ctx: &Context, value: Attribute, is_member: bool) -> bool {
+        let is_number = matches!(value.kind(ctx), AttributeKind::Integer { .. } | AttributeKind::Float(_));
+        let is_narrow = || value.ty(ctx).and_then(|ty| ty.integer_storage(ctx)).is_some_and(|(width, _)| width <= 64);
+        match self {
+            Self::Untyped(ty) | Self::Unsigned(ty) if is_member && ty.fixed(ctx) == Type::I64 => {
+                is_narrow() || value.as_i64(ctx).is_some_and(|value| value >= 0)
+            }
+            Self::Untyped(ty) => is_number && value.ty(ctx) == Some(ty.fixed(ctx)),
+            Self::Unsigned(ty) => value.as_u64(ctx).is_some() && value.ty(ctx) == Some(ty.fixed(ctx)),
+            Self::String | Self::SymbolName | Self::Hex => plain_string(ctx, value).is_some(),
+            Self::Keyword => plain_string(ctx, value).is_some_and(is_bare_identifier),
+            Self::Dimensions => dimensions(ctx, value).is_some(),
+            Self::Verbatim => plain_string(ctx, value).is_some_and(crate::parse::is_verbatim_body),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn write(&self, printer: &mut Printer<'_>, value: Attribute) {
+        let ctx = printer.context();
+        match self {
+            Self::Full => printer.print_attribute(value),
+            Self::Untyped(_) => printer.print_attribute_without_type(value),
+            Self::Unsigned(_) => printer.write_unsigned(read::bits(ctx, value)),
+            Self::String => printer.print_string(read::bytes(ctx, value)),
+            Self::Keyword | Self::Verbatim => printer.write_bytes(read::bytes(ctx, value)),
+            Self::SymbolName => printer.print_symbol_name(read::bytes(ctx, value)),
+            Self::Hex => {
+                printer.write("\"0x");
+                printer.write_hex(read::bytes(ctx, value));
+                printer.write("\"");
+            }
+            Self::Dimensions => printer.print_dimensions(&dimensions(ctx, value).unwrap_or_default()),
+            Self::Type(None) => printer.print_type(read::held_type(ctx, value)),
+            Self::Type(Some(form)) => form().write_stripped_type(printer, read::held_type(ctx, value)),
+            Self::DenseArray(_) => {
+                printer.write("[");
+                if let AttributeKind::DenseArray(array) = value.kind(ctx) {
+                    printer.print_dense_array_elements(array);
+                }
+                printer.write("]");
+            }
+            Self::Enum(cases) => cases.print(printer, read::bits(ctx, value)),
+            Self::Stripped(form) => form().write_stripped_attribute(printer, value),
+            Self::Inner(form) => form().write_inner(printer, value),
+        }
+    }
+
+    pub(crate) fn read(&self, text: &mut Parser<'_>, field: &AttributeField) -> ParseResult<Attribute> {
+        let (ctx, offset) = (text.context(), text.offset());
+        let is_qualified = text.at(TokenKind::HashIdentifier);
+        Ok(match self {
+            Self::Full => text.parse_attribute()?,
+            Self::Stripped(_) | Self::DenseArray(_) | Self::String if is_qualified => text.parse_attribute()?,
+            Self::Untyped(ty) => text.parse_attribute_of_type(ty.fixed(ctx))?,
+            Self::Unsigned(ty) => checked_integer(ctx, ty.fixed(ctx), text.parse_integer()?)
+                .ok_or_else(|| text.error_at(offset, "integer value too large"))?,
+            Self::String => Attribute::string(ctx, text.parse_string()?),
+            Self::Keyword => Attribute::string(ctx, text.parse_keyword()?),
+            Self::SymbolName => text.parse_symbol_name()?,
+            Self::Hex => {
+                let bytes = decode_hex(&text.parse_string()?);
+                let message = "expected a string of `0x` and pairs of hexadecimal digits";
+                Attribute::string(ctx, bytes.ok_or_else(|| text.error_at(offset, message))?)
+            }
+            Self::Dimensions if field.list => {
+                let sizes = text.parse_dimensions()?.into_iter();
+                let sizes: Vec<_> = sizes.map(|size| Attribute::integer(ctx, Type::I64, size)).collect();
+                Attribute::array(ctx, &sizes)
+            }
+            Self::Dimensions => Attribute::i64_array(ctx, &text.parse_dimensions()?),
+            Self::Type(None) => Attribute::of_type(ctx, text.parse_type()?),
+            Self::Type(Some(form)) => Attribute::of_type(ctx, form().read_stripped_type(text)?),
+            Self::DenseArray(element) => {
+                let (element, mut members) = (element.fixed(ctx), Vec::new());
+                text.expect(TokenKind::LeftSquare)?;
+                text.parse_list_until(TokenKind::RightSquare, "", |text| {
+                    members.push(text.parse_attribute_of_type(element)?);
+                    Ok(())
+                })?;
+                let wrong = || text.error_at(offset, format_args!("expected a list of '{}'", element.display(ctx)));
+                Attribute::dense_array(ctx, DenseArray::new(ctx, element, &members).ok_or_else(wrong)?)
+            }
+            Self::Enum(cases) => cases.parse(text)?,
+            Self::Stripped(form) => text.parse_stripped_attribute(&form().definition)?,
+            Self::Inner(form) => form().read_inner(text)?,
+            Self::Verbatim => Attribute::string(ctx, text.parse_verbatim_body()?),
+        })
+    }
+}

@@ -1,0 +1,309 @@
+//! Works out lists of types from an op's fields.
+//!
+//! Invariant: the verifier, the printer, the parser and the builder all evaluate terms here, so they
+//! cannot disagree about what an equation means.
+
+use smallvec::SmallVec;
+
+use super::constraints::integer_value;
+use super::{Container, Field, Form, Layout, Literal, TypeTest};
+use crate::limits::MAX_REPEATED_TYPES;
+use crate::{
+    Attribute, Context, DYNAMIC, FloatKind, Ir, RegionId, Signedness, Traits, Type, TypeKind,
+};
+
+pub(crate) type Types = SmallVec<[Type; 4]>;
+
+#[derive(Debug)]
+pub enum Term {
+    TypeOf(Field),
+    Held(usize),
+    Yielded(usize),
+    Arguments(usize),
+    Integer(u32, Signedness),
+    Index,
+    Float(&'static str),
+    None,
+    Complex(&'static Term),
+    Shaped(Container, &'static [Option<Count>], &'static Term),
+    UnrankedTensor(&'static Term),
+    Dialect(Form, &'static [Argument]),
+    Element(&'static Term),
+    WithElement(&'static Term, &'static Term),
+    Parameter(&'static Term, Form, usize),
+    Inputs(&'static Term),
+    Outputs(&'static Term),
+    Until(&'static Term, &'static TypeTest),
+    Repeat(&'static Term, Count),
+    /// The lists joined, then one type as often as the other side of the equation needs.
+    List(&'static [Term], Option<&'static Term>),
+}
+
+#[derive(Debug)]
+pub enum Argument {
+    Type(Term),
+    Literal(Literal),
+    Absent,
+}
+
+#[derive(Debug)]
+pub enum Count {
+    Fixed(i64),
+    Attribute(usize),
+    Members(Field),
+    Types(&'static Term),
+    Dictionary,
+}
+
+#[derive(Debug)]
+pub enum Equation {
+    AllSame(&'static [Term]),
+    Equal(Term, Term),
+}
+
+/// One way to work out a field's types.
+#[derive(Debug)]
+pub struct Derivation(pub Field, pub Term);
+
+/// Why a term has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stuck {
+    /// It needs something that has not been read or worked out.
+    Unknown,
+    /// A type or attribute is not of the kind that it needs.
+    Mismatch,
+    NotSingleBlock,
+    NoTerminator,
+    TooManyTypes,
+}
+
+/// An op, finished or not, as terms see it.
+pub(crate) trait Subject {
+    fn context(&self) -> &Context;
+    fn layout(&self) -> &'static Layout;
+    /// Appends the types of an operand or result field.
+    fn value_types(&self, field: Field, out: &mut Types) -> Result<(), Stuck>;
+    /// The attribute, or its default.
+    fn attribute(&self, index: usize) -> Option<Attribute>;
+    fn region(&self, index: usize) -> Option<(&Ir, RegionId)>;
+    fn member_count(&self, field: Field) -> Result<usize, Stuck>;
+    /// How many entries `attr-dict` has.
+    fn dictionary_len(&self) -> usize;
+}
+
+/// What a fixed type is evaluated in: it has no fields.
+impl Subject for Context {
+    fn context(&self) -> &Context {
+        self
+    }
+    fn layout(&self) -> &'static Layout {
+        &Layout::EMPTY
+    }
+    fn value_types(&self, _: Field, _: &mut Types) -> Result<(), Stuck> {
+        Err(Stuck::Unknown)
+    }
+    fn attribute(&self, _: usize) -> Option<Attribute> {
+        None
+    }
+    fn region(&self, _: usize) -> Option<(&Ir, RegionId)> {
+        None
+    }
+    fn member_count(&self, _: Field) -> Result<usize, Stuck> {
+        Err(Stuck::Unknown)
+    }
+    fn dictionary_len(&self) -> usize {
+        0
+    }
+}
+
+impl Term {
+    /// The value of a term that names no field. One that no type satisfies, such as a vector of
+    /// tensors, gives `none`, which the verifier then refuses.
+    pub(crate) fn fixed(&self, ctx: &Context) -> Type {
+        self.single(ctx).unwrap_or(Type::NONE)
+    }
+
+    /// The types, with any repeated last one filling the list up to `length`.
+    pub(crate) fn types(&self, of: &dyn Subject, length: usize) -> Result<Types, Stuck> {
+        let mut types = Types::new();
+        self.append(of, &mut types)?;
+        if let Self::List(_, Some(rest)) = self
+            && types.len() < length
+        {
+            types.resize(length, rest.single(of)?);
+        }
+        Ok(types)
+    }
+
+    fn single(&self, of: &dyn Subject) -> Result<Type, Stuck> {
+        match self.types(of, 1)?[..] {
+            [ty] => Ok(ty),
+            _ => Err(Stuck::Mismatch),
+        }
+    }
+
+    fn append(&self, of: &dyn Subject, out: &mut Types) -> Result<(), Stuck> {
+        let ctx = of.context();
+        let attribute = |index| of.attribute(index).ok_or(Stuck::Unknown);
+        let mut map = |list: &Self, convert: &dyn Fn(Type) -> Option<Type>| {
+            for ty in list.types(of, 0)? {
+                out.push(convert(ty).ok_or(Stuck::Mismatch)?);
+            }
+            Ok(())
+        };
+        match *self {
+            Self::TypeOf(Field::Attribute(index)) => {
+                out.push(attribute(index)?.ty(ctx).ok_or(Stuck::Mismatch)?);
+            }
+            Self::TypeOf(field) => of.value_types(field, out)?,
+            Self::Held(index) => out.push(attribute(index)?.as_type(ctx).ok_or(Stuck::Mismatch)?),
+            Self::Yielded(index) => yielded(of, index, out)?,
+            Self::Arguments(index) => {
+                let (ir, region) = of.region(index).ok_or(Stuck::Unknown)?;
+                let entry = ir.entry_block(region).ok_or(Stuck::Mismatch)?;
+                out.extend(ir.arguments(entry).iter().map(|&value| ir.type_of(value)));
+            }
+            Self::Element(list) => map(list, &|ty| Some(ty.element_type(ctx).unwrap_or(ty)))?,
+            Self::WithElement(list, element) => {
+                let element = element.single(of)?;
+                map(list, &|ty| with_element(ctx, ty, element))?;
+            }
+            Self::Parameter(list, form, index) => {
+                map(list, &|ty| form().type_parameters(ctx, ty)?[index]?.as_type(ctx))?;
+            }
+            Self::Inputs(function) | Self::Outputs(function) => {
+                let function = function.single(of)?.as_function(ctx);
+                let (inputs, outputs) = function.ok_or(Stuck::Mismatch)?;
+                out.extend_from_slice(if let Self::Inputs(_) = self { inputs } else { outputs });
+            }
+            Self::Until(list, test) => {
+                let types = list.types(of, 0)?.into_iter();
+                out.extend(types.take_while(|&ty| !test.accepts(ctx, ty)));
+            }
+            Self::Repeat(list, ref times) => {
+                let types = list.types(of, 0)?;
+                let times = usize::try_from(times.value(of)?).map_err(|_| Stuck::Mismatch)?;
+                if types.len().saturating_mul(times) > MAX_REPEATED_TYPES {
+                    return Err(Stuck::TooManyTypes);
+                }
+                out.extend(types.into_iter().flat_map(|ty| std::iter::repeat_n(ty, times)));
+            }
+            Self::List(parts, _) => parts.iter().try_for_each(|part| part.append(of, out))?,
+            _ => out.push(self.construct(of)?.ok_or(Stuck::Mismatch)?),
+        }
+        Ok(())
+    }
+
+    /// The type that a term builds from its parts, or `None` if they make no valid type.
+    fn construct(&self, of: &dyn Subject) -> Result<Option<Type>, Stuck> {
+        let ctx = of.context();
+        Ok(match *self {
+            Self::Integer(width, signedness) => Some(Type::integer(ctx, width, signedness)),
+            Self::Index => Some(Type::INDEX),
+            Self::Float(name) => FloatKind::from_name(name.as_bytes()).map(Type::of_float),
+            Self::None => Some(Type::NONE),
+            Self::Complex(part) => Some(part.single(of)?)
+                .filter(|&part| part.as_integer(ctx).is_some() || part.as_float(ctx).is_some())
+                .map(|part| Type::complex(ctx, part)),
+            Self::UnrankedTensor(element) => {
+                let any = Type::unranked_tensor(ctx, Type::I1);
+                with_element(ctx, any, element.single(of)?)
+            }
+            Self::Shaped(container, sizes, element) => {
+                let mut shape = SmallVec::<[i64; 4]>::new();
+                for size in sizes {
+                    shape.push(size.as_ref().map_or(Ok(DYNAMIC), |size| size.value(of))?);
+                }
+                shaped(ctx, container, &shape, element.single(of)?)
+            }
+            Self::Dialect(form, []) => Some(form().intern_type(ctx, &[])),
+            Self::Dialect(form, arguments) => {
+                let mut parameters = SmallVec::<[Option<Attribute>; 4]>::new();
+                for argument in arguments {
+                    parameters.push(match argument {
+                        Argument::Type(ty) => Some(Attribute::of_type(ctx, ty.single(of)?)),
+                        Argument::Literal(literal) => Some(literal.build(ctx)),
+                        Argument::Absent => None,
+                    });
+                }
+                let valid = form().validate(ctx, &mut parameters).is_ok();
+                valid.then(|| form().intern_type(ctx, &parameters))
+            }
+            _ => None,
+        })
+    }
+}
+
+fn can_hold(ctx: &Context, container: Container, element: Type) -> bool {
+    match element.kind(ctx) {
+        TypeKind::Integer { .. } | TypeKind::Index | TypeKind::Float(_) => true,
+        TypeKind::Complex(_) | TypeKind::Vector { .. } => container != Container::Vector,
+        TypeKind::Dialect(_) | TypeKind::Opaque(_) => container == Container::Tensor,
+        _ => container == Container::MemRef && element.is_memref(ctx),
+    }
+}
+
+fn shaped(ctx: &Context, container: Container, shape: &[i64], element: Type) -> Option<Type> {
+    let is_valid = |&size: &i64| match container {
+        Container::Vector => size > 0,
+        _ => size >= 0 || size == DYNAMIC,
+    };
+    (shape.iter().all(is_valid) && can_hold(ctx, container, element)).then(|| match container {
+        Container::Vector => Type::vector(ctx, shape, element),
+        Container::MemRef => Type::memref(ctx, shape, element, None, None),
+        Container::Tensor | Container::Any => Type::tensor(ctx, shape, element),
+    })
+}
+
+fn with_element(ctx: &Context, ty: Type, element: Type) -> Option<Type> {
+    let container = match ty {
+        _ if ty.is_tensor(ctx) => Container::Tensor,
+        _ if ty.is_vector(ctx) => Container::Vector,
+        _ if ty.is_memref(ctx) => Container::MemRef,
+        _ => return Some(element),
+    };
+    can_hold(ctx, container, element).then(|| ty.with_element_type(ctx, element))
+}
+
+fn yielded(of: &dyn Subject, region: usize, out: &mut Types) -> Result<(), Stuck> {
+    let (ir, region) = of.region(region).ok_or(Stuck::Unknown)?;
+    let block = ir.only_block(region).ok_or(Stuck::NotSingleBlock)?;
+    let terminator = ir.last_op(block).filter(|&last| match of.layout().terminator {
+        Some(name) => ir.name(last) == name,
+        None => ir.might_have_traits(last, Traits::TERMINATOR),
+    });
+    let operands = ir.operands(terminator.ok_or(Stuck::NoTerminator)?);
+    out.extend(operands.iter().map(|&value| ir.type_of(value)));
+    Ok(())
+}
+
+impl Count {
+    pub(crate) fn value(&self, of: &dyn Subject) -> Result<i64, Stuck> {
+        let count = match *self {
+            Self::Fixed(value) => return Ok(value),
+            Self::Attribute(index) => {
+                let value = integer_value(of.context(), of.attribute(index).ok_or(Stuck::Unknown)?);
+                return value.and_then(|v| v.try_into().ok()).ok_or(Stuck::Mismatch);
+            }
+            Self::Members(field) => of.member_count(field)?,
+            Self::Types(list) => list.types(of, 0)?.len(),
+            Self::Dictionary => of.dictionary_len(),
+        };
+        Ok(count as i64)
+    }
+}
+
+impl Equation {
+    pub(crate) fn holds(&self, of: &dyn Subject) -> bool {
+        match self {
+            Self::AllSame(terms) => {
+                let mut types = Types::new();
+                terms.iter().all(|term| term.append(of, &mut types).is_ok())
+                    && types.windows(2).all(|pair| pair[0] == pair[1])
+            }
+            Self::Equal(left, right) => left
+                .types(of, 0)
+                .is_ok_and(|left| right.types(of, left.len()).is_ok_and(|right| left == right)),
+        }
+    }
+}

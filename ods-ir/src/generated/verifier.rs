@@ -1,0 +1,284 @@
+//! The checks that follow from an op's fields and rules, in MLIR's words.
+
+use std::fmt::Display;
+
+use super::constraints::is_within;
+use super::layout::{Side, singles, tail_range};
+use super::terms::{Subject, Types};
+use super::view::View;
+use super::{Arity, Derivation, Equation, Field};
+use crate::{Diagnostic, Diagnostics, Ir, OpId, Type};
+
+pub type Verdict = Result<(), Diagnostics>;
+
+/// Checks one op.
+pub struct Verifier<'v> {
+    pub(super) ir: &'v Ir,
+    pub(super) op: OpId,
+    pub(super) view: View<'v>,
+}
+
+/// Whether the op's counts and attributes are such that its accessors cannot panic.
+pub(crate) fn well_formed(ir: &Ir, op: OpId) -> bool {
+    let verifier = Verifier::new(ir, op);
+    let has_sizes = |side| {
+        let mut fields = verifier.view.layout.fields(side).iter().zip(verifier.view.ranges(side));
+        fields.all(|(field, range)| verifier.size(side, field, &range).is_ok())
+    };
+    verifier.counts().is_ok()
+        && verifier.segment_sizes().is_ok()
+        && verifier.attributes().is_ok()
+        && has_sizes(Side::Operands)
+        && has_sizes(Side::Results)
+}
+
+impl<'v> Verifier<'v> {
+    #[inline]
+    pub fn new(ir: &'v Ir, op: OpId) -> Self {
+        Self { ir, op, view: View::of_op(ir, op) }
+    }
+
+    #[cold]
+    pub(super) fn fail(&self, message: impl Display) -> Verdict {
+        Err(self.ir.op_error(self.op, message).into())
+    }
+
+    pub fn counts(&self) -> Verdict {
+        let (ir, op, layout) = (self.ir, self.op, self.view.layout);
+        // The least number, if the count is wrong, and whether there may be more.
+        let wrong = |found: usize, least: usize, open: bool| {
+            (found < least || found > least && !open).then_some((least, open, found))
+        };
+        let values = |side| {
+            let (fields, least) = (layout.fields(side), singles(layout.fields(side)));
+            wrong(self.view.side(side).len(), least, least < fields.len())
+        };
+        let open = layout.has_variadic_regions();
+        match wrong(ir.regions(op).len(), layout.regions.len() - usize::from(open), open) {
+            Some((least, true, _)) => self.fail(format_args!("expected {least} or more regions")),
+            Some((0, ..)) => self.fail("requires zero regions"),
+            Some((1, ..)) => self.fail("requires one region"),
+            Some((count, ..)) => self.fail(format_args!("expected {count} regions")),
+            None => Ok(()),
+        }?;
+        match values(Side::Results) {
+            Some((least, true, _)) => self.fail(format_args!("expected {least} or more results")),
+            Some((0, ..)) => self.fail("requires zero results"),
+            Some((1, ..)) => self.fail("requires one result"),
+            Some((count, ..)) => self.fail(format_args!("expected {count} results")),
+            None => Ok(()),
+        }?;
+        let open = layout.has_variadic_successors();
+        if let Some((least, open, found)) =
+            wrong(ir.successors(op).len(), layout.successors.len() - usize::from(open), open)
+        {
+            let bound = if open { "at least " } else { "" };
+            let noun = if least == 1 && !open { "successor" } else { "successors" };
+            return self.fail(format_args!("requires {bound}{least} {noun} but found {found}"));
+        }
+        match values(Side::Operands) {
+            Some((least, true, found)) => {
+                self.fail(format_args!("expected {least} or more operands, but found {found}"))
+            }
+            Some((0, ..)) => self.fail("requires zero operands"),
+            Some((1, ..)) => self.fail("requires a single operand"),
+            Some((count, _, found)) => {
+                self.fail(format_args!("expected {count} operands, but found {found}"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn has_parent(&self, names: &[&str]) -> Verdict {
+        let parent = self.ir.parent_op(self.op);
+        if parent.is_some_and(|parent| names.contains(&self.ir.name(parent))) {
+            return Ok(());
+        }
+        let choice = if names.len() > 1 { "to be one of " } else { "" };
+        self.fail(format_args!("expects parent op {choice}'{}'", names.join(", ")))
+    }
+
+    pub fn segment_sizes(&self) -> Verdict {
+        let layout = self.view.layout;
+        for side in [Side::Operands, Side::Results] {
+            let Some(attribute) = layout.sizes(side) else {
+                continue;
+            };
+            self.sizes_add_up(attribute, side.noun(), self.view.side(side).len())?;
+            let (found, wanted) = (self.view.sizes(attribute).len(), layout.fields(side).len());
+            if found != wanted {
+                return self.fail(format_args!(
+                    "'{}' attribute for specifying {} segments must have {wanted} elements, but got {found}",
+                    layout.attributes[attribute].name,
+                    side.noun(),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn sizes_add_up(&self, attribute: usize, what: &str, count: usize) -> Verdict {
+        let name = self.view.layout.attributes[attribute].name;
+        let stored = self.view.stored(attribute);
+        let Some(sizes) = stored.and_then(|sizes| sizes.as_i32_array(self.ir)) else {
+            return self.fail(format_args!("requires dense i32 array attribute '{name}'"));
+        };
+        if sizes.iter().any(|&size| size < 0) {
+            return self.fail(format_args!("'{name}' attribute cannot have negative elements"));
+        }
+        let total: u64 = sizes.iter().map(|&size| size as u64).sum();
+        if total == count as u64 {
+            return Ok(());
+        }
+        self.fail(format_args!(
+            "{what} count ({count}) does not match with the total size ({total}) specified in attribute '{name}'"
+        ))
+    }
+
+    pub fn attributes(&self) -> Verdict {
+        let fields = self.view.layout.attributes.iter().enumerate();
+        let required = fields.clone().filter(|(_, field)| !field.optional && field.default.is_none());
+        let missing = required.filter(|&(index, _)| self.view.stored(index).is_none());
+        if let Some(name) = missing.map(|(_, field)| field.name).min() {
+            return self.fail(format_args!("requires attribute '{name}'"));
+        }
+        for (index, field) in fields {
+            if self.view.stored(index).is_some_and(|value| !field.test.accepts(self.ir, value)) {
+                let (name, description) = (field.name, field.description);
+                return self.fail(format_args!(
+                    "attribute '{name}' failed to satisfy constraint: {description}"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn operands(&self) -> Verdict {
+        self.values(Side::Operands)
+    }
+
+    pub fn results(&self) -> Verdict {
+        self.values(Side::Results)
+    }
+
+    fn values(&self, side: Side) -> Verdict {
+        let (ir, values, noun) = (self.ir, self.view.side(side), side.noun());
+        let mut end = 0;
+        for (field, range) in self.view.layout.fields(side).iter().zip(self.view.ranges(side)) {
+            self.size(side, field, &range)?;
+            end = range.end;
+            for index in range {
+                let ty = ir.type_of(values[index]);
+                if !field.test.accepts(ir, ty) {
+                    let is_list = matches!(field.arity, Arity::Variadic | Arity::Groups(_));
+                    let prefix = if is_list { "variadic of " } else { "" };
+                    let (description, ty) = (field.description, ty.display(ir));
+                    return self.fail(format_args!(
+                        "{noun} #{index} must be {prefix}{description}, but got '{ty}'"
+                    ));
+                }
+            }
+        }
+        if end < values.len() {
+            return self.fail(format_args!("requires its variadic {noun}s to be equally many"));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn size(&self, side: Side, field: &super::ValueField, range: &std::ops::Range<usize>) -> Verdict {
+        let wanted = match (field.arity, range.len()) {
+            (Arity::Single, 1) | (Arity::Optional, 0 | 1) | (Arity::Variadic, _) => return Ok(()),
+            (Arity::Groups(sizes), count) => return self.sizes_add_up(sizes, field.name, count),
+            (Arity::Single, _) => "1",
+            (Arity::Optional, _) => "0 or 1",
+        };
+        let (noun, start, found) = (side.noun(), range.start, range.len());
+        self.fail(format_args!(
+            "{noun} group starting at #{start} requires {wanted} element, but found {found}"
+        ))
+    }
+
+    pub fn require(&self, equation: &Equation, text: &str) -> Verdict {
+        self.predicate(Ok(equation.holds(&self.view)), text)
+    }
+
+    pub fn predicate(&self, holds: Result<bool, Diagnostic>, text: &str) -> Verdict {
+        let mut errors = match holds {
+            Ok(true) => return Ok(()),
+            Ok(false) => Diagnostics::new(),
+            Err(cause) => cause.into(),
+        };
+        errors.push(self.ir.op_error(self.op, format_args!("failed to verify that {text}")));
+        Err(errors)
+    }
+
+    pub fn regions(&self) -> Verdict {
+        let regions = self.ir.regions(self.op);
+        for (position, field) in self.view.layout.regions.iter().enumerate() {
+            for index in tail_range(position, field.variadic, regions.len()) {
+                let (least, most) = field.blocks;
+                let enough = most.unwrap_or(least) as usize + 1;
+                if !is_within(self.ir.blocks(regions[index]).take(enough).count(), least, most) {
+                    let (name, description) = (field.name, field.description);
+                    return self.fail(format_args!(
+                        "region #{index} ('{name}') failed to verify constraint: {description}"
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn no_region_arguments(&self) -> Verdict {
+        let (ir, regions) = (self.ir, self.ir.regions(self.op));
+        let has_arguments = |&region| ir.entry_block(region).is_some_and(|b| !ir.arguments(b).is_empty());
+        match regions.iter().position(has_arguments) {
+            None => Ok(()),
+            Some(_) if regions.len() == 1 => self.fail("region should have no arguments"),
+            Some(index) => self.fail(format_args!("region #{index} should have no arguments")),
+        }
+    }
+
+    pub fn implicit_terminator(&self) -> Verdict {
+        let (ir, wanted) = (self.ir, self.view.layout.terminator.unwrap_or_default());
+        let blocks = ir.regions(self.op).iter().filter_map(|&region| ir.entry_block(region));
+        let mut names = blocks.filter_map(|block| ir.last_op(block)).map(|last| ir.name(last));
+        let Some(found) = names.find(|&name| name != wanted) else {
+            return Ok(());
+        };
+        let error = ir.op_error(self.op, format_args!("expects regions to end with '{wanted}', found '{found}'"));
+        let note = format!("in custom textual format, the absence of terminator implies '{wanted}'");
+        Err(error.with_note(ir.location(self.op), note).into())
+    }
+
+    pub fn inferred(&self, derivations: &[Derivation]) -> Verdict {
+        let (mut actual, mut inferred) = (Types::new(), Types::new());
+        for index in 0..self.view.layout.results.len() {
+            let (field, start) = (Field::Result(index), actual.len());
+            actual.extend(self.view.values(field).iter().map(|&value| self.ir.type_of(value)));
+            match derivations.iter().find(|derivation| derivation.0 == field) {
+                Some(Derivation(_, term)) => match term.types(&self.view, actual.len() - start) {
+                    Ok(types) => inferred.extend(types),
+                    Err(_) => return self.fail("failed to infer returned types"),
+                },
+                None => inferred.extend_from_slice(&actual[start..]),
+            }
+        }
+        if actual == inferred {
+            return Ok(());
+        }
+        let list = |types: &[Type]| {
+            let quoted = types.iter().map(|ty| format!("'{}'", ty.display(self.view.context())));
+            quoted.collect::<Vec<_>>().join(", ")
+        };
+        let message = format!(
+            "inferred type(s) {} are incompatible with return type(s) of operation {}",
+            list(&inferred),
+            list(&actual),
+        );
+        let mut errors = Diagnostics::from(self.ir.op_error(self.op, message));
+        errors.push(self.ir.op_error(self.op, "failed to infer returned types"));
+        Err(errors)
+    }
+}

@@ -1,0 +1,340 @@
+//! Reads a finished op, or the parameters of a type or attribute, by field.
+//!
+//! Invariant: reading never panics, whatever the op holds. Inside an item of an `each`, the item's
+//! list fields show only the item's share.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::constraints::{member, member_count};
+use super::layout::{Side, ranges, tail_range};
+use super::terms::{Stuck, Subject, Types};
+use super::{Arity, Count, Field, Layout};
+use crate::{Attribute, BlockId, Context, Ir, NamedAttribute, OpId, RegionId, Value};
+
+/// How much of a list field one item of an `each` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    One,
+    Group,
+    /// As many members as this integer attribute says.
+    Take(usize),
+}
+
+/// The list fields that a kind of item draws from.
+pub type Lists = &'static [(Field, Share)];
+
+#[derive(Clone, Copy)]
+enum Holder<'v> {
+    Op(&'v Ir, OpId),
+    Parameters(&'v Context, &'v [Option<Attribute>]),
+}
+
+#[derive(Clone)]
+pub(crate) struct View<'v> {
+    holder: Holder<'v>,
+    pub(crate) layout: &'static Layout,
+    /// The current item's share of each of its lists.
+    item: Vec<(Field, Range<usize>)>,
+    /// How many items there are of its kind.
+    items: usize,
+}
+
+pub(crate) type Entries = SmallVec<[NamedAttribute; 8]>;
+
+impl<'v> View<'v> {
+    #[inline]
+    pub(crate) fn of_op(ir: &'v Ir, op: OpId) -> Self {
+        let layout = ir.definition(op).map_or(&Layout::EMPTY, |found| found.layout);
+        Self { holder: Holder::Op(ir, op), layout, item: Vec::new(), items: 0 }
+    }
+
+    pub(crate) fn of_parameters(
+        ctx: &'v Context,
+        layout: &'static Layout,
+        parameters: &'v [Option<Attribute>],
+    ) -> Self {
+        Self { holder: Holder::Parameters(ctx, parameters), layout, item: Vec::new(), items: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn ctx(&self) -> &'v Context {
+        match self.holder {
+            Holder::Op(ir, _) => ir,
+            Holder::Parameters(ctx, _) => ctx,
+        }
+    }
+
+    /// The op. The checker allows what calls this only in an op's form.
+    #[inline]
+    pub(crate) fn op(&self) -> (&'v Ir, OpId) {
+        match self.holder {
+            Holder::Op(ir, op) => (ir, op),
+            Holder::Parameters(..) => unreachable!("only an op has values, regions and successors"),
+        }
+    }
+
+    #[inline]
+    fn share(&self, field: Field) -> Option<Range<usize>> {
+        let found = self.item.iter().find(|(list, _)| *list == field);
+        found.map(|(_, range)| range.clone())
+    }
+
+    #[inline]
+    fn narrow<T>(&self, field: Field, all: &'v [T]) -> &'v [T] {
+        self.share(field).map_or(all, |range| all.get(range).unwrap_or_default())
+    }
+
+    #[inline]
+    pub(crate) fn side(&self, side: Side) -> &'v [Value] {
+        let (ir, op) = self.op();
+        match side {
+            Side::Operands => ir.operands(op),
+            Side::Results => ir.results(op),
+        }
+    }
+
+    /// The sizes that an attribute stores; none if it is absent or is not `array<i32>`.
+    pub(crate) fn sizes(&self, attribute: usize) -> &'v [i32] {
+        let sizes = self.stored(attribute).and_then(|sizes| sizes.as_i32_array(self.ctx()));
+        sizes.unwrap_or_default()
+    }
+
+    /// The range of each field of a side.
+    #[inline]
+    pub(crate) fn ranges(&self, side: Side) -> impl Iterator<Item = Range<usize>> + use<'v> {
+        let sizes = self.layout.sizes(side).map(|attribute| self.sizes(attribute));
+        ranges(self.layout.fields(side), sizes, self.side(side).len())
+    }
+
+    #[inline]
+    fn all_values(&self, field: Field) -> &'v [Value] {
+        match field.values() {
+            Some((side, Some(index))) => {
+                &self.side(side)[self.ranges(side).nth(index).unwrap_or_default()]
+            }
+            Some((side, None)) => self.side(side),
+            None => &[],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn values(&self, field: Field) -> &'v [Value] {
+        self.narrow(field, self.all_values(field))
+    }
+
+    /// The groups of a variadic of variadics, unless an item has narrowed it to one.
+    pub(crate) fn groups(&self, field: Field) -> Option<impl Iterator<Item = &'v [Value]> + use<'v>> {
+        let Arity::Groups(sizes) = self.layout.value_field(field)?.arity else {
+            return None;
+        };
+        let mut rest = self.share(field).is_none().then(|| self.all_values(field))?;
+        Some(self.sizes(sizes).iter().map(move |&size| {
+            let group;
+            (group, rest) = rest.split_at(rest.len().min(size.max(0) as usize));
+            group
+        }))
+    }
+
+    /// A region field, or with `None` all regions.
+    pub(crate) fn regions(&self, index: Option<usize>) -> &'v [RegionId] {
+        let (ir, op) = self.op();
+        let all = ir.regions(op);
+        index.map_or(all, |index| {
+            let range = tail_range(index, self.layout.regions[index].variadic, all.len());
+            self.narrow(Field::Region(index), &all[range])
+        })
+    }
+
+    /// A successor field, or with `None` all successors.
+    pub(crate) fn successors(&self, index: Option<usize>) -> &'v [BlockId] {
+        let (ir, op) = self.op();
+        let all = ir.successors(op);
+        index.map_or(all, |index| {
+            let range = tail_range(index, self.layout.successors[index].variadic, all.len());
+            self.narrow(Field::Successor(index), &all[range])
+        })
+    }
+
+    /// The attribute as it is stored.
+    #[inline]
+    pub(crate) fn stored(&self, index: usize) -> Option<Attribute> {
+        let field = &self.layout.attributes[index];
+        match (self.holder, field.slot) {
+            (Holder::Op(ir, op), Some(slot)) => *ir.property_slots(op).get(slot)?,
+            (Holder::Op(ir, op), None) => ir.discardable_attributes(op).get(ir, field.name),
+            (Holder::Parameters(_, parameters), _) => *parameters.get(index)?,
+        }
+    }
+
+    fn default(&self, index: usize) -> Option<Attribute> {
+        let field = &self.layout.attributes[index];
+        let literal = field.default.as_ref()?;
+        let ready = match (self.holder, field.slot) {
+            (Holder::Op(ir, op), Some(slot)) => ir.op_info(ir.op_name(op)).property_defaults[slot],
+            _ => None,
+        };
+        ready.or_else(|| Some(literal.build(self.ctx())))
+    }
+
+    /// Whether the field has anything that the parser would not supply by itself.
+    pub(crate) fn is_present(&self, field: Field) -> bool {
+        match field {
+            Field::Attribute(_) if self.share(field).is_some() => true,
+            Field::Attribute(index) => self.stored(index).is_some_and(|value| {
+                let field = &self.layout.attributes[index];
+                match self.default(index) {
+                    Some(default) => value != default,
+                    None if field.list && !field.optional => member_count(self.ctx(), value) != Some(0),
+                    None => true,
+                }
+            }),
+            Field::Region(index) if !self.layout.regions[index].variadic => {
+                let region = self.regions(Some(index)).first();
+                region.is_some_and(|&region| self.op().0.entry_block(region).is_some())
+            }
+            _ => self.member_count(field).is_ok_and(|count| count > 0),
+        }
+    }
+
+    /// The declared attributes that are left to a dictionary, in the order of their declarations.
+    pub(crate) fn unwritten_properties(&self) -> Entries {
+        let (ir, op) = self.op();
+        let names = &ir.op_info(ir.op_name(op)).property_names;
+        let fields = self.layout.attributes.iter().enumerate();
+        let entries = fields.filter(|(_, field)| !field.elided).filter_map(|(index, field)| {
+            let value = self.stored(index).filter(|&value| Some(value) != self.default(index))?;
+            Some(NamedAttribute { name: names[field.slot?], value })
+        });
+        entries.collect()
+    }
+
+    /// What `attr-dict` prints.
+    pub(crate) fn dictionary(&self) -> Entries {
+        let (ir, op) = self.op();
+        let discardable = ir.discardable_attributes(op).as_dictionary(ir).unwrap_or_default();
+        let mut entries = Entries::from_slice(discardable);
+        if self.layout.attributes.is_empty() {
+            return entries;
+        }
+        for field in self.layout.attributes.iter().filter(|f| f.elided && f.slot.is_none()) {
+            entries.retain(|entry| entry.name.as_str(ir) != field.name);
+        }
+        if !self.layout.property_dictionary {
+            entries.extend(self.unwritten_properties());
+            entries.sort_by_key(|entry| entry.name.as_bytes(ir));
+        }
+        entries
+    }
+
+    /// How many items `lists` give, if they all agree and leave nothing over. No lists give one.
+    fn item_count(&self, lists: Lists) -> Option<usize> {
+        let mut counts = lists.iter().map(|&(field, share)| {
+            if let Field::Attribute(index) = field
+                && self.layout.attributes[index].optional
+                && self.stored(index).is_some()
+                && self.member_count(field) == Ok(0)
+            {
+                // With no items, the parser would leave it absent.
+                return None;
+            }
+            let members = self.member_count(field).ok()?;
+            match share {
+                Share::One | Share::Group => Some(members),
+                Share::Take(count) => {
+                    let size = self.take_size(count)?;
+                    (members % size == 0).then(|| members / size)
+                }
+            }
+        });
+        let first = counts.next().unwrap_or(Some(1))?;
+        counts.all(|count| count == Some(first)).then_some(first)
+    }
+
+    fn take_size(&self, attribute: usize) -> Option<usize> {
+        let size = Count::Attribute(attribute).value(self).ok()?;
+        usize::try_from(size).ok().filter(|&size| size > 0)
+    }
+
+    /// Prepares to step through the items of `lists`, and says whether those give whole items.
+    pub(crate) fn start_items(&mut self, lists: Lists) -> bool {
+        self.item.clear();
+        let count = self.item_count(lists);
+        self.items = count.unwrap_or(0);
+        self.item.extend(lists.iter().map(|&(field, _)| (field, 0..0)));
+        count.is_some()
+    }
+
+    /// Narrows `lists` to item `index`, or widens them again after the last. Items go in order.
+    pub(crate) fn enter_item(&mut self, lists: Lists, index: usize) -> bool {
+        if index == self.items {
+            self.item.clear();
+            return false;
+        }
+        for (at, &(field, share)) in lists.iter().enumerate() {
+            let size = match (share, self.layout.value_field(field).map(|found| found.arity)) {
+                (Share::Take(count), _) => self.take_size(count).unwrap_or(0),
+                (Share::Group, Some(Arity::Groups(sizes))) => {
+                    self.sizes(sizes).get(index).map_or(0, |&size| size.max(0) as usize)
+                }
+                _ => 1,
+            };
+            let start = self.item[at].1.end;
+            self.item[at].1 = start..start + size;
+        }
+        true
+    }
+
+    /// Whether the attribute is one of the current item's lists.
+    pub(crate) fn is_item_member(&self, attribute: usize) -> bool {
+        self.share(Field::Attribute(attribute)).is_some()
+    }
+}
+
+impl Subject for View<'_> {
+    fn context(&self) -> &Context {
+        self.ctx()
+    }
+
+    fn layout(&self) -> &'static Layout {
+        self.layout
+    }
+
+    fn value_types(&self, field: Field, out: &mut Types) -> Result<(), Stuck> {
+        let ir = self.op().0;
+        out.extend(self.values(field).iter().map(|&value| ir.type_of(value)));
+        Ok(())
+    }
+
+    fn attribute(&self, index: usize) -> Option<Attribute> {
+        let whole = self.stored(index).or_else(|| self.default(index))?;
+        match self.share(Field::Attribute(index)) {
+            Some(share) => member(self.ctx(), whole, share.start),
+            None => Some(whole),
+        }
+    }
+
+    fn region(&self, index: usize) -> Option<(&Ir, RegionId)> {
+        Some((self.op().0, *self.regions(Some(index)).first()?))
+    }
+
+    fn member_count(&self, field: Field) -> Result<usize, Stuck> {
+        Ok(match field {
+            Field::Attribute(index) => match self.attribute(index) {
+                Some(list) => member_count(self.ctx(), list).ok_or(Stuck::Mismatch)?,
+                None => 0,
+            },
+            Field::Region(index) => self.regions(Some(index)).len(),
+            Field::Successor(index) => self.successors(Some(index)).len(),
+            _ => match self.layout.value_field(field).map(|found| found.arity) {
+                Some(Arity::Groups(sizes)) if self.share(field).is_none() => self.sizes(sizes).len(),
+                _ => self.values(field).len(),
+            },
+        })
+    }
+
+    fn dictionary_len(&self) -> usize {
+        self.dictionary().len()
+    }
+}
