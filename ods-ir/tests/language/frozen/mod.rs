@@ -1,0 +1,7 @@
+//! A spec with every construct of the language, and a program that uses what is generated for it.
+//!
+//! Both stand for what users have written against a release: add to them, and change nothing.
+
+mod api;
+pub(crate) mod base;
+pub(crate) mod every;

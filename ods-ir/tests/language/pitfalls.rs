@@ -1,0 +1,92 @@
+//! Formats that ODS accepts and then gets wrong, and that work here. The checker's own tests have
+//! those that are refused.
+
+use ods_ir::{Builder, Ir};
+
+#[derive(ods_ir::Dialect)]
+#[ods(inline = r#"
+    dialect pit;
+    op Clamp {
+        operand x: I32;
+        attr lo: Optional<I32Attr>;
+        attr hi: Optional<I32Attr>;
+        format $x (`,` `lo` $lo^)? (`,` `hi` $hi^)? attr-dict;
+    }
+    op Both {
+        operand first: Variadic<I32>;
+        operand second: Variadic<I32>;
+        format operands prop-dict attr-dict;
+    }
+    op Wait {
+        operand chan: Optional<I32>;
+        operand limit: Optional<I32>;
+        format (`on` $chan^ (`upto` $limit^)?)? attr-dict;
+    }
+    op Tag {
+        attr tag: I32Attr;
+        format $tag attr-dict;
+    }
+    op Keywords {
+        operand type: I32;
+        attr match: I32Attr;
+        attr self: I32Attr;
+        attr default: I32Attr = 1;
+        format $type $match $self attr-dict;
+    }
+    op Trailing {
+        operand values: Variadic<I32>;
+        format attr-dict $values;
+    }
+    op Word {
+        attr word: Optional<StrAttr>;
+        attr text: Optional<StrAttr>;
+        format attr-dict (keyword($word)^)? ($text^)?;
+    }
+"#)]
+pub(crate) struct Pitfalls;
+
+/// Asserts that ops which may use `%0` print as they are written.
+#[track_caller]
+fn prints_back(ops: &str) {
+    let ops = ops.replace('\n', "\n  ");
+    let text = format!("module {{\n  %0 = \"t.value\"() : () -> i32\n  {ops}\n}}\n\n");
+    assert_eq!(crate::run(&[], &text), Ok(text));
+}
+
+#[test]
+fn the_second_token_decides() {
+    prints_back("pit.clamp %0, hi 2\npit.clamp %0, lo 1\npit.clamp %0, lo 1, hi 2\npit.clamp %0");
+}
+
+#[test]
+fn segment_sizes_are_read_from_the_properties() {
+    prints_back("pit.both %0, %0, %0 <{operandSegmentSizes = array<i32: 2, 1>}>");
+}
+
+#[test]
+fn an_operand_that_no_group_would_print_forces_the_generic_form() {
+    prints_back("\"pit.wait\"(%0) <{operandSegmentSizes = array<i32: 0, 1>}> : (i32) -> ()");
+    prints_back("pit.wait on %0 upto %0\npit.wait on %0\npit.wait");
+}
+
+#[test]
+fn an_attribute_may_not_be_given_twice() {
+    let error = crate::run(&[], "pit.tag 1 {tag = 2 : i32}").unwrap_err();
+    assert!(error.contains("1:1: error: custom op 'pit.tag' attribute 'tag' occurs more than once"), "{error}");
+}
+
+#[test]
+fn fields_may_be_rust_keywords() {
+    let mut ir = Ir::new(crate::context());
+    let b = &mut Builder::new(&mut ir);
+    let block = b.create_block();
+    let value = b.add_argument(block, ods_ir::Type::I32, ods_ir::Location::UNKNOWN);
+    let op = KeywordsOp::new(b, value, 2, 3);
+    assert_eq!((op.r#type(b), op.r#match(b), op.self_(b), op.default(b)), (value, 2, 3, 1));
+}
+
+#[test]
+fn an_empty_tail_leaves_the_next_op_alone() {
+    prints_back("pit.trailing \n%1:2 = \"t.two\"() : () -> (i32, i32)\npit.trailing %1#0, %1#1\n%2 = \"t.one\"() : () -> i32");
+    prints_back("pit.word\npit.word\n\"t.next\"() : () -> ()\npit.word\nmodule {\n}\npit.word module \"text\"");
+}
