@@ -42,6 +42,12 @@ pub trait Op: Copy + 'static {
     fn from_id(op: OpId) -> Self;
 }
 
+impl<T: Op> From<T> for OpId {
+    fn from(op: T) -> Self {
+        op.id()
+    }
+}
+
 /// The set of an op's traits that the verifier and the general passes act on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Traits(u32);

@@ -163,7 +163,9 @@ impl Job<'_> {
         let Some((ir, module)) = module else {
             return Ok(None);
         };
-        ir.print(module, &self.flags.print, &mut *output)?;
+        let is_verified = self.flags.verify_each || self.flags.passes.is_empty();
+        let options = self.flags.print.clone().assume_verified(is_verified);
+        ir.print(module, &options, &mut *output)?;
         output.write_all(b"\n")?;
         Ok(Some(ir))
     }

@@ -20,6 +20,7 @@ pub struct PrintOptions {
     pub(super) debug_info: bool,
     pub(super) local_scope: bool,
     pub(super) explain_generic: bool,
+    assume_verified: bool,
 }
 
 impl PrintOptions {
@@ -58,13 +59,23 @@ impl PrintOptions {
             ..self
         }
     }
+
+    /// Saves the printer from verifying the op first. The custom form of an invalid op may not read
+    /// back as that op, or may panic in a hook.
+    #[must_use]
+    pub fn assume_verified(self, assume_verified: bool) -> Self {
+        Self {
+            assume_verified,
+            ..self
+        }
+    }
 }
 
 impl Ir {
     /// Writes `op` as MLIR text. The output is buffered here, so `output` need not be.
     ///
     /// An op with no parent prints as a whole file. Any other prints with no aliases and no final
-    /// newline. An op that lacks what its custom form needs prints in generic form.
+    /// newline. An op that does not verify prints in generic form, with all that it holds.
     ///
     /// # Errors
     ///
@@ -91,6 +102,9 @@ fn print(
     options: &PrintOptions,
     output: &mut (dyn io::Write + Send),
 ) -> io::Result<()> {
+    // A custom form leaves out what the verifier implies.
+    let generic = options.generic || !options.assume_verified && ir.verify(op).is_err();
+    let options = &options.clone().generic(generic);
     let mut root = op;
     while !(options.local_scope && ir.traits(root).contains(Traits::ISOLATED_FROM_ABOVE))
         && let Some(parent) = ir.parent_op(root)

@@ -164,11 +164,6 @@ impl<'a> OpPrinter<'a> {
             .definition(op)
             .filter(|definition| !self.options.generic && definition.print.is_some())
             .ok_or(Generic::NoCustomForm)?;
-        if !(definition.well_formed)(ir, op) {
-            return Err(Generic::Failed(
-                "the op has the fields that its definition requires",
-            ));
-        }
         if let Some(fits) = definition.fits {
             fits(ir, op).map_err(Generic::Failed)?;
         }
