@@ -14,7 +14,9 @@ pub trait Interface: 'static {}
 impl Ir {
     fn declared(&self, op: OpId, wanted: TypeId) -> Option<&'static dyn Any> {
         let mut listed = self.definition(op)?.interfaces.iter();
-        listed.find(|(id, _)| id() == wanted).map(|&(_, found)| found as &dyn Any)
+        listed
+            .find(|(id, _)| id() == wanted)
+            .map(|&(_, found)| found as &dyn Any)
     }
 
     /// Whether the op's spec lists the trait `T`. For built-in traits, see [`Ir::has_traits`].
@@ -48,7 +50,9 @@ impl Ir {
     /// assert_eq!(ir.interface::<dyn Cost>(op).map(|op| op.cycles()), Some(100));
     /// ```
     pub fn interface<I: Interface + ?Sized>(&self, op: OpId) -> Option<Box<I>> {
-        let Implementation(make) = self.declared(op, TypeId::of::<I>())?.downcast_ref::<Implementation<I>>()?;
+        let Implementation(make) = self
+            .declared(op, TypeId::of::<I>())?
+            .downcast_ref::<Implementation<I>>()?;
         (self.definition(op)?.well_formed)(self, op).then(|| make(op))
     }
 }

@@ -18,11 +18,18 @@ impl ModuleOp {
 impl Verify for ModuleOp {
     fn verify(self, ir: &Ir) -> Result<(), Diagnostic> {
         let entries = ir.discardable_attributes(self.id()).as_dictionary(ir);
-        let mut names = entries.into_iter().flatten().map(|entry| entry.name.as_str(ir));
-        names.find(|name| !name.contains('.')).map_or(Ok(()), |name| {
-            let message = format!("can only contain attributes with dialect-prefixed names, found: '{name}'");
-            Err(ir.op_error(self.id(), message))
-        })
+        let mut names = entries
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.name.as_str(ir));
+        names
+            .find(|name| !name.contains('.'))
+            .map_or(Ok(()), |name| {
+                let message = format!(
+                    "can only contain attributes with dialect-prefixed names, found: '{name}'"
+                );
+                Err(ir.op_error(self.id(), message))
+            })
     }
 }
 

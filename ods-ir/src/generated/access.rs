@@ -23,19 +23,28 @@ pub fn optional_value(ir: &Ir, op: OpId, field: Field) -> Option<Value> {
 #[track_caller]
 pub fn value(ir: &Ir, op: OpId, field: Field) -> Value {
     let Some(value) = optional_value(ir, op, field) else {
-        panic!("'{}' has lost an operand or result that its definition requires", ir.name(op));
+        panic!(
+            "'{}' has lost an operand or result that its definition requires",
+            ir.name(op)
+        );
     };
     value
 }
 
 pub fn value_groups(ir: &Ir, op: OpId, field: Field) -> Vec<&[Value]> {
-    View::of_op(ir, op).groups(field).into_iter().flatten().collect()
+    View::of_op(ir, op)
+        .groups(field)
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// The entry arguments of a region from `position` on; none if it has no block or too few.
 pub fn arguments_from(ir: &Ir, op: OpId, region: usize, position: usize) -> &[Value] {
     let entry = ir.entry_block(ir.regions(op)[region]);
-    entry.and_then(|entry| ir.arguments(entry).get(position..)).unwrap_or_default()
+    entry
+        .and_then(|entry| ir.arguments(entry).get(position..))
+        .unwrap_or_default()
 }
 
 /// The attribute, or its default.
@@ -73,10 +82,16 @@ pub fn set_operands(ir: &mut Ir, op: OpId, index: usize, groups: &[&[Value]]) {
         set_attribute(ir, op, attribute, Some(sizes));
     };
     if let Some(attribute) = layout.operand_sizes {
-        store(attribute, ranges.iter().map(|range| range.len() as i32).collect());
+        store(
+            attribute,
+            ranges.iter().map(|range| range.len() as i32).collect(),
+        );
     }
     if let Arity::Groups(attribute) = layout.operands[index].arity {
-        store(attribute, groups.iter().map(|group| group.len() as i32).collect());
+        store(
+            attribute,
+            groups.iter().map(|group| group.len() as i32).collect(),
+        );
     }
 }
 
@@ -95,7 +110,10 @@ pub fn forwarded_operands(ir: &Ir, op: OpId, successor: usize) -> Range<usize> {
     let Some(&size) = sizes.get(group) else {
         return all.end..all.end;
     };
-    let skipped: usize = sizes[..group].iter().map(|&size| size.max(0) as usize).sum();
+    let skipped: usize = sizes[..group]
+        .iter()
+        .map(|&size| size.max(0) as usize)
+        .sum();
     let start = all.end.min(all.start + skipped);
     start..all.end.min(start + size.max(0) as usize)
 }
@@ -178,7 +196,17 @@ pub mod write {
         Attribute::symbol_ref(ctx, name, &[])
     }
 
-    pub fn each<T: Copy>(ctx: &Context, members: &[T], write: impl Fn(T) -> Attribute) -> Attribute {
-        Attribute::array(ctx, &members.iter().map(|&member| write(member)).collect::<Vec<_>>())
+    pub fn each<T: Copy>(
+        ctx: &Context,
+        members: &[T],
+        write: impl Fn(T) -> Attribute,
+    ) -> Attribute {
+        Attribute::array(
+            ctx,
+            &members
+                .iter()
+                .map(|&member| write(member))
+                .collect::<Vec<_>>(),
+        )
     }
 }

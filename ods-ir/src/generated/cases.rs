@@ -42,7 +42,11 @@ impl Cases {
         if let Some(&(word, _)) = self.cases.iter().find(|&&(_, value)| value == bits) {
             return SmallVec::from_slice(&[word]);
         }
-        let groups = self.cases.iter().rev().filter(|case| case.1.count_ones() > 1);
+        let groups = self
+            .cases
+            .iter()
+            .rev()
+            .filter(|case| case.1.count_ones() > 1);
         let flags = self.cases.iter().filter(|case| case.1.count_ones() == 1);
         let (mut words, mut left) = (SmallVec::new(), bits);
         for &(word, value) in groups.chain(flags) {
@@ -73,7 +77,10 @@ impl Cases {
 
     pub(crate) fn parse(&self, parser: &mut Parser<'_>) -> ParseResult<Attribute> {
         let mut bits = self.parse_word(parser)?;
-        while self.separator.is_some_and(|separator| parser.text() == separator.trim()) {
+        while self
+            .separator
+            .is_some_and(|separator| parser.text() == separator.trim())
+        {
             parser.advance();
             bits |= self.parse_word(parser)?;
         }
@@ -88,7 +95,12 @@ impl Cases {
             _ => return Err(parser.error(self.expected(""))),
         };
         let written = String::from_utf8_lossy(&written);
-        let find = |word: &str| self.cases.iter().find(|case| case.0 == word).map(|case| case.1);
+        let find = |word: &str| {
+            self.cases
+                .iter()
+                .find(|case| case.0 == word)
+                .map(|case| case.1)
+        };
         // A string may hold any number of flags.
         let flags = || {
             let words = written.split(self.separator?.trim()).map(str::trim);

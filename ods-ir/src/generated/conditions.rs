@@ -61,7 +61,12 @@ pub fn fits(ir: &Ir, op: OpId, conditions: &[Condition]) -> Result<(), &'static 
     View::of_op(ir, op).check(conditions)
 }
 
-pub(crate) fn compare(of: &dyn Subject, left: &Count, comparison: Comparison, right: &Count) -> bool {
+pub(crate) fn compare(
+    of: &dyn Subject,
+    left: &Count,
+    comparison: Comparison,
+    right: &Count,
+) -> bool {
     let (Ok(left), Ok(right)) = (left.value(of), right.value(of)) else {
         return false;
     };
@@ -80,7 +85,9 @@ impl View<'_> {
         for Condition(test, text) in conditions {
             match *test {
                 Test::AnyOf(branches) => self.check_any(branches)?,
-                Test::IfAnyPresent(fields, inner) if self.any_present(fields) => self.check(inner)?,
+                Test::IfAnyPresent(fields, inner) if self.any_present(fields) => {
+                    self.check(inner)?
+                }
                 Test::Items(lists, inner) => {
                     let mut view = self.clone();
                     view.start_items(lists).then_some(()).ok_or(*text)?;
@@ -128,29 +135,40 @@ impl View<'_> {
             Test::Readable(index) => self.attribute(index).is_some(),
             Test::Is(index, ref literal) => self.attribute(index) == Some(literal.build(ctx)),
             Test::Types(ref equation) => equation.holds(self),
-            Test::Compare(ref left, comparison, ref right) => compare(self, left, comparison, right),
+            Test::Compare(ref left, comparison, ref right) => {
+                compare(self, left, comparison, right)
+            }
             Test::NoLeadingFunction(ref list) => list
                 .types(self, 0)
                 .is_ok_and(|types| types.first().is_none_or(|ty| ty.as_function(ctx).is_none())),
-            Test::Writable(index, ref spelling, members) => self.attribute(index).is_none_or(|value| {
-                let can_write = |&value: &Attribute| spelling.can_write(ctx, value, self.is_item_member(index));
-                match value.as_array(ctx) {
-                    Some(list) if members => list.iter().all(can_write),
-                    _ => can_write(&value),
-                }
-            }),
+            Test::Writable(index, ref spelling, members) => {
+                self.attribute(index).is_none_or(|value| {
+                    let can_write = |&value: &Attribute| {
+                        spelling.can_write(ctx, value, self.is_item_member(index))
+                    };
+                    match value.as_array(ctx) {
+                        Some(list) if members => list.iter().all(can_write),
+                        _ => can_write(&value),
+                    }
+                })
+            }
             Test::Mixed(operand, index) => {
-                let sizes = self.attribute(index).and_then(|sizes| sizes.as_i64_array(ctx));
+                let sizes = self
+                    .attribute(index)
+                    .and_then(|sizes| sizes.as_i64_array(ctx));
                 let dynamic = sizes.map(|sizes| sizes.iter().filter(|&&s| s == DYNAMIC).count());
                 dynamic == Some(self.values(Field::Operand(operand)).len())
             }
             Test::Complete(index) => {
                 let (ir, op) = self.op();
                 let has_block = |&region| ir.entry_block(region).is_some();
-                !ir.has_traits(op, Traits::SINGLE_BLOCK) || self.regions(Some(index)).iter().all(has_block)
+                !ir.has_traits(op, Traits::SINGLE_BLOCK)
+                    || self.regions(Some(index)).iter().all(has_block)
             }
             Test::Arguments(region, bindings) => self.has_arguments(region, bindings).is_some(),
-            Test::Wrapped(region) => self.wrapped_op(region).is_some_and(|inner| self.shares_location(inner)),
+            Test::Wrapped(region) => self
+                .wrapped_op(region)
+                .is_some_and(|inner| self.shares_location(inner)),
             Test::Signature(signature) => signature.fits(self),
             Test::Custom(fits, fields) => fits(&CustomFields::new(self.clone(), fields)),
             Test::AnyOf(_) | Test::IfAnyPresent(..) | Test::Items(..) => true,

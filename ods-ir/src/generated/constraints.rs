@@ -84,6 +84,19 @@ pub(crate) fn is_scalable(ctx: &Context, ty: Type) -> bool {
     matches!(ty.kind(ctx), TypeKind::Vector { scalable, .. } if scalable.contains(&true))
 }
 
+/// Whether a ranked type is no more than its shape and element, so that a term can rebuild it.
+fn is_plain(ctx: &Context, ty: Type) -> bool {
+    match *ty.kind(ctx) {
+        TypeKind::Tensor { encoding, .. } => encoding.is_none(),
+        TypeKind::MemRef {
+            layout,
+            memory_space,
+            ..
+        } => layout.is_none() && memory_space.is_none(),
+        _ => !is_scalable(ctx, ty),
+    }
+}
+
 impl TypeTest {
     pub fn accepts(&self, ctx: &Context, ty: Type) -> bool {
         let element_passes =
@@ -114,11 +127,13 @@ impl TypeTest {
                 };
                 is_container && element_passes(element)
             }
-            Self::Rank(least, most) => ty.shape(ctx).is_some_and(|s| is_within(s.len(), least, most)),
+            Self::Rank(least, most) => ty
+                .shape(ctx)
+                .is_some_and(|s| is_within(s.len(), least, most)),
             Self::StaticShape => ty.shape(ctx).is_some_and(|shape| !shape.contains(&DYNAMIC)),
             Self::Shape(sizes) => ty.shape(ctx).is_some_and(|shape| {
                 let sizes = sizes.iter().map(|size| size.unwrap_or(DYNAMIC));
-                sizes.eq(shape.iter().copied())
+                sizes.eq(shape.iter().copied()) && is_plain(ctx, ty)
             }),
             Self::ElementCount(count) => ty.element_count(ctx) == Some(count),
             Self::Scalable => is_scalable(ctx, ty),
@@ -242,12 +257,19 @@ pub(crate) fn member(ctx: &Context, list: Attribute, index: usize) -> Option<Att
     }
 }
 
-fn parameters_pass(ctx: &Context, found: Option<&[Option<Attribute>]>, tests: &[AttributeTest]) -> bool {
+fn parameters_pass(
+    ctx: &Context,
+    found: Option<&[Option<Attribute>]>,
+    tests: &[AttributeTest],
+) -> bool {
     found.is_some_and(|found| {
-        tests.iter().zip(found).all(|(test, parameter)| match *parameter {
-            Some(value) => test.accepts(ctx, value),
-            None => matches!(test, AttributeTest::Any),
-        })
+        tests
+            .iter()
+            .zip(found)
+            .all(|(test, parameter)| match *parameter {
+                Some(value) => test.accepts(ctx, value),
+                None => matches!(test, AttributeTest::Any),
+            })
     })
 }
 
@@ -261,5 +283,6 @@ fn is_opaque_named(ctx: &Context, item: &Opaque, name: &str) -> bool {
     };
     let continues_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.$".contains(byte);
     let rest = item.body().strip_prefix(mnemonic.as_bytes());
-    dialect == item.dialect(ctx) && rest.is_some_and(|rest| !rest.first().is_some_and(continues_word))
+    dialect == item.dialect(ctx)
+        && rest.is_some_and(|rest| !rest.first().is_some_and(continues_word))
 }

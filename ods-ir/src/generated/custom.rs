@@ -25,14 +25,22 @@ struct Arguments(&'static [Field]);
 impl Arguments {
     #[track_caller]
     fn values(self, argument: usize) -> Field {
-        let field = self.0.get(argument).filter(|field| field.values().is_some());
+        let field = self
+            .0
+            .get(argument)
+            .filter(|field| field.values().is_some());
         *field.unwrap_or_else(|| wrong_kind(argument, "an operand or result"))
     }
 
     #[track_caller]
     fn index(self, argument: usize, kind: fn(usize) -> Field, noun: &str) -> usize {
         match self.0.get(argument) {
-            Some(&field @ (Field::Operand(at) | Field::Attribute(at) | Field::Region(at) | Field::Successor(at))) if field == kind(at) => at,
+            Some(
+                &field @ (Field::Operand(at)
+                | Field::Attribute(at)
+                | Field::Region(at)
+                | Field::Successor(at)),
+            ) if field == kind(at) => at,
             _ => wrong_kind(argument, noun),
         }
     }
@@ -48,15 +56,26 @@ pub struct CustomParser<'p, 'a> {
 }
 
 impl FormParser<'_, '_> {
-    pub fn custom(&mut self, parse: fn(&mut CustomParser<'_, '_>) -> ParseResult, fields: &'static [Field]) -> ParseResult {
-        parse(&mut CustomParser { form: self.reborrow(), arguments: Arguments(fields) })
+    pub fn custom(
+        &mut self,
+        parse: fn(&mut CustomParser<'_, '_>) -> ParseResult,
+        fields: &'static [Field],
+    ) -> ParseResult {
+        parse(&mut CustomParser {
+            form: self.reborrow(),
+            arguments: Arguments(fields),
+        })
     }
 }
 
 impl CustomParser<'_, '_> {
     /// Reads `%name`, and adds it to an operand.
     pub fn parse_operand(&mut self, argument: usize) -> ParseResult {
-        self.form.operand(Field::Operand(self.arguments.index(argument, Field::Operand, "an operand")))
+        self.form.operand(Field::Operand(self.arguments.index(
+            argument,
+            Field::Operand,
+            "an operand",
+        )))
     }
 
     /// Ends a group of a variadic of variadics, which holds its last `size` members.
@@ -66,39 +85,68 @@ impl CustomParser<'_, '_> {
 
     /// Reads `{ ... }` into a region.
     pub fn parse_region(&mut self, argument: usize) -> ParseResult {
-        self.form.region(Some(self.arguments.index(argument, Field::Region, "a region")))
+        self.form.region(Some(self.arguments.index(
+            argument,
+            Field::Region,
+            "a region",
+        )))
     }
 
     /// Reads `^name` into a successor.
     pub fn parse_successor(&mut self, argument: usize) -> ParseResult {
-        self.form.successor(Some(self.arguments.index(argument, Field::Successor, "a successor")))
+        self.form.successor(Some(self.arguments.index(
+            argument,
+            Field::Successor,
+            "a successor",
+        )))
     }
 
     /// Gives the next value of an operand or result its type.
     pub fn push_type(&mut self, argument: usize, ty: Type) {
-        let group = self.form.state.parts.group_mut(self.arguments.values(argument));
+        let group = self
+            .form
+            .state
+            .parts
+            .group_mut(self.arguments.values(argument));
         group.types.push(ty);
         group.typed = true;
     }
 
     /// Sets an attribute or parameter. It is an error if the text has given it already.
     pub fn set_attribute(&mut self, argument: usize, value: Attribute) -> ParseResult {
-        self.form.store(self.arguments.index(argument, Field::Attribute, "an attribute"), value)
+        self.form.store(
+            self.arguments
+                .index(argument, Field::Attribute, "an attribute"),
+            value,
+        )
     }
 
     /// An attribute or parameter, if it has been read.
     pub fn attribute(&self, argument: usize) -> Option<Attribute> {
-        self.form.state.parts.attributes[self.arguments.index(argument, Field::Attribute, "an attribute")]
+        self.form.state.parts.attributes[self.arguments.index(
+            argument,
+            Field::Attribute,
+            "an attribute",
+        )]
     }
 
     /// The types of an operand or result that have been read.
     pub fn types(&self, argument: usize) -> &[Type] {
-        &self.form.state.parts.group(self.arguments.values(argument)).types
+        &self
+            .form
+            .state
+            .parts
+            .group(self.arguments.values(argument))
+            .types
     }
 
     /// How many values of an operand have been read.
     pub fn operand_count(&self, argument: usize) -> usize {
-        self.form.state.parts.group(self.arguments.values(argument)).count
+        self.form
+            .state
+            .parts
+            .group(self.arguments.values(argument))
+            .count
     }
 }
 
@@ -127,7 +175,10 @@ pub struct CustomFields<'v> {
 
 impl<'v> CustomFields<'v> {
     pub(super) fn new(view: View<'v>, fields: &'static [Field]) -> Self {
-        Self { view, arguments: Arguments(fields) }
+        Self {
+            view,
+            arguments: Arguments(fields),
+        }
     }
 
     /// The context of the types and attributes.
@@ -154,17 +205,28 @@ impl<'v> CustomFields<'v> {
 
     /// An attribute or parameter, or its default.
     pub fn attribute(&self, argument: usize) -> Option<Attribute> {
-        self.view.attribute(self.arguments.index(argument, Field::Attribute, "an attribute"))
+        self.view.attribute(
+            self.arguments
+                .index(argument, Field::Attribute, "an attribute"),
+        )
     }
 
     /// The regions of a region field.
     pub fn regions(&self, argument: usize) -> &'v [RegionId] {
-        self.view.regions(Some(self.arguments.index(argument, Field::Region, "a region")))
+        self.view.regions(Some(self.arguments.index(
+            argument,
+            Field::Region,
+            "a region",
+        )))
     }
 
     /// The blocks of a successor field.
     pub fn successors(&self, argument: usize) -> &'v [BlockId] {
-        self.view.successors(Some(self.arguments.index(argument, Field::Successor, "a successor")))
+        self.view.successors(Some(self.arguments.index(
+            argument,
+            Field::Successor,
+            "a successor",
+        )))
     }
 }
 
@@ -176,7 +238,10 @@ pub struct CustomPrinter<'p, 'a> {
 
 impl FormPrinter<'_, '_> {
     pub fn custom(&mut self, print: fn(&mut CustomPrinter<'_, '_>), fields: &'static [Field]) {
-        print(&mut CustomPrinter { form: self.reborrow(), arguments: Arguments(fields) });
+        print(&mut CustomPrinter {
+            form: self.reborrow(),
+            arguments: Arguments(fields),
+        });
     }
 }
 
@@ -218,18 +283,24 @@ impl DerefMut for CustomPrinter<'_, '_> {
 
 impl fmt::Debug for CustomParser<'_, '_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_tuple("CustomParser").field(&self.arguments.0).finish()
+        out.debug_tuple("CustomParser")
+            .field(&self.arguments.0)
+            .finish()
     }
 }
 
 impl fmt::Debug for CustomFields<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_tuple("CustomFields").field(&self.arguments.0).finish()
+        out.debug_tuple("CustomFields")
+            .field(&self.arguments.0)
+            .finish()
     }
 }
 
 impl fmt::Debug for CustomPrinter<'_, '_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_tuple("CustomPrinter").field(&self.arguments.0).finish()
+        out.debug_tuple("CustomPrinter")
+            .field(&self.arguments.0)
+            .finish()
     }
 }

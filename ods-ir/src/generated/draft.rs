@@ -20,7 +20,12 @@ pub struct Draft {
 impl Draft {
     pub fn new(definition: &'static OpDefinition) -> Self {
         let parts = Parts::new(definition.layout);
-        Self { definition, parts, operands: SmallVec::new(), variadic_regions: 0 }
+        Self {
+            definition,
+            parts,
+            operands: SmallVec::new(),
+            variadic_regions: 0,
+        }
     }
 
     pub fn operands(&mut self, index: usize, groups: &[&[Value]]) {
@@ -34,7 +39,10 @@ impl Draft {
     pub fn results(&mut self, index: usize, groups: &[&[Type]]) {
         self.parts.group_mut(Field::Result(index)).typed = true;
         for group in groups {
-            self.parts.group_mut(Field::Result(index)).types.extend_from_slice(group);
+            self.parts
+                .group_mut(Field::Result(index))
+                .types
+                .extend_from_slice(group);
             self.end_group(Field::Result(index), group.len());
         }
     }
@@ -65,7 +73,10 @@ impl Draft {
     pub fn create(&mut self, builder: &mut Builder<'_>) -> OpId {
         let (definition, layout) = (self.definition, self.parts.layout);
         let Some(name) = builder.registered_op(definition) else {
-            panic!("cannot build '{}': its dialect is not registered in this context", definition.name);
+            panic!(
+                "cannot build '{}': its dialect is not registered in this context",
+                definition.name
+            );
         };
         let result_types = self.result_types(builder);
         for (index, sizes) in self.parts.size_attributes(builder) {
@@ -76,14 +87,21 @@ impl Draft {
         for (field, &value) in layout.attributes.iter().zip(&self.parts.attributes) {
             match field.slot {
                 Some(slot) => slots[slot] = value,
-                None => discardable
-                    .extend(value.map(|value| NamedAttribute { name: builder.identifier(field.name), value })),
+                None => discardable.extend(value.map(|value| NamedAttribute {
+                    name: builder.identifier(field.name),
+                    value,
+                })),
             }
         }
         let mut regions = SmallVec::<[_; 2]>::new();
         for field in layout.regions {
-            let single = definition.traits.contains(Traits::SINGLE_BLOCK) && field.blocks.1.is_none();
-            for _ in 0..if field.variadic { self.variadic_regions } else { 1 } {
+            let single =
+                definition.traits.contains(Traits::SINGLE_BLOCK) && field.blocks.1.is_none();
+            for _ in 0..if field.variadic {
+                self.variadic_regions
+            } else {
+                1
+            } {
                 let region = builder.create_region();
                 if single || field.blocks == (1, Some(1)) {
                     let block = builder.create_block();
@@ -92,10 +110,18 @@ impl Draft {
                 regions.push(region);
             }
         }
-        let successors: SmallVec<[_; 2]> = self.parts.successors.iter().flatten().copied().collect();
+        let successors: SmallVec<[_; 2]> =
+            self.parts.successors.iter().flatten().copied().collect();
         let dictionary = Attribute::dictionary_from(builder, &mut discardable);
-        let new = NewOp::new(name).operands(&self.operands).result_types(&result_types);
-        builder.create(new.slots(&slots).discardable(dictionary).regions(&regions).successors(&successors))
+        let new = NewOp::new(name)
+            .operands(&self.operands)
+            .result_types(&result_types);
+        builder.create(
+            new.slots(&slots)
+                .discardable(dictionary)
+                .regions(&regions)
+                .successors(&successors),
+        )
     }
 
     /// A type that the operands leave no way to work out becomes `none`, for the verifier to report.
@@ -106,7 +132,8 @@ impl Draft {
             for index in 0..layout.operands.len() {
                 let group = self.parts.group_mut(Field::Operand(index));
                 let values = operands.by_ref().take(group.count);
-                (group.types, group.typed) = (values.map(|&value| builder.type_of(value)).collect(), true);
+                (group.types, group.typed) =
+                    (values.map(|&value| builder.type_of(value)).collect(), true);
             }
             for step in layout.inferred.chunks(1) {
                 let _ = self.parts.solve(builder, Some(builder), &[step]);
@@ -130,10 +157,16 @@ pub fn materialize_constant(
     value: Attribute,
     ty: Type,
 ) -> Option<OpId> {
-    let constants = dialect.ops.iter().filter(|op| op.traits.contains(Traits::CONSTANT_LIKE));
+    let constants = dialect
+        .ops
+        .iter()
+        .filter(|op| op.traits.contains(Traits::CONSTANT_LIKE));
     constants.copied().find_map(|definition| {
         let layout = definition.layout;
-        let index = layout.attributes.iter().position(|field| field.name == "value")?;
+        let index = layout
+            .attributes
+            .iter()
+            .position(|field| field.name == "value")?;
         if !layout.attributes[index].test.accepts(builder, value)
             || !layout.results.first()?.test.accepts(builder, ty)
         {

@@ -15,13 +15,20 @@ use crate::parse::{OpParser, ParseError, ParseResult, PendingOp};
 use crate::{Attribute, DenseElements, NamedAttribute, OpName};
 
 /// Reads the custom form of the op `name`, whose name is written at `offset`.
-pub(crate) fn parse_form(parser: &mut OpParser<'_>, name: OpName, offset: u32) -> ParseResult<Box<PendingOp>> {
+pub(crate) fn parse_form(
+    parser: &mut OpParser<'_>,
+    name: OpName,
+    offset: u32,
+) -> ParseResult<Box<PendingOp>> {
     let mut pending = parser.take_pending(name, offset);
     if let Some(definition) = parser.context().op_info(name).definition
         && let Some(parse) = definition.parse
     {
         let state = &mut State::new(definition.layout, offset as usize);
-        let mut form = FormParser { input: Input::Op(parser, &mut pending), state };
+        let mut form = FormParser {
+            input: Input::Op(parser, &mut pending),
+            state,
+        };
         parse(&mut form)?;
         form.finish_op()?;
     }
@@ -34,7 +41,11 @@ impl FormParser<'_, '_> {
             Input::Op(parser, _) => Some(&*parser.ir),
             Input::Parameters(_) => None,
         };
-        Unfinished { parts, ctx: self.context(), ir }
+        Unfinished {
+            parts,
+            ctx: self.context(),
+            ir,
+        }
     }
 
     fn finish_op(&mut self) -> ParseResult {
@@ -44,7 +55,9 @@ impl FormParser<'_, '_> {
         let Input::Op(parser, _) = &self.input else {
             return Ok(());
         };
-        let State { parts, derivations, .. } = &mut *self.state;
+        let State {
+            parts, derivations, ..
+        } = &mut *self.state;
         parts.distribute(parser.ir);
         if let Err((field, stuck)) = parts.solve(parser.ir, Some(parser.ir), derivations) {
             return Err(self.underivable(&self.state.parts, field, stuck));
@@ -69,8 +82,18 @@ impl FormParser<'_, '_> {
     #[cold]
     fn underivable(&self, parts: &Parts, field: Field, stuck: Stuck) -> ParseError {
         let (ctx, layout) = (self.context(), parts.layout);
-        let mut groups = [Side::Operands, Side::Results].into_iter().flat_map(|side| layout.fields(side).iter().zip(parts.side(side)));
-        let misfit = groups.find_map(|(field, group)| Some((field, group.types.iter().find(|&&ty| !field.test.accepts(ctx, ty))?)));
+        let mut groups = [Side::Operands, Side::Results]
+            .into_iter()
+            .flat_map(|side| layout.fields(side).iter().zip(parts.side(side)));
+        let misfit = groups.find_map(|(field, group)| {
+            Some((
+                field,
+                group
+                    .types
+                    .iter()
+                    .find(|&&ty| !field.test.accepts(ctx, ty))?,
+            ))
+        });
         let name = match field {
             Field::Attribute(index) => layout.attributes[index].name,
             _ => layout.value_field(field).map_or("", |field| field.name),
@@ -81,9 +104,18 @@ impl FormParser<'_, '_> {
                 Some(name) => format!("expects a {name} terminator"),
                 None => "expects its region to end in a terminator".to_owned(),
             },
-            (Stuck::TooManyTypes, _) => format!("would have more than the limit of {MAX_REPEATED_TYPES} repeated types"),
-            (_, Some((field, ty))) => format!("'{}' must be {}, but got '{}'", field.name, field.description, ty.display(ctx)),
-            (_, None) if name.is_empty() => "cannot work out the result type from what is written".to_owned(),
+            (Stuck::TooManyTypes, _) => {
+                format!("would have more than the limit of {MAX_REPEATED_TYPES} repeated types")
+            }
+            (_, Some((field, ty))) => format!(
+                "'{}' must be {}, but got '{}'",
+                field.name,
+                field.description,
+                ty.display(ctx)
+            ),
+            (_, None) if name.is_empty() => {
+                "cannot work out the result type from what is written".to_owned()
+            }
             (_, None) => format!("cannot work out the type of '{name}' from what is written"),
         })
     }
@@ -101,7 +133,10 @@ impl FormParser<'_, '_> {
         }
         for (index, field) in self.state.parts.layout.attributes.iter().enumerate() {
             let members = self.item_members(index);
-            let is_needed = field.elided && !field.optional && field.default.is_none() && self.state.parts.attributes[index].is_none();
+            let is_needed = field.elided
+                && !field.optional
+                && field.default.is_none()
+                && self.state.parts.attributes[index].is_none();
             if (is_needed || !members.is_empty())
                 && let Some(list) = field.test.collect(ctx, &members)
                 && !self.stores_sizes(index)
@@ -116,7 +151,8 @@ impl FormParser<'_, '_> {
     fn stores_sizes(&self, index: usize) -> bool {
         let layout = self.state.parts.layout;
         let mut fields = layout.operands.iter().chain(layout.results);
-        [layout.operand_sizes, layout.result_sizes].contains(&Some(index)) || fields.any(|field| field.arity == Arity::Groups(index))
+        [layout.operand_sizes, layout.result_sizes].contains(&Some(index))
+            || fields.any(|field| field.arity == Arity::Groups(index))
     }
 
     fn item_members(&self, index: usize) -> Vec<Attribute> {
@@ -129,17 +165,33 @@ impl FormParser<'_, '_> {
         let ctx = self.context();
         while let Some(&(index, _)) = self.state.members.first() {
             let name = self.state.parts.layout.attributes[index].name;
-            let ty = self.state.parts.attribute_types.iter().find(|known| known.0 == index);
-            let ty = ty.ok_or_else(|| self.underivable(&self.state.parts, Field::Attribute(index), Stuck::Unknown))?.1;
+            let ty = self
+                .state
+                .parts
+                .attribute_types
+                .iter()
+                .find(|known| known.0 == index);
+            let ty = ty
+                .ok_or_else(|| {
+                    self.underivable(&self.state.parts, Field::Attribute(index), Stuck::Unknown)
+                })?
+                .1;
             let element = ty.element_type(ctx).unwrap_or(ty);
             let is_integer = element.integer_storage(ctx).is_some();
-            let members = self.item_members(index).into_iter().map(|member| match integer_value(ctx, member) {
-                Some(value) if is_integer => checked_integer(ctx, element, value),
-                _ => Some(member),
+            let members = self.item_members(index).into_iter().map(|member| {
+                match integer_value(ctx, member) {
+                    Some(value) if is_integer => checked_integer(ctx, element, value),
+                    _ => Some(member),
+                }
             });
-            let elements = members.collect::<Option<Vec<_>>>().and_then(|members| DenseElements::new(ctx, ty, &members));
+            let elements = members
+                .collect::<Option<Vec<_>>>()
+                .and_then(|members| DenseElements::new(ctx, ty, &members));
             let Some(elements) = elements else {
-                return Err(self.error(format_args!("has a value in '{name}' that is out of range for '{}'", element.display(ctx))));
+                return Err(self.error(format_args!(
+                    "has a value in '{name}' that is out of range for '{}'",
+                    element.display(ctx)
+                )));
             };
             self.store(index, Attribute::dense(ctx, elements))?;
             self.state.members.retain(|member| member.0 != index);
@@ -153,8 +205,16 @@ impl FormParser<'_, '_> {
             if let Test::Compare(left, comparison, right) = test
                 && known(left)
                 && known(right)
-                && !matches!((left, right), (Count::Dictionary, _) | (_, Count::Dictionary))
-                && !compare(&self.unfinished(&self.state.parts), left, *comparison, right)
+                && !matches!(
+                    (left, right),
+                    (Count::Dictionary, _) | (_, Count::Dictionary)
+                )
+                && !compare(
+                    &self.unfinished(&self.state.parts),
+                    left,
+                    *comparison,
+                    right,
+                )
             {
                 return Err(self.error(format_args!("expects {text}")));
             }
@@ -164,9 +224,14 @@ impl FormParser<'_, '_> {
 
     fn check_takes(&self) -> ParseResult {
         for &(count, found, offset) in &self.state.takes {
-            if Count::Attribute(count).value(&self.unfinished(&self.state.parts)) != Ok(found as i64) {
+            if Count::Attribute(count).value(&self.unfinished(&self.state.parts))
+                != Ok(found as i64)
+            {
                 let name = self.state.parts.layout.attributes[count].name;
-                return Err(self.error_at(offset, format_args!("expects as many operands here as '{name}' says, but got {found}")));
+                return Err(self.error_at(
+                    offset,
+                    format_args!("expects as many operands here as '{name}' says, but got {found}"),
+                ));
             }
         }
         Ok(())
@@ -175,11 +240,22 @@ impl FormParser<'_, '_> {
     /// The types of a whole side, each field of which must have as many as it has values.
     fn side_types(&self, side: Side) -> ParseResult<Types> {
         let parts = &self.state.parts;
-        let mismatch = |values: usize, types: usize| self.error(format_args!("has {values} {}s, but {types} types for them", side.noun()));
+        let mismatch = |values: usize, types: usize| {
+            self.error(format_args!(
+                "has {values} {}s, but {types} types for them",
+                side.noun()
+            ))
+        };
         let all = parts.group(side.all());
         let mut types = all.types.clone();
         if !all.typed {
-            for (index, (field, group)) in parts.layout.fields(side).iter().zip(parts.side(side)).enumerate() {
+            for (index, (field, group)) in parts
+                .layout
+                .fields(side)
+                .iter()
+                .zip(parts.side(side))
+                .enumerate()
+            {
                 let count = match (side, field.arity) {
                     (Side::Operands, _) => group.count,
                     (Side::Results, Arity::Single) => 1,
@@ -207,7 +283,8 @@ impl FormParser<'_, '_> {
 
     fn finish_operands(&mut self) -> ParseResult {
         let types = self.side_types(Side::Operands)?;
-        let (Input::Op(parser, pending), names) = (&mut self.input, &mut self.state.operand_names) else {
+        let (Input::Op(parser, pending), names) = (&mut self.input, &mut self.state.operand_names)
+        else {
             return Ok(());
         };
         names.sort_by_key(|(field, _)| field.values().and_then(|(_, index)| index));
@@ -228,7 +305,10 @@ impl FormParser<'_, '_> {
         for (index, sizes) in self.state.parts.size_attributes(ctx) {
             if *self.state.parts.attributes[index].get_or_insert(sizes) != sizes {
                 let name = self.state.parts.layout.attributes[index].name;
-                return Err(self.error(format_args!("expects '{name}' to be {}, as it is written", sizes.display(ctx))));
+                return Err(self.error(format_args!(
+                    "expects '{name}' to be {}, as it is written",
+                    sizes.display(ctx)
+                )));
             }
         }
         Ok(())
@@ -241,11 +321,17 @@ impl FormParser<'_, '_> {
         for (field, &value) in parts.layout.attributes.iter().zip(&parts.attributes) {
             match (field.slot, value) {
                 (Some(slot), _) => pending.properties[slot] = value,
-                (None, Some(value)) => pending.attributes.push(NamedAttribute { name: parser.ir.identifier(field.name), value }),
+                (None, Some(value)) => pending.attributes.push(NamedAttribute {
+                    name: parser.ir.identifier(field.name),
+                    value,
+                }),
                 (None, None) => {}
             }
         }
-        let regions = parts.regions.iter().map(|region| region.unwrap_or_else(|| parser.ir.create_region()));
+        let regions = parts
+            .regions
+            .iter()
+            .map(|region| region.unwrap_or_else(|| parser.ir.create_region()));
         pending.regions.extend(regions);
         pending.successors.extend(parts.successors.iter().flatten());
     }

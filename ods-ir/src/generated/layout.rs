@@ -171,10 +171,13 @@ impl Layout {
 
     /// Each operand field that has groups, with the property slot that holds their sizes.
     pub(crate) fn grouped_operands(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.operands.iter().enumerate().filter_map(|(index, field)| match field.arity {
-            Arity::Groups(sizes) => Some((index, self.attributes[sizes].slot?)),
-            _ => None,
-        })
+        self.operands
+            .iter()
+            .enumerate()
+            .filter_map(|(index, field)| match field.arity {
+                Arity::Groups(sizes) => Some((index, self.attributes[sizes].slot?)),
+                _ => None,
+            })
     }
 
     pub(crate) fn has_variadic_regions(&self) -> bool {
@@ -220,6 +223,10 @@ pub(crate) fn ranges<'a>(
 
 /// The range of a region or successor field among `total` of them.
 pub(crate) fn tail_range(index: usize, variadic: bool, total: usize) -> Range<usize> {
-    let end = if variadic { total } else { total.min(index + 1) };
+    let end = if variadic {
+        total
+    } else {
+        total.min(index + 1)
+    };
     index.min(end)..end
 }

@@ -59,7 +59,11 @@ pub(crate) fn integer(ctx: &Context, ty: Type, value: i128) -> Attribute {
         ..=64 => Attribute::integer(ctx, ty, value as i64),
         wide => {
             let value = Integer::from_le_bytes(128, &value.to_le_bytes());
-            let value = if wide < 128 { value.truncate(wide) } else { value.sign_extend(wide) };
+            let value = if wide < 128 {
+                value.truncate(wide)
+            } else {
+                value.sign_extend(wide)
+            };
             Attribute::wide_integer(ctx, ty, value)
         }
     }

@@ -34,7 +34,9 @@ pub enum Length {
     /// The same for groups in parentheses.
     Groups(Option<Guard>, Guard),
     /// As many types as operands were read.
-    Counted { greedy: bool },
+    Counted {
+        greedy: bool,
+    },
 }
 
 impl Start {
@@ -46,10 +48,14 @@ impl Start {
             Self::Kind(kind) => token.kind == kind,
             Self::Keyword(keyword) => word() == keyword.as_bytes(),
             Self::TypeWord => is_word && is_type_keyword(word()),
-            Self::AttributeWord => is_word && is_attribute_keyword(word()) && !is_type_keyword(word()),
+            Self::AttributeWord => {
+                is_word && is_attribute_keyword(word()) && !is_type_keyword(word())
+            }
             Self::Type => {
-                matches!(token.kind, TokenKind::LeftParen | TokenKind::ExclamationIdentifier)
-                    || Self::TypeWord.matches(text, token)
+                matches!(
+                    token.kind,
+                    TokenKind::LeftParen | TokenKind::ExclamationIdentifier
+                ) || Self::TypeWord.matches(text, token)
             }
             Self::Any => true,
         }
@@ -96,10 +102,16 @@ impl FormParser<'_, '_> {
         match parser.token().kind {
             TokenKind::PercentIdentifier => parser.at_result_list(),
             TokenKind::BareIdentifier if parser.at_keyword("loc") => next == TokenKind::LeftParen,
-            TokenKind::BareIdentifier => (starts_line || parser.text().contains('.')) && parser.at_op_name(),
+            TokenKind::BareIdentifier => {
+                (starts_line || parser.text().contains('.')) && parser.at_op_name()
+            }
             TokenKind::String => starts_line && next == TokenKind::LeftParen,
-            TokenKind::CaretIdentifier => starts_line && matches!(next, TokenKind::Colon | TokenKind::LeftParen),
-            TokenKind::HashIdentifier | TokenKind::ExclamationIdentifier => starts_line && next == TokenKind::Equal,
+            TokenKind::CaretIdentifier => {
+                starts_line && matches!(next, TokenKind::Colon | TokenKind::LeftParen)
+            }
+            TokenKind::HashIdentifier | TokenKind::ExclamationIdentifier => {
+                starts_line && next == TokenKind::Equal
+            }
             _ => false,
         }
     }
@@ -108,8 +120,15 @@ impl FormParser<'_, '_> {
     pub fn another(&mut self, length: &Length, read: usize) -> bool {
         match (length, read) {
             (Length::One | Length::Many(None, _) | Length::Groups(None, _), 0) => true,
-            (Length::Optional(first) | Length::Many(Some(first), _) | Length::Groups(Some(first), _), 0) => self.at(first),
-            (Length::Many(_, more) | Length::Groups(_, more), _) => self.at(more) && self.text().eat(TokenKind::Comma),
+            (
+                Length::Optional(first)
+                | Length::Many(Some(first), _)
+                | Length::Groups(Some(first), _),
+                0,
+            ) => self.at(first),
+            (Length::Many(_, more) | Length::Groups(_, more), _) => {
+                self.at(more) && self.text().eat(TokenKind::Comma)
+            }
             _ => false,
         }
     }
@@ -117,7 +136,11 @@ impl FormParser<'_, '_> {
     #[cold]
     pub fn expected_one_of(&mut self, guards: &[Guard]) -> ParseResult {
         let mut options: Vec<String> = Vec::new();
-        for option in guards.iter().flat_map(|guard| guard.starts).map(|start| start.0.describe()) {
+        for option in guards
+            .iter()
+            .flat_map(|guard| guard.starts)
+            .map(|start| start.0.describe())
+        {
             if !options.contains(&option) {
                 options.push(option);
             }
@@ -130,7 +153,10 @@ impl FormParser<'_, '_> {
     pub fn once(&mut self, seen: &mut bool, keyword: &str) -> ParseResult {
         if std::mem::replace(seen, true) {
             let offset = self.text().offset();
-            return Err(self.error_at(offset, format_args!("`{keyword}` clause can appear at most once")));
+            return Err(self.error_at(
+                offset,
+                format_args!("`{keyword}` clause can appear at most once"),
+            ));
         }
         Ok(())
     }

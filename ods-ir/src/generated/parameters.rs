@@ -47,7 +47,11 @@ impl ParameterForm {
 
     /// The parameters of `ty`, if it is this type.
     #[inline]
-    pub fn type_parameters<'c>(&self, ctx: &'c Context, ty: Type) -> Option<&'c [Option<Attribute>]> {
+    pub fn type_parameters<'c>(
+        &self,
+        ctx: &'c Context,
+        ty: Type,
+    ) -> Option<&'c [Option<Attribute>]> {
         match ty.kind(ctx) {
             TypeKind::Dialect(item) => self.parameters_of(item),
             _ => None,
@@ -55,14 +59,23 @@ impl ParameterForm {
     }
 
     #[inline]
-    pub fn attribute_parameters<'c>(&self, ctx: &'c Context, value: Attribute) -> Option<&'c [Option<Attribute>]> {
+    pub fn attribute_parameters<'c>(
+        &self,
+        ctx: &'c Context,
+        value: Attribute,
+    ) -> Option<&'c [Option<Attribute>]> {
         match value.kind(ctx) {
             AttributeKind::Dialect(item) => self.parameters_of(item),
             _ => None,
         }
     }
 
-    pub fn parameter(&'static self, ctx: &Context, all: Option<&[Option<Attribute>]>, index: usize) -> Option<Attribute> {
+    pub fn parameter(
+        &'static self,
+        ctx: &Context,
+        all: Option<&[Option<Attribute>]>,
+        index: usize,
+    ) -> Option<Attribute> {
         View::of_parameters(ctx, &self.layout, all?).attribute(index)
     }
 
@@ -70,7 +83,11 @@ impl ParameterForm {
         ctx.dialect_type(&self.definition, parameters)
     }
 
-    pub fn intern_attribute(&'static self, ctx: &Context, parameters: &[Option<Attribute>]) -> Attribute {
+    pub fn intern_attribute(
+        &'static self,
+        ctx: &Context,
+        parameters: &[Option<Attribute>],
+    ) -> Attribute {
         ctx.dialect_attribute(&self.definition, parameters)
     }
 
@@ -81,20 +98,36 @@ impl ParameterForm {
     }
 
     /// Fills in the defaults, and checks the parameters.
-    pub fn validate(&'static self, ctx: &Context, parameters: &mut [Option<Attribute>]) -> Result<(), InvalidParameters> {
+    pub fn validate(
+        &'static self,
+        ctx: &Context,
+        parameters: &mut [Option<Attribute>],
+    ) -> Result<(), InvalidParameters> {
         self.fill_defaults(ctx, parameters);
         self.check(ctx, parameters).map_err(InvalidParameters)
     }
 
-    pub fn check(&'static self, ctx: &Context, parameters: &[Option<Attribute>]) -> Result<(), String> {
-        let ParametricDefinition { dialect, mnemonic, .. } = self.definition;
+    pub fn check(
+        &'static self,
+        ctx: &Context,
+        parameters: &[Option<Attribute>],
+    ) -> Result<(), String> {
+        let ParametricDefinition {
+            dialect, mnemonic, ..
+        } = self.definition;
         for (field, parameter) in self.layout.attributes.iter().zip(parameters) {
             let (name, description) = (field.name, field.description);
             match *parameter {
-                None if !field.optional => return Err(format!("'{dialect}.{mnemonic}' requires the parameter '{name}'")),
+                None if !field.optional => {
+                    return Err(format!(
+                        "'{dialect}.{mnemonic}' requires the parameter '{name}'"
+                    ));
+                }
                 Some(value) if !field.test.accepts(ctx, value) => {
                     let found = value.display(ctx);
-                    return Err(format!("parameter '{name}' of '{dialect}.{mnemonic}' must be {description}, but got '{found}'"));
+                    return Err(format!(
+                        "parameter '{name}' of '{dialect}.{mnemonic}' must be {description}, but got '{found}'"
+                    ));
                 }
                 _ => {}
             }
@@ -104,15 +137,26 @@ impl ParameterForm {
         self.hook.map_or(Ok(()), |hook| hook(ctx, parameters))
     }
 
-    pub fn read(&'static self, text: &mut Parser<'_>, parameters: &mut Vec<Option<Attribute>>) -> ParseResult {
+    pub fn read(
+        &'static self,
+        text: &mut Parser<'_>,
+        parameters: &mut Vec<Option<Attribute>>,
+    ) -> ParseResult {
         *parameters = self.read_parameters(text, false)?;
         Ok(())
     }
 
-    fn read_parameters(&'static self, text: &mut Parser<'_>, inner: bool) -> ParseResult<Vec<Option<Attribute>>> {
+    fn read_parameters(
+        &'static self,
+        text: &mut Parser<'_>,
+        inner: bool,
+    ) -> ParseResult<Vec<Option<Attribute>>> {
         let state = &mut State::new(&self.layout, text.offset());
         state.inner = inner;
-        let mut form = FormParser { input: Input::Parameters(text), state };
+        let mut form = FormParser {
+            input: Input::Parameters(text),
+            state,
+        };
         (self.parse)(&mut form)?;
         form.finish_attributes()?;
         form.check_counts(|_| true)?;
@@ -130,7 +174,8 @@ impl ParameterForm {
     pub(super) fn read_inner(&'static self, text: &mut Parser<'_>) -> ParseResult<Attribute> {
         let (ctx, offset) = (text.context(), text.offset());
         let parameters = text.nested(|text| self.read_parameters(text, true))?;
-        self.check(ctx, &parameters).map_err(|message| text.error_at(offset, message))?;
+        self.check(ctx, &parameters)
+            .map_err(|message| text.error_at(offset, message))?;
         Ok(self.intern_attribute(ctx, &parameters))
     }
 
@@ -138,14 +183,25 @@ impl ParameterForm {
         self.write_parameters(printer, parameters, false);
     }
 
-    fn write_parameters(&'static self, printer: &mut Printer<'_>, parameters: &[Option<Attribute>], inner: bool) {
+    fn write_parameters(
+        &'static self,
+        printer: &mut Printer<'_>,
+        parameters: &[Option<Attribute>],
+        inner: bool,
+    ) {
         let view = View::of_parameters(printer.context(), &self.layout, parameters);
         with_stack(|| (self.print)(&mut FormPrinter::of_parameters(printer, view, inner)));
     }
 
     /// Writes the body alone, and says whether there was any.
-    fn write_body(&'static self, printer: &mut Printer<'_>, parameters: Option<&[Option<Attribute>]>) -> bool {
-        parameters.is_some_and(|parameters| printer.writes_anything(|printer| self.write(printer, parameters)))
+    fn write_body(
+        &'static self,
+        printer: &mut Printer<'_>,
+        parameters: Option<&[Option<Attribute>]>,
+    ) -> bool {
+        parameters.is_some_and(|parameters| {
+            printer.writes_anything(|printer| self.write(printer, parameters))
+        })
     }
 
     pub(super) fn write_stripped_type(&'static self, printer: &mut Printer<'_>, ty: Type) {
@@ -154,7 +210,11 @@ impl ParameterForm {
         }
     }
 
-    pub(super) fn write_stripped_attribute(&'static self, printer: &mut Printer<'_>, value: Attribute) {
+    pub(super) fn write_stripped_attribute(
+        &'static self,
+        printer: &mut Printer<'_>,
+        value: Attribute,
+    ) {
         let parameters = self.attribute_parameters(printer.context(), value);
         if self.definition.self_type.is_some() || !self.write_body(printer, parameters) {
             printer.print_attribute(value);

@@ -19,7 +19,10 @@ impl<'a> FormParser<'_, 'a> {
         let (arguments, offset) = (self.entry_arguments(index)?, self.text().offset());
         let region = self.ops().parse_region(&arguments, false)?;
         self.complete(region);
-        if index.is_some() && index == self.state.function_body && self.ops().ir.entry_block(region).is_none() {
+        if index.is_some()
+            && index == self.state.function_body
+            && self.ops().ir.entry_block(region).is_none()
+        {
             return Err(self.error_at(offset, "expected non-empty function body"));
         }
         self.state.parts.add_region(index, region);
@@ -28,7 +31,11 @@ impl<'a> FormParser<'_, 'a> {
 
     /// The arguments that the form has named for a region, with their types.
     fn entry_arguments(&mut self, region: Option<usize>) -> ParseResult<Vec<Argument<'a>>> {
-        let named = self.state.arguments.iter().filter(|argument| Some(argument.region) == region);
+        let named = self
+            .state
+            .arguments
+            .iter()
+            .filter(|argument| Some(argument.region) == region);
         let mut named: SmallVec<[NamedArgument<'a>; 4]> = named.copied().collect();
         named.sort_by_key(|argument| argument.rank);
         // Derived on a copy, since later directives may still write some of these types.
@@ -36,11 +43,35 @@ impl<'a> FormParser<'_, 'a> {
         if named.iter().any(|argument| argument.ty.is_none()) {
             self.solve(solved.insert(self.state.parts.clone()))?;
         }
-        let arguments = named.into_iter().map(|NamedArgument { name, ty, source, location, .. }| {
-            let derived = || solved.as_ref()?.group(source?.0).types.get(source?.1).copied();
-            let missing = || self.error_at(name.offset as usize, format_args!("has no type for '{}'", name.name));
-            Ok(Argument { name, ty: ty.or_else(derived).ok_or_else(missing)?, location })
-        });
+        let arguments = named.into_iter().map(
+            |NamedArgument {
+                 name,
+                 ty,
+                 source,
+                 location,
+                 ..
+             }| {
+                let derived = || {
+                    solved
+                        .as_ref()?
+                        .group(source?.0)
+                        .types
+                        .get(source?.1)
+                        .copied()
+                };
+                let missing = || {
+                    self.error_at(
+                        name.offset as usize,
+                        format_args!("has no type for '{}'", name.name),
+                    )
+                };
+                Ok(Argument {
+                    name,
+                    ty: ty.or_else(derived).ok_or_else(missing)?,
+                    location,
+                })
+            },
+        );
         arguments.collect()
     }
 
@@ -48,7 +79,12 @@ impl<'a> FormParser<'_, 'a> {
     fn complete(&mut self, region: RegionId) {
         let has_terminator = self.state.parts.layout.terminator.is_some();
         let (parser, pending) = self.op();
-        if !parser.context().op_info(pending.name).traits.contains(Traits::SINGLE_BLOCK) {
+        if !parser
+            .context()
+            .op_info(pending.name)
+            .traits
+            .contains(Traits::SINGLE_BLOCK)
+        {
             return;
         }
         let ir = &mut *parser.ir;
@@ -58,14 +94,20 @@ impl<'a> FormParser<'_, 'a> {
             ir.append_block(region, block);
             block
         });
-        if has_terminator && !ir.last_op(block).is_some_and(|last| ir.has_traits(last, Traits::TERMINATOR)) {
+        if has_terminator
+            && !ir
+                .last_op(block)
+                .is_some_and(|last| ir.has_traits(last, Traits::TERMINATOR))
+        {
             let terminator = self.append_terminator(block, &[]);
             self.op().1.shares_location.push(terminator);
         }
     }
 
     fn append_terminator(&mut self, block: BlockId, operands: &[Value]) -> OpId {
-        let name = self.context().op_name(self.state.parts.layout.terminator.unwrap_or_default());
+        let name = self
+            .context()
+            .op_name(self.state.parts.layout.terminator.unwrap_or_default());
         let (parser, pending) = self.op();
         let new = NewOp::new(name).location(Location::from_offset(pending.offset));
         let terminator = parser.ir.create_op(new.operands(operands));
@@ -100,9 +142,22 @@ impl<'a> FormParser<'_, 'a> {
     }
 
     /// Reads the name of a region's next entry argument, and if `typed` its type.
-    pub fn argument(&mut self, region: usize, rank: usize, source: &ArgumentType, typed: bool) -> ParseResult {
+    pub fn argument(
+        &mut self,
+        region: usize,
+        rank: usize,
+        source: &ArgumentType,
+        typed: bool,
+    ) -> ParseResult {
         let name = self.ops().parse_defined_name()?;
-        let mut argument = NamedArgument { region, rank, name, ty: None, source: None, location: None };
+        let mut argument = NamedArgument {
+            region,
+            rank,
+            name,
+            ty: None,
+            source: None,
+            location: None,
+        };
         if typed {
             self.punctuation(TokenKind::Colon)?;
             argument.ty = Some(self.text().parse_type()?);
@@ -112,9 +167,16 @@ impl<'a> FormParser<'_, 'a> {
             ArgumentType::Written => {}
             ArgumentType::Fixed(ref term) => {
                 let fixed = term.fixed(self.context());
-                if argument.ty.replace(fixed).is_some_and(|written| written != fixed) {
+                if argument
+                    .ty
+                    .replace(fixed)
+                    .is_some_and(|written| written != fixed)
+                {
                     let wanted = fixed.display(self.context());
-                    return Err(self.error_at(name.offset as usize, format_args!("expects '{}' to be of type '{wanted}'", name.name)));
+                    return Err(self.error_at(
+                        name.offset as usize,
+                        format_args!("expects '{}' to be of type '{wanted}'", name.name),
+                    ));
                 }
             }
             ArgumentType::Field(field) => {
@@ -136,14 +198,28 @@ impl<'a> FormParser<'_, 'a> {
         match field {
             Field::Operand(_) => parts.group(field).count,
             Field::Result(_) => parts.group(field).types.len().max(parts.group(field).count),
-            _ => Unfinished { parts, ctx: self.context(), ir: None }.member_count(field).unwrap_or(0),
+            _ => Unfinished {
+                parts,
+                ctx: self.context(),
+                ir: None,
+            }
+            .member_count(field)
+            .unwrap_or(0),
         }
     }
 
     pub fn begin_item(&mut self, lists: Lists) {
-        let starts = lists.iter().map(|&(field, _)| self.members_read(field)).collect();
+        let starts = lists
+            .iter()
+            .map(|&(field, _)| self.members_read(field))
+            .collect();
         let (first_argument, offset) = (self.state.arguments.len(), self.text().offset());
-        self.state.item = Some(Item { lists, starts, first_argument, offset });
+        self.state.item = Some(Item {
+            lists,
+            starts,
+            first_argument,
+            offset,
+        });
     }
 
     pub fn end_item(&mut self) -> ParseResult {
@@ -159,7 +235,11 @@ impl<'a> FormParser<'_, 'a> {
                 _ => self.members_read(field) - start,
             };
             let mut arguments = self.state.arguments[item.first_argument..].iter();
-            let written = arguments.find_map(|argument| argument.ty.filter(|_| argument.source == Some((field, start))));
+            let written = arguments.find_map(|argument| {
+                argument
+                    .ty
+                    .filter(|_| argument.source == Some((field, start)))
+            });
             let group = self.state.parts.group_mut(field);
             group.count = start + size;
             if let Some(ty) = written {
@@ -167,7 +247,10 @@ impl<'a> FormParser<'_, 'a> {
                 group.typed = true;
             } else if group.typed && group.types.len() != group.count {
                 let found = group.types.len().saturating_sub(start);
-                return Err(self.error_at(item.offset, format_args!("has {size} operands here, but {found} types")));
+                return Err(self.error_at(
+                    item.offset,
+                    format_args!("has {size} operands here, but {found} types"),
+                ));
             }
             match share {
                 Share::One => {}

@@ -9,7 +9,9 @@ use smallvec::SmallVec;
 
 use super::parts::Parts;
 use super::{Arity, Condition, Derivation, Field, Form, Layout, Length, Lists, Share, Spelling};
-use crate::parse::{OpParser, ParseError, ParseResult, ParsedLocation, Parser, PendingOp, TokenKind, ValueName};
+use crate::parse::{
+    OpParser, ParseError, ParseResult, ParsedLocation, Parser, PendingOp, TokenKind, ValueName,
+};
 use crate::{Attribute, Context, DYNAMIC, Type};
 
 /// Reads the custom form of an op, a type or an attribute.
@@ -135,7 +137,10 @@ impl<'a> FormParser<'_, 'a> {
             Input::Op(parser, pending) => Input::Op(parser, pending),
             Input::Parameters(parser) => Input::Parameters(parser),
         };
-        FormParser { input, state: self.state }
+        FormParser {
+            input,
+            state: self.state,
+        }
     }
 
     #[cold]
@@ -169,7 +174,11 @@ impl<'a> FormParser<'_, 'a> {
 
     /// One of the outer `<` and `>`.
     pub fn bracket(&mut self, kind: TokenKind) -> ParseResult {
-        if self.state.inner { Ok(()) } else { self.punctuation(kind) }
+        if self.state.inner {
+            Ok(())
+        } else {
+            self.punctuation(kind)
+        }
     }
 
     pub fn keyword(&mut self, keyword: &str) -> ParseResult {
@@ -182,7 +191,10 @@ impl<'a> FormParser<'_, 'a> {
     }
 
     /// Reads `item, item, ...)`, which may have no items.
-    pub(super) fn until_right_paren(&mut self, mut item: impl FnMut(&mut Self) -> ParseResult) -> ParseResult {
+    pub(super) fn until_right_paren(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> ParseResult,
+    ) -> ParseResult {
         let mut more = !self.text().at(TokenKind::RightParen);
         while more {
             item(self)?;
@@ -193,7 +205,11 @@ impl<'a> FormParser<'_, 'a> {
 
     /// Reads a comma list. `member` is told how many were read before.
     #[inline]
-    pub(super) fn members(&mut self, length: &Length, mut member: impl FnMut(&mut Self) -> ParseResult) -> ParseResult {
+    pub(super) fn members(
+        &mut self,
+        length: &Length,
+        mut member: impl FnMut(&mut Self) -> ParseResult,
+    ) -> ParseResult {
         let mut read = 0;
         while self.another(length, read) {
             member(self)?;
@@ -258,11 +274,16 @@ impl<'a> FormParser<'_, 'a> {
 
     fn counted_types(&mut self, field: Field, greedy: bool) -> ParseResult {
         let parts = &self.state.parts;
-        let count = if field == Field::Operands { parts.operand_count() } else { parts.group(field).count };
+        let count = if field == Field::Operands {
+            parts.operand_count()
+        } else {
+            parts.group(field).count
+        };
         let mut more = parts.group(field).types.len() < count;
         while more {
             self.push_type(field)?;
-            more = (greedy || self.state.parts.group(field).types.len() < count) && self.text().eat(TokenKind::Comma);
+            more = (greedy || self.state.parts.group(field).types.len() < count)
+                && self.text().eat(TokenKind::Comma);
         }
         Ok(())
     }
@@ -284,13 +305,25 @@ impl<'a> FormParser<'_, 'a> {
             self.parenthesized_types(inputs)?;
             self.punctuation(TokenKind::Arrow)?;
             let is_list = self.text().at(TokenKind::LeftParen);
-            return if is_list { self.parenthesized_types(results) } else { self.push_type(results) };
+            return if is_list {
+                self.parenthesized_types(results)
+            } else {
+                self.push_type(results)
+            };
         }
         let Some(types) = self.text().parse_type()?.as_function(self.context()) else {
             return Err(self.error_at(offset, "expected a function type"));
         };
-        self.state.parts.group_mut(inputs).types.extend_from_slice(types.0);
-        self.state.parts.group_mut(results).types.extend_from_slice(types.1);
+        self.state
+            .parts
+            .group_mut(inputs)
+            .types
+            .extend_from_slice(types.0);
+        self.state
+            .parts
+            .group_mut(results)
+            .types
+            .extend_from_slice(types.1);
         Ok(())
     }
 
@@ -299,11 +332,16 @@ impl<'a> FormParser<'_, 'a> {
             return Ok(());
         }
         let name = self.state.parts.layout.attributes[index].name;
-        Err(self.error(format_args!("attribute '{name}' occurs more than once in the attribute list")))
+        Err(self.error(format_args!(
+            "attribute '{name}' occurs more than once in the attribute list"
+        )))
     }
 
     pub fn attribute(&mut self, index: usize, spelling: &Spelling) -> ParseResult {
-        let (field, offset) = (&self.state.parts.layout.attributes[index], self.text().offset());
+        let (field, offset) = (
+            &self.state.parts.layout.attributes[index],
+            self.text().offset(),
+        );
         let value = spelling.read(self.text(), field)?;
         if self.state.item_share(Field::Attribute(index)).is_some() {
             self.state.members.push((index, value));
@@ -314,7 +352,8 @@ impl<'a> FormParser<'_, 'a> {
             && !(definition.properties[slot].storage)(parser.context(), value)
         {
             let (name, description) = (field.name, field.description);
-            let message = format!("invalid kind of attribute specified: '{name}' must be {description}");
+            let message =
+                format!("invalid kind of attribute specified: '{name}' must be {description}");
             return Err(self.error_at(offset, message));
         }
         self.store(index, value)
@@ -333,11 +372,17 @@ impl<'a> FormParser<'_, 'a> {
     pub fn named_entries(&mut self, entries: &[(usize, Spelling)]) -> ParseResult {
         let fields = self.state.parts.layout.attributes;
         let find = |word: &str| entries.iter().find(|entry| fields[entry.0].name == word);
-        let mut more = self.text().at(TokenKind::BareIdentifier) && self.text().peek().kind == TokenKind::Equal;
+        let mut more = self.text().at(TokenKind::BareIdentifier)
+            && self.text().peek().kind == TokenKind::Equal;
         while more {
             let (offset, word) = (self.text().offset(), self.text().parse_keyword()?);
-            let Some((index, spelling)) = find(word).filter(|entry| self.state.parts.attributes[entry.0].is_none()) else {
-                return Err(self.error_at(offset, format_args!("duplicate or unknown struct parameter name: {word}")));
+            let Some((index, spelling)) =
+                find(word).filter(|entry| self.state.parts.attributes[entry.0].is_none())
+            else {
+                return Err(self.error_at(
+                    offset,
+                    format_args!("duplicate or unknown struct parameter name: {word}"),
+                ));
             };
             self.punctuation(TokenKind::Equal)?;
             if fields[*index].list && !matches!(spelling, Spelling::Full | Spelling::Dimensions) {
@@ -345,7 +390,8 @@ impl<'a> FormParser<'_, 'a> {
             } else {
                 self.attribute(*index, spelling)?;
             }
-            let is_unread = |entry: &(usize, Spelling)| self.state.parts.attributes[entry.0].is_none();
+            let is_unread =
+                |entry: &(usize, Spelling)| self.state.parts.attributes[entry.0].is_none();
             more = entries.iter().any(is_unread) && self.text().eat(TokenKind::Comma);
         }
         Ok(())
@@ -354,16 +400,22 @@ impl<'a> FormParser<'_, 'a> {
     fn bracketed_list(&mut self, index: usize, spelling: &Spelling) -> ParseResult {
         let (field, mut members) = (&self.state.parts.layout.attributes[index], Vec::new());
         self.punctuation(TokenKind::LeftSquare)?;
-        self.text().parse_list_until(TokenKind::RightSquare, "", |text| {
-            members.push(spelling.read(text, field)?);
-            Ok(())
-        })?;
+        self.text()
+            .parse_list_until(TokenKind::RightSquare, "", |text| {
+                members.push(spelling.read(text, field)?);
+                Ok(())
+            })?;
         self.store(index, Attribute::array(self.context(), &members))
     }
 
     /// Reads a list of operands and integers.
     pub fn mixed(&mut self, operand: usize, index: usize) -> ParseResult {
-        let is_member = |kind| matches!(kind, TokenKind::PercentIdentifier | TokenKind::Integer | TokenKind::Minus);
+        let is_member = |kind| {
+            matches!(
+                kind,
+                TokenKind::PercentIdentifier | TokenKind::Integer | TokenKind::Minus
+            )
+        };
         let (mut sizes, mut more) = (Vec::new(), is_member(self.text().token().kind));
         while more {
             let offset = self.text().offset();
@@ -371,7 +423,9 @@ impl<'a> FormParser<'_, 'a> {
                 self.operand(Field::Operand(operand))?;
                 sizes.push(DYNAMIC);
             } else {
-                let size = i64::try_from(self.text().parse_integer()?).ok().filter(|&size| size != DYNAMIC);
+                let size = i64::try_from(self.text().parse_integer()?)
+                    .ok()
+                    .filter(|&size| size != DYNAMIC);
                 sizes.push(size.ok_or_else(|| self.error_at(offset, "integer value too large"))?);
             }
             more = is_member(self.text().peek().kind) && self.text().eat(TokenKind::Comma);
@@ -384,7 +438,11 @@ impl<'a> FormParser<'_, 'a> {
             return Ok(());
         }
         if !self.text().at(TokenKind::LeftBrace) {
-            return if keyword { self.punctuation(TokenKind::LeftBrace) } else { Ok(()) };
+            return if keyword {
+                self.punctuation(TokenKind::LeftBrace)
+            } else {
+                Ok(())
+            };
         }
         let (parser, pending) = self.op();
         parser.parse_attribute_dictionary(pending)?;
@@ -405,7 +463,10 @@ impl<'a> FormParser<'_, 'a> {
             let value = match field.slot {
                 Some(slot) => pending.properties[slot].take(),
                 None => {
-                    let position = pending.attributes.iter().position(|entry| entry.name.as_str(ctx) == field.name);
+                    let position = pending
+                        .attributes
+                        .iter()
+                        .position(|entry| entry.name.as_str(ctx) == field.name);
                     position.map(|position| pending.attributes.swap_remove(position).value)
                 }
             };

@@ -46,7 +46,10 @@ impl Parts {
         let regions = layout.regions.len() - usize::from(layout.has_variadic_regions());
         let successors = layout.successors.len() - usize::from(layout.has_variadic_successors());
         let mut groups = SmallVec::new();
-        groups.resize_with(2 + layout.operands.len() + layout.results.len(), Group::default);
+        groups.resize_with(
+            2 + layout.operands.len() + layout.results.len(),
+            Group::default,
+        );
         Self {
             layout,
             groups,
@@ -94,18 +97,34 @@ impl Parts {
     }
 
     pub(crate) fn add_region(&mut self, index: Option<usize>, region: RegionId) {
-        place(&mut self.regions, index, self.layout.regions, |field| field.variadic, region);
+        place(
+            &mut self.regions,
+            index,
+            self.layout.regions,
+            |field| field.variadic,
+            region,
+        );
     }
 
     pub(crate) fn add_successor(&mut self, index: Option<usize>, block: BlockId) {
-        place(&mut self.successors, index, self.layout.successors, |field| field.variadic, block);
+        place(
+            &mut self.successors,
+            index,
+            self.layout.successors,
+            |field| field.variadic,
+            block,
+        );
     }
 
     /// Hands what was given as one list to the fields, as far as it divides among them.
     pub(crate) fn distribute(&mut self, ctx: &Context) {
         let named = self.group(Field::Operands).count;
         if named > 0 {
-            for (index, size) in self.divide(ctx, Side::Operands, named).into_iter().enumerate() {
+            for (index, size) in self
+                .divide(ctx, Side::Operands, named)
+                .into_iter()
+                .enumerate()
+            {
                 self.group_mut(Field::Operand(index)).count = size;
             }
         }
@@ -139,7 +158,9 @@ impl Parts {
         if total < singles(fields) {
             return SmallVec::new();
         }
-        ranges(fields, stored, total).map(|range| range.len()).collect()
+        ranges(fields, stored, total)
+            .map(|range| range.len())
+            .collect()
     }
 
     fn is_typed(&self, field: Field) -> bool {
@@ -168,10 +189,19 @@ impl Parts {
                 let length = match *field {
                     Field::Operand(_) => self.group(*field).count,
                     Field::Operands => self.operand_count(),
-                    Field::Result(at) => usize::from(self.layout.results[at].arity == Arity::Single),
+                    Field::Result(at) => {
+                        usize::from(self.layout.results[at].arity == Arity::Single)
+                    }
                     _ => 1,
                 };
-                match term.types(&Unfinished { parts: self, ctx, ir }, length) {
+                match term.types(
+                    &Unfinished {
+                        parts: self,
+                        ctx,
+                        ir,
+                    },
+                    length,
+                ) {
                     Ok(types) => {
                         self.set_derived(*field, types);
                         progress = true;
@@ -188,7 +218,8 @@ impl Parts {
 
     fn set_derived(&mut self, field: Field, types: Types) {
         if let Field::Attribute(index) = field {
-            self.attribute_types.extend(types.first().map(|&ty| (index, ty)));
+            self.attribute_types
+                .extend(types.first().map(|&ty| (index, ty)));
         } else {
             let group = self.group_mut(field);
             (group.types, group.typed) = (types, true);
@@ -208,8 +239,14 @@ impl Parts {
                 continue;
             }
             if let Some(at) = self.layout.sizes(side) {
-                let sizes = self.side(side).iter().map(|group| group.count.max(group.types.len()) as i32);
-                found.push((at, Attribute::i32_array(ctx, &sizes.collect::<SmallVec<[_; 8]>>())));
+                let sizes = self
+                    .side(side)
+                    .iter()
+                    .map(|group| group.count.max(group.types.len()) as i32);
+                found.push((
+                    at,
+                    Attribute::i32_array(ctx, &sizes.collect::<SmallVec<[_; 8]>>()),
+                ));
             }
             for field in self.layout.fields(side) {
                 if let Arity::Groups(at) = field.arity {
@@ -256,7 +293,11 @@ impl Subject for Unfinished<'_> {
             _ if group.typed => out.extend_from_slice(&group.types),
             Field::Operand(_) if group.count == 0 => {}
             Field::Operands | Field::Results => {
-                let side = if field == Field::Operands { Side::Operands } else { Side::Results };
+                let side = if field == Field::Operands {
+                    Side::Operands
+                } else {
+                    Side::Results
+                };
                 let mut fields = 0..self.parts.side(side).len();
                 fields.try_for_each(|index| self.value_types(side.field(index), out))?;
             }
@@ -266,7 +307,14 @@ impl Subject for Unfinished<'_> {
     }
 
     fn attribute(&self, index: usize) -> Option<Attribute> {
-        let default = || Some(self.layout().attributes[index].default.as_ref()?.build(self.ctx));
+        let default = || {
+            Some(
+                self.layout().attributes[index]
+                    .default
+                    .as_ref()?
+                    .build(self.ctx),
+            )
+        };
         self.parts.attributes[index].or_else(default)
     }
 

@@ -30,13 +30,22 @@ enum Output<'p, 'a> {
 pub(crate) fn print_form(printer: &mut OpPrinter<'_>, op: OpId) {
     let ir = printer.ir();
     if let Some(print) = ir.definition(op).and_then(|definition| definition.print) {
-        print(&mut FormPrinter::new(Output::Op(printer), View::of_op(ir, op), false));
+        print(&mut FormPrinter::new(
+            Output::Op(printer),
+            View::of_op(ir, op),
+            false,
+        ));
     }
 }
 
 impl<'p, 'a> FormPrinter<'p, 'a> {
     fn new(output: Output<'p, 'a>, view: View<'p>, inner: bool) -> Self {
-        Self { output, view, inner, named_arguments: SmallVec::new() }
+        Self {
+            output,
+            view,
+            inner,
+            named_arguments: SmallVec::new(),
+        }
     }
 
     pub(super) fn of_parameters(printer: &'p mut Printer<'a>, view: View<'p>, inner: bool) -> Self {
@@ -124,17 +133,26 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
 
     pub fn types(&mut self, field: Field) {
         let ir = self.view.op().0;
-        self.each_value(field, |printer, &value| printer.print_type(ir.type_of(value)));
+        self.each_value(field, |printer, &value| {
+            printer.print_type(ir.type_of(value))
+        });
     }
 
     pub fn stripped_type(&mut self, field: Field, form: Form) {
         let ir = self.view.op().0;
-        self.each_value(field, |printer, &value| form().write_stripped_type(printer, ir.type_of(value)));
+        self.each_value(field, |printer, &value| {
+            form().write_stripped_type(printer, ir.type_of(value))
+        });
     }
 
     pub fn functional_type(&mut self, inputs: Field, results: Field) {
         let ir = self.view.op().0;
-        let types = |field| self.view.values(field).iter().map(|&value| ir.type_of(value));
+        let types = |field| {
+            self.view
+                .values(field)
+                .iter()
+                .map(|&value| ir.type_of(value))
+        };
         let (inputs, results) = (types(inputs), types(results));
         self.out().print_function_type(inputs, results);
     }
@@ -147,8 +165,12 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
 
     pub fn list(&mut self, index: usize, spelling: &Spelling) {
         let ctx = self.view.ctx();
-        let members = self.view.attribute(index).map_or(&[][..], |list| read::array(ctx, list));
-        self.out().print_separated(members, |printer, &member| spelling.write(printer, member));
+        let members = self
+            .view
+            .attribute(index)
+            .map_or(&[][..], |list| read::array(ctx, list));
+        self.out()
+            .print_separated(members, |printer, &member| spelling.write(printer, member));
     }
 
     /// Writes `name = value, ...` for the entries that the parser could not supply.
@@ -173,11 +195,19 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
     }
 
     pub fn mixed(&mut self, operand: usize, index: usize) {
-        let (ctx, mut values) = (self.view.ctx(), self.view.values(Field::Operand(operand)).iter());
-        let sizes = self.view.attribute(index).map_or(&[][..], |sizes| read::i64_array(ctx, sizes));
-        self.ops().print_list(sizes, |printer, &size| match (size == DYNAMIC).then(|| values.next()) {
-            Some(Some(&value)) => printer.print_value(value),
-            _ => printer.write_integer(size),
+        let (ctx, mut values) = (
+            self.view.ctx(),
+            self.view.values(Field::Operand(operand)).iter(),
+        );
+        let sizes = self
+            .view
+            .attribute(index)
+            .map_or(&[][..], |sizes| read::i64_array(ctx, sizes));
+        self.ops().print_list(sizes, |printer, &size| {
+            match (size == DYNAMIC).then(|| values.next()) {
+                Some(Some(&value)) => printer.print_value(value),
+                _ => printer.write_integer(size),
+            }
         });
     }
 
@@ -202,18 +232,30 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
     /// Writes a region field, or with `None` all regions.
     pub fn regions(&mut self, index: Option<usize>, terminated: bool) {
         let (view, (ir, op)) = (self.view.clone(), self.view.op());
-        let is_named = self.named_arguments.iter().any(|&(region, count)| Some(region) == index && count > 0);
+        let is_named = self
+            .named_arguments
+            .iter()
+            .any(|&(region, count)| Some(region) == index && count > 0);
         // An empty entry block needs its label, unless the parser would make the block anyway.
         let is_implied = is_named || ir.has_traits(op, Traits::SINGLE_BLOCK);
-        self.ops().print_list(view.regions(index), |printer, &region| {
-            let last = ir.entry_block(region).and_then(|entry| ir.last_op(entry));
-            let is_bare = |last| ir.operands(last).is_empty() && view.is_plain_terminator(last);
-            printer.print_region(region, !is_named, terminated || !last.is_some_and(is_bare), !is_implied);
-        });
+        self.ops()
+            .print_list(view.regions(index), |printer, &region| {
+                let last = ir.entry_block(region).and_then(|entry| ir.last_op(entry));
+                let is_bare = |last| ir.operands(last).is_empty() && view.is_plain_terminator(last);
+                printer.print_region(
+                    region,
+                    !is_named,
+                    terminated || !last.is_some_and(is_bare),
+                    !is_implied,
+                );
+            });
     }
 
     pub fn wrapped(&mut self, index: usize) {
-        let inner = self.view.region(index).and_then(|(ir, region)| ir.first_op(ir.entry_block(region)?));
+        let inner = self
+            .view
+            .region(index)
+            .and_then(|(ir, region)| ir.first_op(ir.entry_block(region)?));
         if let Some(inner) = inner {
             self.ops().print_generic_op(inner);
         }
@@ -222,12 +264,17 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
     /// Writes a successor field, or with `None` all successors.
     pub fn successors(&mut self, index: Option<usize>) {
         let blocks = self.view.successors(index);
-        self.ops().print_list(blocks, |printer, &block| printer.print_successor(block));
+        self.ops()
+            .print_list(blocks, |printer, &block| printer.print_successor(block));
     }
 
     /// Counts `count` more of a region's entry arguments as named, and gives the first one's index.
     pub(super) fn name_arguments(&mut self, region: usize, count: usize) -> usize {
-        if let Some((_, named)) = self.named_arguments.iter_mut().find(|entry| entry.0 == region) {
+        if let Some((_, named)) = self
+            .named_arguments
+            .iter_mut()
+            .find(|entry| entry.0 == region)
+        {
             return std::mem::replace(named, *named + count);
         }
         self.named_arguments.push((region, count));
@@ -245,7 +292,13 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
     }
 
     /// Moves on to item `next` of `lists`, if there is one, after a separator if one was `written`.
-    pub fn item(&mut self, lists: Lists, next: &mut usize, written: &mut bool, separator: &str) -> bool {
+    pub fn item(
+        &mut self,
+        lists: Lists,
+        next: &mut usize,
+        written: &mut bool,
+        separator: &str,
+    ) -> bool {
         if *next == 0 {
             self.view.start_items(lists);
         }

@@ -30,7 +30,9 @@ fn is_empty_dictionary(dictionary: &Attribute) -> bool {
 impl Signature {
     fn types<'v>(&self, view: &View<'v>) -> Option<(&'v [Type], &'v [Type])> {
         let ctx = view.ctx();
-        view.attribute(self.function_type)?.as_type(ctx)?.as_function(ctx)
+        view.attribute(self.function_type)?
+            .as_type(ctx)?
+            .as_function(ctx)
     }
 
     /// The body's arguments, if there is a body.
@@ -44,14 +46,21 @@ impl Signature {
             return false;
         };
         let reads_back = |field: Option<usize>, count: usize| {
-            field.and_then(|index| view.stored(index)).is_none_or(|list| {
-                let list = list.as_array(ir).unwrap_or_default();
-                list.len() == count
-                    && !list.iter().all(is_empty_dictionary)
-                    && list.iter().all(|member| member.as_dictionary(ir).is_some())
-            })
+            field
+                .and_then(|index| view.stored(index))
+                .is_none_or(|list| {
+                    let list = list.as_array(ir).unwrap_or_default();
+                    list.len() == count
+                        && !list.iter().all(is_empty_dictionary)
+                        && list.iter().all(|member| member.as_dictionary(ir).is_some())
+                })
         };
-        let has_inputs = |values: &[Value]| values.iter().map(|&v| ir.type_of(v)).eq(inputs.iter().copied());
+        let has_inputs = |values: &[Value]| {
+            values
+                .iter()
+                .map(|&v| ir.type_of(v))
+                .eq(inputs.iter().copied())
+        };
         self.arguments(view).is_none_or(has_inputs)
             && reads_back(self.argument_attributes, inputs.len())
             && reads_back(self.result_attributes, results.len())
@@ -66,7 +75,9 @@ impl FormParser<'_, '_> {
         self.until_right_paren(|form| form.signature_argument(signature, named, &mut inputs))?;
         if self.text().eat(TokenKind::Arrow) {
             if self.text().eat(TokenKind::LeftParen) {
-                self.until_right_paren(|form| form.annotated_type(signature.result_attributes, &mut results))?;
+                self.until_right_paren(|form| {
+                    form.annotated_type(signature.result_attributes, &mut results)
+                })?;
             } else {
                 results.types.push(self.text().parse_type()?);
             }
@@ -74,7 +85,10 @@ impl FormParser<'_, '_> {
         let ctx = self.context();
         let function = Type::function(ctx, &inputs.types, &results.types);
         self.store(signature.function_type, Attribute::of_type(ctx, function))?;
-        for (field, list) in [(signature.argument_attributes, inputs), (signature.result_attributes, results)] {
+        for (field, list) in [
+            (signature.argument_attributes, inputs),
+            (signature.result_attributes, results),
+        ] {
             if let Some(index) = field
                 && !list.dictionaries.iter().all(is_empty_dictionary)
             {
@@ -85,12 +99,19 @@ impl FormParser<'_, '_> {
         Ok(())
     }
 
-    fn signature_argument(&mut self, signature: &Signature, named: bool, inputs: &mut Annotated) -> ParseResult {
+    fn signature_argument(
+        &mut self,
+        signature: &Signature,
+        named: bool,
+        inputs: &mut Annotated,
+    ) -> ParseResult {
         let offset = self.text().offset();
         let name = match (named, self.text().at(TokenKind::PercentIdentifier)) {
             (true, true) => Some(self.ops().parse_defined_name()?),
             (true, false) => return Err(self.error_at(offset, "expected SSA identifier")),
-            (false, true) => return Err(self.error_at(offset, "expected type instead of SSA identifier")),
+            (false, true) => {
+                return Err(self.error_at(offset, "expected type instead of SSA identifier"));
+            }
             (false, false) => None,
         };
         if named {
@@ -99,7 +120,14 @@ impl FormParser<'_, '_> {
         self.annotated_type(signature.argument_attributes, inputs)?;
         let location = self.ops().parse_optional_location()?;
         let (region, ty) = (signature.region, inputs.types.last().copied());
-        let argument = name.map(|name| NamedArgument { region, rank: 0, name, ty, source: None, location });
+        let argument = name.map(|name| NamedArgument {
+            region,
+            rank: 0,
+            name,
+            ty,
+            source: None,
+            location,
+        });
         self.state.arguments.extend(argument);
         Ok(())
     }
@@ -111,7 +139,8 @@ impl FormParser<'_, '_> {
         if field.is_some() && self.text().at(TokenKind::LeftBrace) {
             self.text().parse_dictionary_entries(&mut entries)?;
         }
-        list.dictionaries.push(Attribute::dictionary_from(self.context(), &mut entries));
+        list.dictionaries
+            .push(Attribute::dictionary_from(self.context(), &mut entries));
         Ok(())
     }
 }
@@ -127,18 +156,26 @@ impl FormPrinter<'_, '_> {
         let ctx = self.view.ctx();
         let (inputs, results) = signature.types(&self.view).unwrap_or_default();
         let list = |field: Option<usize>| field.and_then(|index| self.view.stored(index));
-        let (of_inputs, of_results) = (list(signature.argument_attributes), list(signature.result_attributes));
+        let (of_inputs, of_results) = (
+            list(signature.argument_attributes),
+            list(signature.result_attributes),
+        );
         let arguments = signature.arguments(&self.view);
         self.name_arguments(signature.region, inputs.len());
         let printer = self.ops();
         printer.write("(");
-        printer.print_list(inputs.iter().enumerate(), |printer, (index, &ty)| match arguments {
-            Some(arguments) => printer.print_argument(arguments[index], entries(ctx, of_inputs, index)),
-            None => {
-                printer.print_type(ty);
-                printer.print_dictionary(entries(ctx, of_inputs, index));
-            }
-        });
+        printer.print_list(
+            inputs.iter().enumerate(),
+            |printer, (index, &ty)| match arguments {
+                Some(arguments) => {
+                    printer.print_argument(arguments[index], entries(ctx, of_inputs, index))
+                }
+                None => {
+                    printer.print_type(ty);
+                    printer.print_dictionary(entries(ctx, of_inputs, index));
+                }
+            },
+        );
         printer.write(")");
         let is_bare = match results {
             [] => return,
@@ -157,7 +194,9 @@ impl FormPrinter<'_, '_> {
 impl Verifier<'_> {
     pub fn function_like(&self) -> Verdict {
         let (ir, op) = (self.ir, self.op);
-        let function = ir.attribute(op, "function_type").and_then(|ty| ty.as_type(ir)?.as_function(ir));
+        let function = ir
+            .attribute(op, "function_type")
+            .and_then(|ty| ty.as_type(ir)?.as_function(ir));
         let Some((inputs, results)) = function else {
             return self.fail("requires a function type in the attribute 'function_type'");
         };
@@ -171,7 +210,9 @@ impl Verifier<'_> {
         };
         if arguments.len() != inputs.len() {
             let count = inputs.len();
-            return self.fail(format_args!("entry block must have {count} arguments to match function signature"));
+            return self.fail(format_args!(
+                "entry block must have {count} arguments to match function signature"
+            ));
         }
         for (index, (&argument, &input)) in arguments.iter().zip(inputs).enumerate() {
             if ir.type_of(argument) != input {
@@ -187,7 +228,10 @@ impl Verifier<'_> {
 
     fn annotations(&self, name: &str, noun: &str, wanted: usize) -> Verdict {
         let ir = self.ir;
-        let Some(list) = ir.attribute(self.op, name).and_then(|list| list.as_array(ir)) else {
+        let Some(list) = ir
+            .attribute(self.op, name)
+            .and_then(|list| list.as_array(ir))
+        else {
             return Ok(());
         };
         if list.len() != wanted {
@@ -204,7 +248,10 @@ impl Verifier<'_> {
                     "expects {noun} attribute dictionary to be a DictionaryAttr, but got `{found}`"
                 ));
             };
-            if entries.iter().any(|entry| !entry.name.as_bytes(ir).contains(&b'.')) {
+            if entries
+                .iter()
+                .any(|entry| !entry.name.as_bytes(ir).contains(&b'.'))
+            {
                 return self.fail(format_args!("{noun}s may only have dialect attributes"));
             }
         }

@@ -44,14 +44,24 @@ fn dimensions(ctx: &Context, value: Attribute) -> Option<Vec<i64>> {
 impl Spelling {
     /// `is_member` says that the value is one of a list, whose type the form derives.
     pub(crate) fn can_write(&self, ctx: &Context, value: Attribute, is_member: bool) -> bool {
-        let is_number = matches!(value.kind(ctx), AttributeKind::Integer { .. } | AttributeKind::Float(_));
-        let is_narrow = || value.ty(ctx).and_then(|ty| ty.integer_storage(ctx)).is_some_and(|(width, _)| width <= 64);
+        let is_number = matches!(
+            value.kind(ctx),
+            AttributeKind::Integer { .. } | AttributeKind::Float(_)
+        );
+        let is_narrow = || {
+            value
+                .ty(ctx)
+                .and_then(|ty| ty.integer_storage(ctx))
+                .is_some_and(|(width, _)| width <= 64)
+        };
         match self {
             Self::Untyped(ty) | Self::Unsigned(ty) if is_member && ty.fixed(ctx) == Type::I64 => {
                 is_narrow() || value.as_i64(ctx).is_some_and(|value| value >= 0)
             }
             Self::Untyped(ty) => is_number && value.ty(ctx) == Some(ty.fixed(ctx)),
-            Self::Unsigned(ty) => value.as_u64(ctx).is_some() && value.ty(ctx) == Some(ty.fixed(ctx)),
+            Self::Unsigned(ty) => {
+                value.as_u64(ctx).is_some() && value.ty(ctx) == Some(ty.fixed(ctx))
+            }
             Self::String | Self::SymbolName | Self::Hex => plain_string(ctx, value).is_some(),
             Self::Keyword => plain_string(ctx, value).is_some_and(is_bare_identifier),
             Self::Dimensions => dimensions(ctx, value).is_some(),
@@ -74,9 +84,13 @@ impl Spelling {
                 printer.write_hex(read::bytes(ctx, value));
                 printer.write("\"");
             }
-            Self::Dimensions => printer.print_dimensions(&dimensions(ctx, value).unwrap_or_default()),
+            Self::Dimensions => {
+                printer.print_dimensions(&dimensions(ctx, value).unwrap_or_default())
+            }
             Self::Type(None) => printer.print_type(read::held_type(ctx, value)),
-            Self::Type(Some(form)) => form().write_stripped_type(printer, read::held_type(ctx, value)),
+            Self::Type(Some(form)) => {
+                form().write_stripped_type(printer, read::held_type(ctx, value))
+            }
             Self::DenseArray(_) => {
                 printer.write("[");
                 if let AttributeKind::DenseArray(array) = value.kind(ctx) {
@@ -90,12 +104,18 @@ impl Spelling {
         }
     }
 
-    pub(crate) fn read(&self, text: &mut Parser<'_>, field: &AttributeField) -> ParseResult<Attribute> {
+    pub(crate) fn read(
+        &self,
+        text: &mut Parser<'_>,
+        field: &AttributeField,
+    ) -> ParseResult<Attribute> {
         let (ctx, offset) = (text.context(), text.offset());
         let is_qualified = text.at(TokenKind::HashIdentifier);
         Ok(match self {
             Self::Full => text.parse_attribute()?,
-            Self::Stripped(_) | Self::DenseArray(_) | Self::String if is_qualified => text.parse_attribute()?,
+            Self::Stripped(_) | Self::DenseArray(_) | Self::String if is_qualified => {
+                text.parse_attribute()?
+            }
             Self::Untyped(ty) => text.parse_attribute_of_type(ty.fixed(ctx))?,
             Self::Unsigned(ty) => checked_integer(ctx, ty.fixed(ctx), text.parse_integer()?)
                 .ok_or_else(|| text.error_at(offset, "integer value too large"))?,
@@ -109,7 +129,9 @@ impl Spelling {
             }
             Self::Dimensions if field.list => {
                 let sizes = text.parse_dimensions()?.into_iter();
-                let sizes: Vec<_> = sizes.map(|size| Attribute::integer(ctx, Type::I64, size)).collect();
+                let sizes: Vec<_> = sizes
+                    .map(|size| Attribute::integer(ctx, Type::I64, size))
+                    .collect();
                 Attribute::array(ctx, &sizes)
             }
             Self::Dimensions => Attribute::i64_array(ctx, &text.parse_dimensions()?),
@@ -122,8 +144,16 @@ impl Spelling {
                     members.push(text.parse_attribute_of_type(element)?);
                     Ok(())
                 })?;
-                let wrong = || text.error_at(offset, format_args!("expected a list of '{}'", element.display(ctx)));
-                Attribute::dense_array(ctx, DenseArray::new(ctx, element, &members).ok_or_else(wrong)?)
+                let wrong = || {
+                    text.error_at(
+                        offset,
+                        format_args!("expected a list of '{}'", element.display(ctx)),
+                    )
+                };
+                Attribute::dense_array(
+                    ctx,
+                    DenseArray::new(ctx, element, &members).ok_or_else(wrong)?,
+                )
             }
             Self::Enum(cases) => cases.parse(text)?,
             Self::Stripped(form) => text.parse_stripped_attribute(&form().definition)?,

@@ -169,12 +169,18 @@ impl Term {
                 map(list, &|ty| with_element(ctx, ty, element))?;
             }
             Self::Parameter(list, form, index) => {
-                map(list, &|ty| form().type_parameters(ctx, ty)?[index]?.as_type(ctx))?;
+                map(list, &|ty| {
+                    form().type_parameters(ctx, ty)?[index]?.as_type(ctx)
+                })?;
             }
             Self::Inputs(function) | Self::Outputs(function) => {
                 let function = function.single(of)?.as_function(ctx);
                 let (inputs, outputs) = function.ok_or(Stuck::Mismatch)?;
-                out.extend_from_slice(if let Self::Inputs(_) = self { inputs } else { outputs });
+                out.extend_from_slice(if let Self::Inputs(_) = self {
+                    inputs
+                } else {
+                    outputs
+                });
             }
             Self::Until(list, test) => {
                 let types = list.types(of, 0)?.into_iter();
@@ -186,7 +192,11 @@ impl Term {
                 if types.len().saturating_mul(times) > MAX_REPEATED_TYPES {
                     return Err(Stuck::TooManyTypes);
                 }
-                out.extend(types.into_iter().flat_map(|ty| std::iter::repeat_n(ty, times)));
+                out.extend(
+                    types
+                        .into_iter()
+                        .flat_map(|ty| std::iter::repeat_n(ty, times)),
+                );
             }
             Self::List(parts, _) => parts.iter().try_for_each(|part| part.append(of, out))?,
             _ => out.push(self.construct(of)?.ok_or(Stuck::Mismatch)?),
@@ -268,10 +278,12 @@ fn with_element(ctx: &Context, ty: Type, element: Type) -> Option<Type> {
 fn yielded(of: &dyn Subject, region: usize, out: &mut Types) -> Result<(), Stuck> {
     let (ir, region) = of.region(region).ok_or(Stuck::Unknown)?;
     let block = ir.only_block(region).ok_or(Stuck::NotSingleBlock)?;
-    let terminator = ir.last_op(block).filter(|&last| match of.layout().terminator {
-        Some(name) => ir.name(last) == name,
-        None => ir.might_have_traits(last, Traits::TERMINATOR),
-    });
+    let terminator = ir
+        .last_op(block)
+        .filter(|&last| match of.layout().terminator {
+            Some(name) => ir.name(last) == name,
+            None => ir.might_have_traits(last, Traits::TERMINATOR),
+        });
     let operands = ir.operands(terminator.ok_or(Stuck::NoTerminator)?);
     out.extend(operands.iter().map(|&value| ir.type_of(value)));
     Ok(())

@@ -8,7 +8,9 @@ use super::{Verdict, Verifier};
 use crate::{Context, DYNAMIC, Type, TypeKind};
 
 fn element_or_self(ctx: &Context, ty: Type) -> Type {
-    ty.element_type(ctx).filter(|_| ty.is_shaped(ctx)).unwrap_or(ty)
+    ty.element_type(ctx)
+        .filter(|_| ty.is_shaped(ctx))
+        .unwrap_or(ty)
 }
 
 fn all_equal<T: PartialEq>(mut members: impl Iterator<Item = T>) -> bool {
@@ -19,7 +21,13 @@ fn all_equal<T: PartialEq>(mut members: impl Iterator<Item = T>) -> bool {
 /// Whether none is shaped, or all are and could have one shape at run time.
 fn have_compatible_shapes(ctx: &Context, types: &[Type]) -> bool {
     let shapes = || types.iter().filter_map(|ty| ty.shape(ctx));
-    let sizes_agree = |axis: usize| all_equal(shapes().map(|shape| shape[axis]).filter(|&size| size != DYNAMIC));
+    let sizes_agree = |axis: usize| {
+        all_equal(
+            shapes()
+                .map(|shape| shape[axis])
+                .filter(|&size| size != DYNAMIC),
+        )
+    };
     all_equal(types.iter().map(|ty| ty.is_shaped(ctx)))
         && all_equal(shapes().map(<[_]>::len))
         && (0..shapes().next().map_or(0, <[_]>::len)).all(sizes_agree)
@@ -33,7 +41,11 @@ impl Verifier<'_> {
     fn types(&self, with_results: bool) -> Types {
         let (ir, op) = (self.ir, self.op);
         let results = if with_results { ir.results(op) } else { &[] };
-        results.iter().chain(ir.operands(op)).map(|&value| ir.type_of(value)).collect()
+        results
+            .iter()
+            .chain(ir.operands(op))
+            .map(|&value| ir.type_of(value))
+            .collect()
     }
 
     /// Tests the types, of which each side that takes part must have one.
@@ -49,28 +61,40 @@ impl Verifier<'_> {
             return Ok(());
         }
         let results = if with_results { " and results" } else { "" };
-        self.fail(format_args!("requires the same {what} for all operands{results}"))
+        self.fail(format_args!(
+            "requires the same {what} for all operands{results}"
+        ))
     }
 
     pub fn compatible_types(&self) -> Verdict {
         let ctx: &Context = self.ir;
         self.relate(true, "type", |types| {
             all_equal(types.iter().map(|&ty| element_or_self(ctx, ty)))
-                && types.iter().all(|&ty| have_compatible_shapes(ctx, &[types[0], ty]))
+                && types
+                    .iter()
+                    .all(|&ty| have_compatible_shapes(ctx, &[types[0], ty]))
         })?;
         let encoding = |ty: Type| match *ty.kind(ctx) {
             TypeKind::Tensor { encoding, .. } => encoding,
             _ => None,
         };
-        let first = self.ir.results(self.op).first().map(|&result| self.ir.type_of(result));
+        let first = self
+            .ir
+            .results(self.op)
+            .first()
+            .map(|&result| self.ir.type_of(result));
         if first.and_then(encoding).is_none() {
             return Ok(());
         }
-        self.relate(true, "encoding", |types| all_equal(types.iter().map(|&ty| encoding(ty))))
+        self.relate(true, "encoding", |types| {
+            all_equal(types.iter().map(|&ty| encoding(ty)))
+        })
     }
 
     pub fn same_shape(&self, with_results: bool) -> Verdict {
-        self.relate(with_results, "shape", |types| have_one_shape(self.ir, types))
+        self.relate(with_results, "shape", |types| {
+            have_one_shape(self.ir, types)
+        })
     }
 
     pub fn same_element(&self, with_results: bool) -> Verdict {
@@ -88,10 +112,12 @@ impl Verifier<'_> {
 
     pub fn elementwise(&self) -> Verdict {
         let ctx: &Context = self.ir;
-        let is_container = |ty: &Type| matches!(
-            ty.kind(ctx),
-            TypeKind::Vector { .. } | TypeKind::Tensor { .. } | TypeKind::UnrankedTensor { .. }
-        );
+        let is_container = |ty: &Type| {
+            matches!(
+                ty.kind(ctx),
+                TypeKind::Vector { .. } | TypeKind::Tensor { .. } | TypeKind::UnrankedTensor { .. }
+            )
+        };
         let types = self.types(true);
         let (results, operands) = types.split_at(self.ir.results(self.op).len());
         let containers: Types = types.iter().copied().filter(is_container).collect();

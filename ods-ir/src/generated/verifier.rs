@@ -22,7 +22,12 @@ pub struct Verifier<'v> {
 pub(crate) fn well_formed(ir: &Ir, op: OpId) -> bool {
     let verifier = Verifier::new(ir, op);
     let has_sizes = |side| {
-        let mut fields = verifier.view.layout.fields(side).iter().zip(verifier.view.ranges(side));
+        let mut fields = verifier
+            .view
+            .layout
+            .fields(side)
+            .iter()
+            .zip(verifier.view.ranges(side));
         fields.all(|(field, range)| verifier.size(side, field, &range).is_ok())
     };
     verifier.counts().is_ok()
@@ -35,7 +40,11 @@ pub(crate) fn well_formed(ir: &Ir, op: OpId) -> bool {
 impl<'v> Verifier<'v> {
     #[inline]
     pub fn new(ir: &'v Ir, op: OpId) -> Self {
-        Self { ir, op, view: View::of_op(ir, op) }
+        Self {
+            ir,
+            op,
+            view: View::of_op(ir, op),
+        }
     }
 
     #[cold]
@@ -54,7 +63,11 @@ impl<'v> Verifier<'v> {
             wrong(self.view.side(side).len(), least, least < fields.len())
         };
         let open = layout.has_variadic_regions();
-        match wrong(ir.regions(op).len(), layout.regions.len() - usize::from(open), open) {
+        match wrong(
+            ir.regions(op).len(),
+            layout.regions.len() - usize::from(open),
+            open,
+        ) {
             Some((least, true, _)) => self.fail(format_args!("expected {least} or more regions")),
             Some((0, ..)) => self.fail("requires zero regions"),
             Some((1, ..)) => self.fail("requires one region"),
@@ -69,17 +82,25 @@ impl<'v> Verifier<'v> {
             None => Ok(()),
         }?;
         let open = layout.has_variadic_successors();
-        if let Some((least, open, found)) =
-            wrong(ir.successors(op).len(), layout.successors.len() - usize::from(open), open)
-        {
+        if let Some((least, open, found)) = wrong(
+            ir.successors(op).len(),
+            layout.successors.len() - usize::from(open),
+            open,
+        ) {
             let bound = if open { "at least " } else { "" };
-            let noun = if least == 1 && !open { "successor" } else { "successors" };
-            return self.fail(format_args!("requires {bound}{least} {noun} but found {found}"));
+            let noun = if least == 1 && !open {
+                "successor"
+            } else {
+                "successors"
+            };
+            return self.fail(format_args!(
+                "requires {bound}{least} {noun} but found {found}"
+            ));
         }
         match values(Side::Operands) {
-            Some((least, true, found)) => {
-                self.fail(format_args!("expected {least} or more operands, but found {found}"))
-            }
+            Some((least, true, found)) => self.fail(format_args!(
+                "expected {least} or more operands, but found {found}"
+            )),
             Some((0, ..)) => self.fail("requires zero operands"),
             Some((1, ..)) => self.fail("requires a single operand"),
             Some((count, _, found)) => {
@@ -95,7 +116,10 @@ impl<'v> Verifier<'v> {
             return Ok(());
         }
         let choice = if names.len() > 1 { "to be one of " } else { "" };
-        self.fail(format_args!("expects parent op {choice}'{}'", names.join(", ")))
+        self.fail(format_args!(
+            "expects parent op {choice}'{}'",
+            names.join(", ")
+        ))
     }
 
     pub fn segment_sizes(&self) -> Verdict {
@@ -124,7 +148,9 @@ impl<'v> Verifier<'v> {
             return self.fail(format_args!("requires dense i32 array attribute '{name}'"));
         };
         if sizes.iter().any(|&size| size < 0) {
-            return self.fail(format_args!("'{name}' attribute cannot have negative elements"));
+            return self.fail(format_args!(
+                "'{name}' attribute cannot have negative elements"
+            ));
         }
         let total: u64 = sizes.iter().map(|&size| size as u64).sum();
         if total == count as u64 {
@@ -137,13 +163,19 @@ impl<'v> Verifier<'v> {
 
     pub fn attributes(&self) -> Verdict {
         let fields = self.view.layout.attributes.iter().enumerate();
-        let required = fields.clone().filter(|(_, field)| !field.optional && field.default.is_none());
+        let required = fields
+            .clone()
+            .filter(|(_, field)| !field.optional && field.default.is_none());
         let missing = required.filter(|&(index, _)| self.view.stored(index).is_none());
         if let Some(name) = missing.map(|(_, field)| field.name).min() {
             return self.fail(format_args!("requires attribute '{name}'"));
         }
         for (index, field) in fields {
-            if self.view.stored(index).is_some_and(|value| !field.test.accepts(self.ir, value)) {
+            if self
+                .view
+                .stored(index)
+                .is_some_and(|value| !field.test.accepts(self.ir, value))
+            {
                 let (name, description) = (field.name, field.description);
                 return self.fail(format_args!(
                     "attribute '{name}' failed to satisfy constraint: {description}"
@@ -164,7 +196,13 @@ impl<'v> Verifier<'v> {
     fn values(&self, side: Side) -> Verdict {
         let (ir, values, noun) = (self.ir, self.view.side(side), side.noun());
         let mut end = 0;
-        for (field, range) in self.view.layout.fields(side).iter().zip(self.view.ranges(side)) {
+        for (field, range) in self
+            .view
+            .layout
+            .fields(side)
+            .iter()
+            .zip(self.view.ranges(side))
+        {
             self.size(side, field, &range)?;
             end = range.end;
             for index in range {
@@ -180,13 +218,20 @@ impl<'v> Verifier<'v> {
             }
         }
         if end < values.len() {
-            return self.fail(format_args!("requires its variadic {noun}s to be equally many"));
+            return self.fail(format_args!(
+                "requires its variadic {noun}s to be equally many"
+            ));
         }
         Ok(())
     }
 
     #[inline]
-    fn size(&self, side: Side, field: &super::ValueField, range: &std::ops::Range<usize>) -> Verdict {
+    fn size(
+        &self,
+        side: Side,
+        field: &super::ValueField,
+        range: &std::ops::Range<usize>,
+    ) -> Verdict {
         let wanted = match (field.arity, range.len()) {
             (Arity::Single, 1) | (Arity::Optional, 0 | 1) | (Arity::Variadic, _) => return Ok(()),
             (Arity::Groups(sizes), count) => return self.sizes_add_up(sizes, field.name, count),
@@ -209,7 +254,10 @@ impl<'v> Verifier<'v> {
             Ok(false) => Diagnostics::new(),
             Err(cause) => cause.into(),
         };
-        errors.push(self.ir.op_error(self.op, format_args!("failed to verify that {text}")));
+        errors.push(
+            self.ir
+                .op_error(self.op, format_args!("failed to verify that {text}")),
+        );
         Err(errors)
     }
 
@@ -219,7 +267,11 @@ impl<'v> Verifier<'v> {
             for index in tail_range(position, field.variadic, regions.len()) {
                 let (least, most) = field.blocks;
                 let enough = most.unwrap_or(least) as usize + 1;
-                if !is_within(self.ir.blocks(regions[index]).take(enough).count(), least, most) {
+                if !is_within(
+                    self.ir.blocks(regions[index]).take(enough).count(),
+                    least,
+                    most,
+                ) {
                     let (name, description) = (field.name, field.description);
                     return self.fail(format_args!(
                         "region #{index} ('{name}') failed to verify constraint: {description}"
@@ -232,7 +284,10 @@ impl<'v> Verifier<'v> {
 
     pub fn no_region_arguments(&self) -> Verdict {
         let (ir, regions) = (self.ir, self.ir.regions(self.op));
-        let has_arguments = |&region| ir.entry_block(region).is_some_and(|b| !ir.arguments(b).is_empty());
+        let has_arguments = |&region| {
+            ir.entry_block(region)
+                .is_some_and(|b| !ir.arguments(b).is_empty())
+        };
         match regions.iter().position(has_arguments) {
             None => Ok(()),
             Some(_) if regions.len() == 1 => self.fail("region should have no arguments"),
@@ -242,13 +297,22 @@ impl<'v> Verifier<'v> {
 
     pub fn implicit_terminator(&self) -> Verdict {
         let (ir, wanted) = (self.ir, self.view.layout.terminator.unwrap_or_default());
-        let blocks = ir.regions(self.op).iter().filter_map(|&region| ir.entry_block(region));
-        let mut names = blocks.filter_map(|block| ir.last_op(block)).map(|last| ir.name(last));
+        let blocks = ir
+            .regions(self.op)
+            .iter()
+            .filter_map(|&region| ir.entry_block(region));
+        let mut names = blocks
+            .filter_map(|block| ir.last_op(block))
+            .map(|last| ir.name(last));
         let Some(found) = names.find(|&name| name != wanted) else {
             return Ok(());
         };
-        let error = ir.op_error(self.op, format_args!("expects regions to end with '{wanted}', found '{found}'"));
-        let note = format!("in custom textual format, the absence of terminator implies '{wanted}'");
+        let error = ir.op_error(
+            self.op,
+            format_args!("expects regions to end with '{wanted}', found '{found}'"),
+        );
+        let note =
+            format!("in custom textual format, the absence of terminator implies '{wanted}'");
         Err(error.with_note(ir.location(self.op), note).into())
     }
 
@@ -256,7 +320,12 @@ impl<'v> Verifier<'v> {
         let (mut actual, mut inferred) = (Types::new(), Types::new());
         for index in 0..self.view.layout.results.len() {
             let (field, start) = (Field::Result(index), actual.len());
-            actual.extend(self.view.values(field).iter().map(|&value| self.ir.type_of(value)));
+            actual.extend(
+                self.view
+                    .values(field)
+                    .iter()
+                    .map(|&value| self.ir.type_of(value)),
+            );
             match derivations.iter().find(|derivation| derivation.0 == field) {
                 Some(Derivation(_, term)) => match term.types(&self.view, actual.len() - start) {
                     Ok(types) => inferred.extend(types),
@@ -269,7 +338,9 @@ impl<'v> Verifier<'v> {
             return Ok(());
         }
         let list = |types: &[Type]| {
-            let quoted = types.iter().map(|ty| format!("'{}'", ty.display(self.view.context())));
+            let quoted = types
+                .iter()
+                .map(|ty| format!("'{}'", ty.display(self.view.context())));
             quoted.collect::<Vec<_>>().join(", ")
         };
         let message = format!(

@@ -46,8 +46,15 @@ pub(crate) type Entries = SmallVec<[NamedAttribute; 8]>;
 impl<'v> View<'v> {
     #[inline]
     pub(crate) fn of_op(ir: &'v Ir, op: OpId) -> Self {
-        let layout = ir.definition(op).map_or(&Layout::EMPTY, |found| found.layout);
-        Self { holder: Holder::Op(ir, op), layout, item: Vec::new(), items: 0 }
+        let layout = ir
+            .definition(op)
+            .map_or(&Layout::EMPTY, |found| found.layout);
+        Self {
+            holder: Holder::Op(ir, op),
+            layout,
+            item: Vec::new(),
+            items: 0,
+        }
     }
 
     pub(crate) fn of_parameters(
@@ -55,7 +62,12 @@ impl<'v> View<'v> {
         layout: &'static Layout,
         parameters: &'v [Option<Attribute>],
     ) -> Self {
-        Self { holder: Holder::Parameters(ctx, parameters), layout, item: Vec::new(), items: 0 }
+        Self {
+            holder: Holder::Parameters(ctx, parameters),
+            layout,
+            item: Vec::new(),
+            items: 0,
+        }
     }
 
     #[inline]
@@ -83,7 +95,8 @@ impl<'v> View<'v> {
 
     #[inline]
     fn narrow<T>(&self, field: Field, all: &'v [T]) -> &'v [T] {
-        self.share(field).map_or(all, |range| all.get(range).unwrap_or_default())
+        self.share(field)
+            .map_or(all, |range| all.get(range).unwrap_or_default())
     }
 
     #[inline]
@@ -97,14 +110,19 @@ impl<'v> View<'v> {
 
     /// The sizes that an attribute stores; none if it is absent or is not `array<i32>`.
     pub(crate) fn sizes(&self, attribute: usize) -> &'v [i32] {
-        let sizes = self.stored(attribute).and_then(|sizes| sizes.as_i32_array(self.ctx()));
+        let sizes = self
+            .stored(attribute)
+            .and_then(|sizes| sizes.as_i32_array(self.ctx()));
         sizes.unwrap_or_default()
     }
 
     /// The range of each field of a side.
     #[inline]
     pub(crate) fn ranges(&self, side: Side) -> impl Iterator<Item = Range<usize>> + use<'v> {
-        let sizes = self.layout.sizes(side).map(|attribute| self.sizes(attribute));
+        let sizes = self
+            .layout
+            .sizes(side)
+            .map(|attribute| self.sizes(attribute));
         ranges(self.layout.fields(side), sizes, self.side(side).len())
     }
 
@@ -125,11 +143,17 @@ impl<'v> View<'v> {
     }
 
     /// The groups of a variadic of variadics, unless an item has narrowed it to one.
-    pub(crate) fn groups(&self, field: Field) -> Option<impl Iterator<Item = &'v [Value]> + use<'v>> {
+    pub(crate) fn groups(
+        &self,
+        field: Field,
+    ) -> Option<impl Iterator<Item = &'v [Value]> + use<'v>> {
         let Arity::Groups(sizes) = self.layout.value_field(field)?.arity else {
             return None;
         };
-        let mut rest = self.share(field).is_none().then(|| self.all_values(field))?;
+        let mut rest = self
+            .share(field)
+            .is_none()
+            .then(|| self.all_values(field))?;
         Some(self.sizes(sizes).iter().map(move |&size| {
             let group;
             (group, rest) = rest.split_at(rest.len().min(size.max(0) as usize));
@@ -186,7 +210,9 @@ impl<'v> View<'v> {
                 let field = &self.layout.attributes[index];
                 match self.default(index) {
                     Some(default) => value != default,
-                    None if field.list && !field.optional => member_count(self.ctx(), value) != Some(0),
+                    None if field.list && !field.optional => {
+                        member_count(self.ctx(), value) != Some(0)
+                    }
                     None => true,
                 }
             }),
@@ -203,22 +229,37 @@ impl<'v> View<'v> {
         let (ir, op) = self.op();
         let names = &ir.op_info(ir.op_name(op)).property_names;
         let fields = self.layout.attributes.iter().enumerate();
-        let entries = fields.filter(|(_, field)| !field.elided).filter_map(|(index, field)| {
-            let value = self.stored(index).filter(|&value| Some(value) != self.default(index))?;
-            Some(NamedAttribute { name: names[field.slot?], value })
-        });
+        let entries = fields
+            .filter(|(_, field)| !field.elided)
+            .filter_map(|(index, field)| {
+                let value = self
+                    .stored(index)
+                    .filter(|&value| Some(value) != self.default(index))?;
+                Some(NamedAttribute {
+                    name: names[field.slot?],
+                    value,
+                })
+            });
         entries.collect()
     }
 
     /// What `attr-dict` prints.
     pub(crate) fn dictionary(&self) -> Entries {
         let (ir, op) = self.op();
-        let discardable = ir.discardable_attributes(op).as_dictionary(ir).unwrap_or_default();
+        let discardable = ir
+            .discardable_attributes(op)
+            .as_dictionary(ir)
+            .unwrap_or_default();
         let mut entries = Entries::from_slice(discardable);
         if self.layout.attributes.is_empty() {
             return entries;
         }
-        for field in self.layout.attributes.iter().filter(|f| f.elided && f.slot.is_none()) {
+        for field in self
+            .layout
+            .attributes
+            .iter()
+            .filter(|f| f.elided && f.slot.is_none())
+        {
             entries.retain(|entry| entry.name.as_str(ir) != field.name);
         }
         if !self.layout.property_dictionary {
@@ -262,7 +303,8 @@ impl<'v> View<'v> {
         self.item.clear();
         let count = self.item_count(lists);
         self.items = count.unwrap_or(0);
-        self.item.extend(lists.iter().map(|&(field, _)| (field, 0..0)));
+        self.item
+            .extend(lists.iter().map(|&(field, _)| (field, 0..0)));
         count.is_some()
     }
 
@@ -273,11 +315,15 @@ impl<'v> View<'v> {
             return false;
         }
         for (at, &(field, share)) in lists.iter().enumerate() {
-            let size = match (share, self.layout.value_field(field).map(|found| found.arity)) {
+            let size = match (
+                share,
+                self.layout.value_field(field).map(|found| found.arity),
+            ) {
                 (Share::Take(count), _) => self.take_size(count).unwrap_or(0),
-                (Share::Group, Some(Arity::Groups(sizes))) => {
-                    self.sizes(sizes).get(index).map_or(0, |&size| size.max(0) as usize)
-                }
+                (Share::Group, Some(Arity::Groups(sizes))) => self
+                    .sizes(sizes)
+                    .get(index)
+                    .map_or(0, |&size| size.max(0) as usize),
                 _ => 1,
             };
             let start = self.item[at].1.end;
@@ -328,7 +374,9 @@ impl Subject for View<'_> {
             Field::Region(index) => self.regions(Some(index)).len(),
             Field::Successor(index) => self.successors(Some(index)).len(),
             _ => match self.layout.value_field(field).map(|found| found.arity) {
-                Some(Arity::Groups(sizes)) if self.share(field).is_none() => self.sizes(sizes).len(),
+                Some(Arity::Groups(sizes)) if self.share(field).is_none() => {
+                    self.sizes(sizes).len()
+                }
                 _ => self.values(field).len(),
             },
         })

@@ -43,7 +43,10 @@ fn files_print_and_fail_as_expected() {
 #[test]
 fn custom_and_generic_forms_say_the_same() {
     let generic = |text: &str| run(&["--mlir-print-op-generic"], text).unwrap();
-    for text in [include_str!("mlir/forms.mlir"), include_str!("mlir/fallback.mlir")] {
+    for text in [
+        include_str!("mlir/forms.mlir"),
+        include_str!("mlir/fallback.mlir"),
+    ] {
         let custom = run(&[], text).unwrap();
         assert_eq!(generic(&custom), generic(text));
         assert_eq!(generic(&generic(text)), generic(text));

@@ -72,7 +72,10 @@ fn an_operand_that_no_group_would_print_forces_the_generic_form() {
 #[test]
 fn an_attribute_may_not_be_given_twice() {
     let error = crate::run(&[], "pit.tag 1 {tag = 2 : i32}").unwrap_err();
-    assert!(error.contains("1:1: error: custom op 'pit.tag' attribute 'tag' occurs more than once"), "{error}");
+    assert!(
+        error.contains("1:1: error: custom op 'pit.tag' attribute 'tag' occurs more than once"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -82,11 +85,18 @@ fn fields_may_be_rust_keywords() {
     let block = b.create_block();
     let value = b.add_argument(block, ods_ir::Type::I32, ods_ir::Location::UNKNOWN);
     let op = KeywordsOp::new(b, value, 2, 3);
-    assert_eq!((op.r#type(b), op.r#match(b), op.self_(b), op.default(b)), (value, 2, 3, 1));
+    assert_eq!(
+        (op.r#type(b), op.r#match(b), op.self_(b), op.default(b)),
+        (value, 2, 3, 1)
+    );
 }
 
 #[test]
 fn an_empty_tail_leaves_the_next_op_alone() {
-    prints_back("pit.trailing \n%1:2 = \"t.two\"() : () -> (i32, i32)\npit.trailing %1#0, %1#1\n%2 = \"t.one\"() : () -> i32");
-    prints_back("pit.word\npit.word\n\"t.next\"() : () -> ()\npit.word\nmodule {\n}\npit.word module \"text\"");
+    prints_back(
+        "pit.trailing \n%1:2 = \"t.two\"() : () -> (i32, i32)\npit.trailing %1#0, %1#1\n%2 = \"t.one\"() : () -> i32",
+    );
+    prints_back(
+        "pit.word\npit.word\n\"t.next\"() : () -> ()\npit.word\nmodule {\n}\npit.word module \"text\"",
+    );
 }

@@ -70,7 +70,12 @@ impl Emitter<'_> {
         let stored = quote!(rt::attribute(#ir, self.0, #at));
         let read = self.read_field(attribute, &ir, &stored);
         let doc = field_doc(name, "attribute");
-        let mut code = getter(&ident(&name.rust), &doc, &self.output_type(attribute), &read);
+        let mut code = getter(
+            &ident(&name.rust),
+            &doc,
+            &self.output_type(attribute),
+            &read,
+        );
 
         let written = self.write_field(attribute, &context, &value);
         let write = quote! {
@@ -83,12 +88,13 @@ impl Emitter<'_> {
 
         if attribute.constraint.repr != Repr::Attribute {
             let text = &name.text;
-            let (ty, read, written) = if is_option(attribute) || attribute.constraint.repr == Repr::Unit {
-                (quote!(rt::Option<rt::Attribute>), stored, quote!(#value))
-            } else {
-                let read = quote!(rt::required(#stored, #text));
-                (quote!(rt::Attribute), read, quote!(rt::Some(#value)))
-            };
+            let (ty, read, written) =
+                if is_option(attribute) || attribute.constraint.repr == Repr::Unit {
+                    (quote!(rt::Option<rt::Attribute>), stored, quote!(#value))
+                } else {
+                    let read = quote!(rt::required(#stored, #text));
+                    (quote!(rt::Attribute), read, quote!(rt::Some(#value)))
+                };
             let doc = format!("`{}` as an attribute.", name.rust);
             let raw = format_ident!("{}_attr", name.rust);
             code.extend(getter(&raw, &quote!(#[doc = #doc]), &ty, &read));
@@ -115,7 +121,12 @@ fn set_operand(operand: &ValueField, at: usize) -> TokenStream {
     let (ir, groups) = (local("ir"), as_groups(operand.arity, &local("value")));
     let ty = input_type(operand.arity, &quote!(rt::Value));
     let body = quote!(rt::set_operands(#ir, self.0, #at, #groups););
-    setter(&setter_name(&operand.name, ""), &operand.name.rust, &ty, &body)
+    setter(
+        &setter_name(&operand.name, ""),
+        &operand.name.rust,
+        &ty,
+        &body,
+    )
 }
 
 fn region(op: &Op, at: usize) -> TokenStream {
@@ -132,7 +143,10 @@ fn region(op: &Op, at: usize) -> TokenStream {
         let (ty, body) = if *rest {
             (quote!(&[rt::Value]), from)
         } else {
-            (quote!(rt::Option<rt::Value>), quote!(#from.first().copied()))
+            (
+                quote!(rt::Option<rt::Value>),
+                quote!(#from.first().copied()),
+            )
         };
         let doc = field_doc(name, "block argument");
         code.extend(getter(&ident(&name.rust), &doc, &ty, &body));
@@ -148,7 +162,12 @@ fn successor(op: &Op, at: usize) -> TokenStream {
         let body = quote!(&#ir.successors(self.0)[#at..]);
         return getter(&getter_name, &doc, &quote!(&[#block]), &body);
     }
-    let get = getter(&getter_name, &doc, &block, &quote!(#ir.successors(self.0)[#at]));
+    let get = getter(
+        &getter_name,
+        &doc,
+        &block,
+        &quote!(#ir.successors(self.0)[#at]),
+    );
     let write = quote!(#ir.set_successor(self.0, #at, #value););
     let set = setter(&setter_name(name, ""), &name.rust, &block, &write);
     quote!(#get #set)

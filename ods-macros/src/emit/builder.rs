@@ -50,17 +50,39 @@ impl Emitter<'_> {
         Some(match of {
             Field::Operand(at) => {
                 let operand = &op.operands[at];
-                list(&operand.name.rust, operand.arity, quote!(rt::Value), quote!(operands), at)
+                list(
+                    &operand.name.rust,
+                    operand.arity,
+                    quote!(rt::Value),
+                    quote!(operands),
+                    at,
+                )
             }
             Field::Result(_) if op.inferred_results.iter().any(|d| d.field == of) => return None,
             Field::Result(at) => {
                 let result = &op.results[at];
-                list(&result.name.rust, result.arity, quote!(rt::Type), quote!(results), at)
+                list(
+                    &result.name.rust,
+                    result.arity,
+                    quote!(rt::Type),
+                    quote!(results),
+                    at,
+                )
             }
             Field::Successor(at) => {
                 let successor = &op.successors[at];
-                let arity = if successor.variadic { Arity::Variadic } else { Arity::Single };
-                list(&successor.name.rust, arity, quote!(rt::BlockId), quote!(successors), at)
+                let arity = if successor.variadic {
+                    Arity::Variadic
+                } else {
+                    Arity::Single
+                };
+                list(
+                    &successor.name.rust,
+                    arity,
+                    quote!(rt::BlockId),
+                    quote!(successors),
+                    at,
+                )
             }
             Field::Attribute(at) => {
                 let attribute = Some(&op.attributes[at]);

@@ -65,7 +65,9 @@ impl Conditions<'_> {
             Element::Attribute(at, spelling) => all.extend(self.writable(*at, spelling, false)),
             Element::List(at, spelling, _) => all.extend(self.writable(*at, spelling, true)),
             Element::Struct(entries) => {
-                let tests = entries.iter().map(|(at, how)| self.writable(*at, how, false));
+                let tests = entries
+                    .iter()
+                    .map(|(at, how)| self.writable(*at, how, false));
                 all.extend(tests.flatten());
             }
             Element::Mixed(operand, at) => {
@@ -73,13 +75,16 @@ impl Conditions<'_> {
                 let text = format!("`{name}` has one placeholder for each operand");
                 all.push(condition(&quote!(Mixed(#operand, #at)), &text));
             }
-            Element::Regions { field: Some(at), .. } => self.region(*at, all),
+            Element::Regions {
+                field: Some(at), ..
+            } => self.region(*at, all),
             Element::Regions { field: None, .. } => {
                 (0..self.regions.len()).for_each(|at| self.region(at, all));
             }
             Element::Wrapped(at) => {
                 let name = &self.regions[*at].name.text;
-                let text = format!("`{name}` is one op and a bare terminator at this op's location");
+                let text =
+                    format!("`{name}` is one op and a bare terminator at this op's location");
                 all.push(condition(&quote!(Wrapped(#at)), &text));
             }
             Element::Signature {
@@ -88,8 +93,12 @@ impl Conditions<'_> {
                 argument_attributes,
                 result_attributes,
             } => {
-                let signature =
-                    signature(*function_type, *region, *argument_attributes, *result_attributes);
+                let signature = signature(
+                    *function_type,
+                    *region,
+                    *argument_attributes,
+                    *result_attributes,
+                );
                 let text = "the signature matches the body, and no list of attributes is all empty";
                 all.push(condition(&quote!(Signature(#signature)), text));
             }
@@ -144,7 +153,10 @@ impl Conditions<'_> {
         }
         let text = format!("the format can spell `{}`", self.attributes[at].name.text);
         let spelling = self.emitter.spelling(spelling);
-        Some(condition(&quote!(Writable(#at, #spelling, #members)), &text))
+        Some(condition(
+            &quote!(Writable(#at, #spelling, #members)),
+            &text,
+        ))
     }
 
     fn region(&self, at: usize, all: &mut Vec<TokenStream>) {
@@ -155,12 +167,21 @@ impl Conditions<'_> {
         self.bindings(at, &self.format.root, None, &mut bindings);
         if !bindings.is_empty() {
             let text = format!("the arguments of `{name}` are those that `arg` names");
-            all.push(condition(&case("Arguments", [quote!(#at), slice(bindings)]), &text));
+            all.push(condition(
+                &case("Arguments", [quote!(#at), slice(bindings)]),
+                &text,
+            ));
         }
     }
 
     /// Collects the `arg` directives of a region, in the order of its arguments.
-    fn bindings(&self, at: usize, branch: &Branch, item: Option<&Item>, out: &mut Vec<TokenStream>) {
+    fn bindings(
+        &self,
+        at: usize,
+        branch: &Branch,
+        item: Option<&Item>,
+        out: &mut Vec<TokenStream>,
+    ) {
         let source = |element: &Element| match element {
             Element::Argument { region, source, .. } if *region == at => {
                 Some(self.emitter.argument_type(source))

@@ -23,7 +23,10 @@ impl Emitter<'_> {
                 TraitParameter::String => quote!(&'static ::core::primitive::str),
                 TraitParameter::Integer => quote!(::core::primitive::i64),
             };
-            let (doc, parameter) = (format!("The op's argument for `{parameter}`."), ident(parameter));
+            let (doc, parameter) = (
+                format!("The op's argument for `{parameter}`."),
+                ident(parameter),
+            );
             quote!(#[doc = #doc] pub #parameter: #ty)
         });
         let body = match declared.parameters[..] {

@@ -11,7 +11,12 @@ use super::{Code, Emitter, index, slice};
 use crate::options::Options;
 
 /// The output of `#[derive(Dialect)]`. `uses` are the structs of the dialects that it uses.
-pub(crate) fn dialect(options: &Options, dialect: &Dialect, uses: &[Path], text: &str) -> TokenStream {
+pub(crate) fn dialect(
+    options: &Options,
+    dialect: &Dialect,
+    uses: &[Path],
+    text: &str,
+) -> TokenStream {
     let emitter = Emitter {
         namespace: &dialect.name,
         root: options.name.to_token_stream(),
@@ -20,26 +25,52 @@ pub(crate) fn dialect(options: &Options, dialect: &Dialect, uses: &[Path], text:
         runtime: &options.runtime,
     };
     let e = &emitter;
-    let parts = (dialect.types.iter().map(|item| e.parametric(item, Sort::Type)))
-        .chain(dialect.attributes.iter().map(|item| e.parametric(item, Sort::Attribute)))
-        .chain(dialect.enums.iter().map(|item| e.enumeration(item)))
-        .chain(dialect.constraints.iter().map(|item| e.constraint(item)))
-        .chain(dialect.traits.iter().map(|item| e.declared_trait(item)))
-        .chain(dialect.custom_directives.iter().map(|name| e.custom_directive(name)))
-        .chain(dialect.ops.iter().map(|op| e.op(op)));
+    let parts = (dialect
+        .types
+        .iter()
+        .map(|item| e.parametric(item, Sort::Type)))
+    .chain(
+        dialect
+            .attributes
+            .iter()
+            .map(|item| e.parametric(item, Sort::Attribute)),
+    )
+    .chain(dialect.enums.iter().map(|item| e.enumeration(item)))
+    .chain(dialect.constraints.iter().map(|item| e.constraint(item)))
+    .chain(dialect.traits.iter().map(|item| e.declared_trait(item)))
+    .chain(
+        dialect
+            .custom_directives
+            .iter()
+            .map(|name| e.custom_directive(name)),
+    )
+    .chain(dialect.ops.iter().map(|op| e.op(op)));
     let mut code = Code::default();
     parts.for_each(|part| code.append(part));
-    code.hidden.extend(registration(options, dialect, uses, text));
+    code.hidden
+        .extend(registration(options, dialect, uses, text));
     emitter.wrap(code)
 }
 
 fn registration(options: &Options, dialect: &Dialect, uses: &[Path], text: &str) -> TokenStream {
     let (root, name, partial) = (&options.name, &dialect.name, dialect.partial);
-    let own_ops = dialect.ops.iter().map(definition_name).map(|op| quote!(&#op));
-    let listed_ops = options.ops.iter().map(|op| quote!(<#op as rt::OpOf<#root>>::DEFINITION));
+    let own_ops = dialect
+        .ops
+        .iter()
+        .map(definition_name)
+        .map(|op| quote!(&#op));
+    let listed_ops = options
+        .ops
+        .iter()
+        .map(|op| quote!(<#op as rt::OpOf<#root>>::DEFINITION));
     let ops = slice(own_ops.chain(listed_ops));
     let forms = |items: &[Parametric]| {
-        slice(items.iter().map(form_name).map(|form| quote!(&#form.definition)))
+        slice(
+            items
+                .iter()
+                .map(form_name)
+                .map(|form| quote!(&#form.definition)),
+        )
     };
     let (types, attributes) = (forms(&dialect.types), forms(&dialect.attributes));
     let steps = (0..uses.len()).map(index);

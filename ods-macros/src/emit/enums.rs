@@ -9,12 +9,18 @@ use super::repr::integer_type;
 use super::{Code, Emitter, ident, local, option};
 
 fn case_doc(case: &Case) -> TokenStream {
-    doc(&case.doc, || format!("Written `` {} ``.", case.keyword.escape_debug()))
+    doc(&case.doc, || {
+        format!("Written `` {} ``.", case.keyword.escape_debug())
+    })
 }
 
 impl Emitter<'_> {
     pub(super) fn enumeration(&self, item: &Enum) -> Code {
-        let (name, bits, out) = (ident(&item.item.rust_name), local("bits"), local("formatter"));
+        let (name, bits, out) = (
+            ident(&item.item.rust_name),
+            local("bits"),
+            local("formatter"),
+        );
         let doc = doc(&item.doc, || format!("The cases of `{name}`."));
         let (declaration, mut code) = match item.separator {
             Some(_) => self.flags(item, &name),
@@ -28,7 +34,10 @@ impl Emitter<'_> {
             ),
         };
         let (width, separator) = (item.width, option(item.separator.as_ref()));
-        let cases = item.cases.iter().map(|Case { keyword, value, .. }| quote!((#keyword, #value)));
+        let cases = item
+            .cases
+            .iter()
+            .map(|Case { keyword, value, .. }| quote!((#keyword, #value)));
         code.extend(self.export_item(&item.item, &name));
         code.extend(quote! {
             impl rt::EnumItem for #name {
@@ -64,8 +73,15 @@ impl Emitter<'_> {
     fn cases_of(&self, item: &Enum, name: &Ident) -> (TokenStream, TokenStream) {
         let (visibility, value) = (self.visibility, local("value"));
         let integer = integer_type(item.width, false);
-        let variants: Vec<_> = item.cases.iter().map(|case| ident(&case.rust_name)).collect();
-        let values = item.cases.iter().map(|case| Literal::u64_unsuffixed(case.value));
+        let variants: Vec<_> = item
+            .cases
+            .iter()
+            .map(|case| ident(&case.rust_name))
+            .collect();
+        let values = item
+            .cases
+            .iter()
+            .map(|case| Literal::u64_unsuffixed(case.value));
         let keywords = item.cases.iter().map(|case| &case.keyword);
         let docs = item.cases.iter().map(case_doc);
         let methods = quote! {
@@ -89,7 +105,10 @@ impl Emitter<'_> {
                 }
             }
         };
-        (quote!(#visibility enum #name { #(#docs #variants),* }), methods)
+        (
+            quote!(#visibility enum #name { #(#docs #variants),* }),
+            methods,
+        )
     }
 
     /// The declaration of `flags`, and their methods.
@@ -102,7 +121,8 @@ impl Emitter<'_> {
             let value = Literal::u64_unsuffixed(case.value);
             quote!(#doc pub const #name: Self = Self(#value);)
         });
-        let known = Literal::u64_unsuffixed(item.cases.iter().fold(0, |all, case| all | case.value));
+        let known =
+            Literal::u64_unsuffixed(item.cases.iter().fold(0, |all, case| all | case.value));
         let methods = quote! {
             impl #name {
                 #(#constants)*
@@ -131,6 +151,9 @@ impl Emitter<'_> {
             }
         };
         let primitive = integer.into_iter().last();
-        (quote!(#visibility struct #name(#runtime::__private::#primitive);), methods)
+        (
+            quote!(#visibility struct #name(#runtime::__private::#primitive);),
+            methods,
+        )
     }
 }

@@ -1,6 +1,8 @@
 //! Emits the table of fields through which the runtime reads an op, type or attribute.
 
-use ods_spec::model::{Arity, AttributeField, Format, Literal, Op, Place, Repr, Sizes, TraitUse, ValueField};
+use ods_spec::model::{
+    Arity, AttributeField, Format, Literal, Op, Place, Repr, Sizes, TraitUse, ValueField,
+};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -53,7 +55,10 @@ impl Emitter<'_> {
         list(quote!(successors), successors.collect());
 
         let inferred = op.inferred_results.iter();
-        list(quote!(inferred), inferred.map(|d| self.derivation(d)).collect());
+        list(
+            quote!(inferred),
+            inferred.map(|d| self.derivation(d)).collect(),
+        );
 
         if let Sizes::Stored(at) = op.operand_sizes {
             fields.push(quote!(operand_sizes: rt::Some(#at)));
@@ -76,7 +81,10 @@ impl Emitter<'_> {
     /// The properties as the core of the runtime stores them.
     pub(super) fn properties(&self, op: &Op) -> TokenStream {
         // As in MLIR, sizes that are not written are zeros, which the verifier then adds up.
-        let sides = [(op.operand_sizes, op.operands.len()), (op.result_sizes, op.results.len())];
+        let sides = [
+            (op.operand_sizes, op.operands.len()),
+            (op.result_sizes, op.results.len()),
+        ];
         let zeros = |attribute: &AttributeField| {
             sides.iter().find_map(|&(sizes, fields)| match sizes {
                 Sizes::Stored(at) if std::ptr::eq(&op.attributes[at], attribute) => {

@@ -42,7 +42,9 @@ pub(super) fn handle_traits(handle: &Ident) -> TokenStream {
 impl Emitter<'_> {
     pub(super) fn op(&self, op: &Op) -> Code {
         let (handle, visibility, runtime) = (ident(&op.rust_name), self.visibility, self.runtime);
-        let doc = doc(&op.doc, || format!("The op `{}.{}`.", self.namespace, op.mnemonic));
+        let doc = doc(&op.doc, || {
+            format!("The op `{}.{}`.", self.namespace, op.mnemonic)
+        });
         Code {
             declarations: quote! {
                 #doc
@@ -134,7 +136,11 @@ impl Emitter<'_> {
                 TraitUse::DefaultDialect(name) => {
                     fields.push(quote!(default_dialect: rt::Some(#name)));
                 }
-                TraitUse::Declared { item, kind: TraitKind::Interface, .. } => {
+                TraitUse::Declared {
+                    item,
+                    kind: TraitKind::Interface,
+                    ..
+                } => {
                     let mut interface = self.item(item);
                     if item.route.is_empty() && self.beside_items {
                         interface = quote!(dyn #interface);

@@ -23,7 +23,8 @@ pub(super) fn form_name(item: &Parametric) -> Ident {
 
 impl Emitter<'_> {
     pub(super) fn parametric(&self, item: &Parametric, sort: Sort) -> Code {
-        let (handle, visibility, runtime) = (ident(&item.item.rust_name), self.visibility, self.runtime);
+        let (handle, visibility, runtime) =
+            (ident(&item.item.rust_name), self.visibility, self.runtime);
         let (context, value, form) = (local("context"), local("value"), form_name(item));
         let (erased, noun, sigil) = match sort {
             Sort::Type => (quote!(Type), "type", '!'),
@@ -34,20 +35,26 @@ impl Emitter<'_> {
         let cast_doc = format!("The {noun} as a `{full_name}`, if it is one.");
         let parameters = format_ident!("{noun}_parameters");
         let getters = item.parameters.iter().enumerate().map(|(at, parameter)| {
-            let stored = quote!(#form.parameter(#context, #form.#parameters(#context, self.0), #at));
+            let stored =
+                quote!(#form.parameter(#context, #form.#parameters(#context, self.0), #at));
             let read = self.read_field(parameter, &context, &stored);
             let (name, ty) = (ident(&parameter.name.rust), self.output_type(parameter));
             let doc = field_doc(&parameter.name, "parameter");
             quote!(#doc #[must_use] pub fn #name(self, #context: &rt::Context) -> #ty { #read })
         });
         let constructor = self.constructor(item, noun);
-        let stored = (sort == Sort::Attribute).then(|| quote! {
-            impl rt::AttributeItem for #handle {
-                fn from_stored(#value: rt::Attribute) -> Self { Self(#value) }
+        let stored = (sort == Sort::Attribute).then(|| {
+            quote! {
+                impl rt::AttributeItem for #handle {
+                    fn from_stored(#value: rt::Attribute) -> Self { Self(#value) }
+                }
             }
         });
         let definition = self.parameter_form(item, &handle, noun);
-        let (handle_traits, export) = (handle_traits(&handle), self.export_item(&item.item, &handle));
+        let (handle_traits, export) = (
+            handle_traits(&handle),
+            self.export_item(&item.item, &handle),
+        );
         Code {
             declarations: quote! {
                 #doc
@@ -80,7 +87,10 @@ impl Emitter<'_> {
 
     fn constructor(&self, item: &Parametric, noun: &str) -> TokenStream {
         let (context, form) = (local("context"), form_name(item));
-        let (intern, doc) = (format_ident!("intern_{noun}"), format!("Creates the {noun}."));
+        let (intern, doc) = (
+            format_ident!("intern_{noun}"),
+            format!("Creates the {noun}."),
+        );
         if item.parameters.is_empty() {
             return quote! {
                 #[doc = #doc]
@@ -88,7 +98,11 @@ impl Emitter<'_> {
                 pub fn new(#context: &rt::Context) -> Self { Self(#form.#intern(#context, &[])) }
             };
         }
-        let names: Vec<_> = item.parameters.iter().map(|p| ident(&p.name.rust)).collect();
+        let names: Vec<_> = item
+            .parameters
+            .iter()
+            .map(|p| ident(&p.name.rust))
+            .collect();
         let types = item.parameters.iter().map(|p| self.input_type(p));
         let values = item.parameters.iter().zip(&names);
         let values = values.map(|(parameter, name)| self.write_field(parameter, &context, name));
@@ -118,14 +132,22 @@ impl Emitter<'_> {
             attributes: &item.parameters,
             regions: &[],
         };
-        let (parse, print) = (self.parser(&item.format), self.printer(&item.format, &conditions));
-        let (root, layout) = (slice(conditions.of(&item.format.root)), self.parameter_layout(&item.parameters));
+        let (parse, print) = (
+            self.parser(&item.format),
+            self.printer(&item.format, &conditions),
+        );
+        let (root, layout) = (
+            slice(conditions.of(&item.format.root)),
+            self.parameter_layout(&item.parameters),
+        );
         let (form, intern) = (form_name(item), format_ident!("intern_{noun}"));
-        let hook = option(item.verify.then(|| quote! {
-            |#context, #values| <#handle as rt::hooks::VerifyParameters>::verify(
-                #handle(#form.#intern(#context, #values)),
-                #context,
-            )
+        let hook = option(item.verify.then(|| {
+            quote! {
+                |#context, #values| <#handle as rt::hooks::VerifyParameters>::verify(
+                    #handle(#form.#intern(#context, #values)),
+                    #context,
+                )
+            }
         }));
         let (dialect, mnemonic) = (self.namespace, &item.mnemonic);
         let (self_type, ordering) = (option(item.self_type), item.ordering);

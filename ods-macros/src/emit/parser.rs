@@ -76,9 +76,9 @@ impl ParserEmitter<'_> {
         let call = match element {
             Element::Space | Element::NoSpace | Element::Newline { .. } => return quote!(),
             Element::Choice { branches, .. } => {
-                let branches = branches.iter().map(|(guard, branch)| {
-                    (guard.as_ref(), self.branch(branch))
-                });
+                let branches = branches
+                    .iter()
+                    .map(|(guard, branch)| (guard.as_ref(), self.branch(branch)));
                 return dispatch(&branches.collect::<Vec<_>>());
             }
             Element::Clauses(clauses) => return self.clauses(clauses),
@@ -118,7 +118,11 @@ impl ParserEmitter<'_> {
             Element::Mixed(operand, attribute) => quote!(mixed(#operand, #attribute)),
             Element::AttributeDictionary { keyword } => quote!(dictionary(#keyword)),
             Element::PropertyDictionary => quote!(properties()),
-            Element::Regions { field, length: count, .. } => {
+            Element::Regions {
+                field,
+                length: count,
+                ..
+            } => {
                 let (field, count) = (option(*field), length(count));
                 quote!(regions(#field, #count))
             }
@@ -127,7 +131,11 @@ impl ParserEmitter<'_> {
                 let (field, count) = (option(*field), length(count));
                 quote!(successors(#field, #count))
             }
-            Element::Argument { region, source, typed } => {
+            Element::Argument {
+                region,
+                source,
+                typed,
+            } => {
                 self.rank += usize::from(!self.in_item);
                 let (rank, source) = (self.rank, e.argument_type(source));
                 quote!(argument(#region, #rank, &#source, #typed))
@@ -138,8 +146,12 @@ impl ParserEmitter<'_> {
                 argument_attributes,
                 result_attributes,
             } => {
-                let signature =
-                    signature(*function_type, *region, *argument_attributes, *result_attributes);
+                let signature = signature(
+                    *function_type,
+                    *region,
+                    *argument_attributes,
+                    *result_attributes,
+                );
                 quote!(signature(#signature))
             }
             Element::Custom(name, arguments) => {
@@ -185,7 +197,9 @@ impl ParserEmitter<'_> {
 /// Runs the first arm whose guard matches, or else the one with no guard.
 fn dispatch(arms: &[(Option<&Guard>, TokenStream)]) -> TokenStream {
     let p = local("parser");
-    let guarded = arms.iter().filter_map(|(test, body)| Some((guard((*test)?), body)));
+    let guarded = arms
+        .iter()
+        .filter_map(|(test, body)| Some((guard((*test)?), body)));
     let (guards, bodies): (Vec<_>, Vec<_>) = guarded.unzip();
     let otherwise = match arms.iter().find(|(guard, _)| guard.is_none()) {
         Some((_, body)) => body.clone(),

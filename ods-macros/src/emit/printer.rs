@@ -49,7 +49,11 @@ impl PrinterEmitter<'_> {
 
     fn flush(&mut self) -> TokenStream {
         let (w, text) = (local("printer"), std::mem::take(&mut self.text));
-        if text.is_empty() { quote!() } else { quote!(#w.text(#text);) }
+        if text.is_empty() {
+            quote!()
+        } else {
+            quote!(#w.text(#text);)
+        }
     }
 
     fn space(&mut self, wanted: bool) {
@@ -132,7 +136,9 @@ impl PrinterEmitter<'_> {
             Element::Mixed(operand, attribute) => quote!(mixed(#operand, #attribute)),
             Element::AttributeDictionary { keyword } => quote!(dictionary(#keyword)),
             Element::PropertyDictionary => quote!(properties()),
-            Element::Regions { field, terminated, .. } => {
+            Element::Regions {
+                field, terminated, ..
+            } => {
                 let field = option(*field);
                 quote!(regions(#field, #terminated))
             }
@@ -148,8 +154,12 @@ impl PrinterEmitter<'_> {
                 argument_attributes,
                 result_attributes,
             } => {
-                let signature =
-                    signature(*function_type, *region, *argument_attributes, *result_attributes);
+                let signature = signature(
+                    *function_type,
+                    *region,
+                    *argument_attributes,
+                    *result_attributes,
+                );
                 quote!(signature(#signature))
             }
             Element::Custom(name, arguments) => {
@@ -205,6 +215,7 @@ impl PrinterEmitter<'_> {
 
 /// Whether each item starts a line, so that no space may precede it.
 fn starts_lines(items: &[Item]) -> bool {
-    let starts_line = |item: &Item| matches!(item.branch.elements[..], [Element::Newline { .. }, ..]);
+    let starts_line =
+        |item: &Item| matches!(item.branch.elements[..], [Element::Newline { .. }, ..]);
     items.iter().all(starts_line)
 }

@@ -50,7 +50,11 @@ impl Emitter<'_> {
             Repr::Enum(item) | Repr::Dialect(item) => self.item(item),
             Repr::List(member) => {
                 let member = self.rust_type(member, output);
-                if output { quote!(rt::Vec<#member>) } else { quote!(&[#member]) }
+                if output {
+                    quote!(rt::Vec<#member>)
+                } else {
+                    quote!(&[#member])
+                }
             }
         }
     }
@@ -161,5 +165,9 @@ impl Emitter<'_> {
 }
 
 fn optional(field: &AttributeField, ty: TokenStream) -> TokenStream {
-    if is_option(field) { quote!(rt::Option<#ty>) } else { ty }
+    if is_option(field) {
+        quote!(rt::Option<#ty>)
+    } else {
+        ty
+    }
 }

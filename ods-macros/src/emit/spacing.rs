@@ -31,7 +31,11 @@ impl Spacing {
 
     /// Whether a space precedes this literal.
     pub(super) fn literal(&mut self, text: &str) -> bool {
-        let hugging = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
+        let hugging = if self.after_punctuation {
+            ">)}],"
+        } else {
+            "<>(){}[],"
+        };
         let is_one_of = |marks: &str| text.len() == 1 && marks.contains(text);
         let space = self.wants_space && !is_one_of(hugging);
         *self = Self {

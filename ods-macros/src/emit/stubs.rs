@@ -16,9 +16,21 @@ fn compile_error(options: &Options, errors: &Diagnostics) -> TokenStream {
 }
 
 /// Every item becomes an alias of a type that failed to expand, about which rustc says no more.
-pub(crate) fn dialect_stubs(options: &Options, source: &Source, errors: &Diagnostics) -> TokenStream {
-    let Options { name, visibility, runtime, .. } = options;
-    let (failed, error) = (format_ident!("__OdsFailed{name}"), compile_error(options, errors));
+pub(crate) fn dialect_stubs(
+    options: &Options,
+    source: &Source,
+    errors: &Diagnostics,
+) -> TokenStream {
+    let Options {
+        name,
+        visibility,
+        runtime,
+        ..
+    } = options;
+    let (failed, error) = (
+        format_ident!("__OdsFailed{name}"),
+        compile_error(options, errors),
+    );
     let items = ods_spec::outline(source).into_iter();
     let items = items.map(|(_, item)| ident(&item));
     quote! {
@@ -37,7 +49,12 @@ pub(crate) fn dialect_stubs(options: &Options, source: &Source, errors: &Diagnos
 
 /// `errors` is `None` when the mistake is in the dialect's spec, which reports it.
 pub(crate) fn op_stubs(options: &Options, errors: Option<&Diagnostics>) -> TokenStream {
-    let Options { name, runtime, dialect, .. } = options;
+    let Options {
+        name,
+        runtime,
+        dialect,
+        ..
+    } = options;
     let error = errors.map(|errors| compile_error(options, errors));
     let (error, handle_traits) = (error.iter(), handle_traits(name));
     quote! {

@@ -2,9 +2,7 @@
 //!
 //! Invariant: the checks run in MLIR's order, so the first error is the one that MLIR reports.
 
-use ods_spec::model::{
-    BuiltinTrait, Hook, Op, Rule, Sizes, TraitArgument, TraitKind, TraitUse,
-};
+use ods_spec::model::{BuiltinTrait, Hook, Op, Rule, Sizes, TraitArgument, TraitKind, TraitUse};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
@@ -35,7 +33,12 @@ impl Emitter<'_> {
             }
         }
         for used in &op.traits {
-            if let TraitUse::Declared { kind: TraitKind::Predicate, text, .. } = used {
+            if let TraitUse::Declared {
+                kind: TraitKind::Predicate,
+                text,
+                ..
+            } = used
+            {
                 let subject = self.trait_value(used);
                 checks.push(quote! {
                     #v.predicate(rt::hooks::Predicate::holds(#subject, #ir, #id), #text)
@@ -90,7 +93,10 @@ impl Emitter<'_> {
         let (ir, id, v) = (local("ir"), local("op"), local("verifier"));
         let own = |check: TokenStream| Some(quote!(#v.#check));
         match used {
-            TraitUse::Declared { kind: TraitKind::Verified, .. } => {
+            TraitUse::Declared {
+                kind: TraitKind::Verified,
+                ..
+            } => {
                 let subject = self.trait_value(used);
                 Some(quote!(rt::hooks::VerifyTrait::verify(#subject, #ir, #id)))
             }
@@ -114,7 +120,10 @@ impl Emitter<'_> {
 
     /// A declared trait's struct, filled with this op's arguments.
     fn trait_value(&self, used: &TraitUse) -> Option<TokenStream> {
-        let TraitUse::Declared { item, arguments, .. } = used else {
+        let TraitUse::Declared {
+            item, arguments, ..
+        } = used
+        else {
             return None;
         };
         let (ir, id) = (local("ir"), local("op"));

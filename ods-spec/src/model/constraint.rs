@@ -36,7 +36,7 @@ pub enum TypeTest {
     Rank(u32, Option<u32>),
     /// A ranked type with no dynamic dimension.
     StaticShape,
-    /// A ranked type with exactly these dimensions; `None` is `?`.
+    /// A ranked type with exactly these dimensions, where `None` is `?`, and no encoding or layout.
     Shape(Vec<Option<i64>>),
     /// A static shape with this many elements.
     ElementCount(u64),

@@ -23,7 +23,10 @@ fn built(build: impl FnOnce(&mut Builder<'_>, Value)) -> String {
 
 #[test]
 fn names() {
-    assert_eq!((Every::NAME, AddOp::NAME, Double::NAME), ("every", "every.add", "every.twice"));
+    assert_eq!(
+        (Every::NAME, AddOp::NAME, Double::NAME),
+        ("every", "every.add", "every.twice")
+    );
 }
 
 #[test]
@@ -33,7 +36,8 @@ fn builders_infer_result_types() {
         LessOp::new(b, sum, k);
         Double::new(b, sum);
     });
-    let expected = "%0 = every.add %k, %k : i32\n%1 = every.less %0, %k : i32\n%2 = every.twice %0 : i32";
+    let expected =
+        "%0 = every.add %k, %k : i32\n%1 = every.less %0, %k : i32\n%2 = every.twice %0 : i32";
     assert_eq!(text, expected);
 }
 
@@ -57,8 +61,14 @@ fn setters_keep_segment_sizes_right() {
 fn optional_and_default_attributes() {
     let text = built(|b, k| {
         let op = OptionsOp::new(b, &[], None);
-        assert_eq!((op.mode(b), op.level(b), op.eager(b)), (Mode::Sync, None, false));
-        assert_eq!((op.scale(b), op.tries(b), op.note(b), op.limit(b)), (1.5, 3, None, None));
+        assert_eq!(
+            (op.mode(b), op.level(b), op.eager(b)),
+            (Mode::Sync, None, false)
+        );
+        assert_eq!(
+            (op.scale(b), op.tries(b), op.note(b), op.limit(b)),
+            (1.5, 3, None, None)
+        );
         op.set_mode(b, Mode::Odd);
         op.set_level(b, Some(Level::High));
         op.set_eager(b, true);
@@ -77,10 +87,32 @@ fn attributes_have_rust_types() {
     let text = built(|b, _| {
         let extent = ExtentAttr::new(b, Some(&[2, DYNAMIC])).unwrap();
         let (list, access) = ([Attribute::UNIT], Access::READ | Access::RUN);
-        let op = ValuesOp::new(b, true, 200, -1, "a", "f", Type::F32, &[1, 2], &list, access, extent, -1);
-        assert_eq!((op.flag(b), op.count(b), op.size(b), op.bits(b)), (true, 200_u8, -1_i64, -1_i16));
-        assert_eq!((&*op.text(b), &*op.target(b), op.held(b)), ("a", "f", Type::F32));
-        assert_eq!((op.sizes(b), op.list(b), op.access(b)), (&[1, 2][..], &list[..], access));
+        let op = ValuesOp::new(
+            b,
+            true,
+            200,
+            -1,
+            "a",
+            "f",
+            Type::F32,
+            &[1, 2],
+            &list,
+            access,
+            extent,
+            -1,
+        );
+        assert_eq!(
+            (op.flag(b), op.count(b), op.size(b), op.bits(b)),
+            (true, 200_u8, -1_i64, -1_i16)
+        );
+        assert_eq!(
+            (&*op.text(b), &*op.target(b), op.held(b)),
+            ("a", "f", Type::F32)
+        );
+        assert_eq!(
+            (op.sizes(b), op.list(b), op.access(b)),
+            (&[1, 2][..], &list[..], access)
+        );
         assert_eq!(op.extent(b).sizes(b), Some(vec![2, DYNAMIC]));
     });
     let expected = r#"every.values true 200 -1 "a" @f(f32) [1, 2] and [unit](read, run) #every.extent<2x?> 65535"#;
@@ -102,20 +134,32 @@ fn regions_and_their_arguments() {
         b.within(body, |b| EndOp::new(b, &[k]));
         assert_eq!(CasesOp::new(b, 2).others(b).len(), 2);
     });
-    assert_eq!(text, "%0 = every.scope {\nbase.end %k : i32\n}\nevery.cases {\n}, {\n}, {\n}");
+    assert_eq!(
+        text,
+        "%0 = every.scope {\nbase.end %k : i32\n}\nevery.cases {\n}, {\n}, {\n}"
+    );
 }
 
 #[test]
 fn types_and_attributes() {
     let ctx = &crate::context();
     let boxed = BoxType::new(ctx, Type::F32).unwrap();
-    assert_eq!(BoxType::cast(ctx, boxed.into()).map(|found| found.element(ctx)), Some(Type::F32));
+    assert_eq!(
+        BoxType::cast(ctx, boxed.into()).map(|found| found.element(ctx)),
+        Some(Type::F32)
+    );
     assert_eq!(BoxType::cast(ctx, TokenType::new(ctx).into()), None);
     let row = RowType::new(ctx, &[Type::I1, boxed.into()]).unwrap();
-    assert_eq!(Type::from(row).display(ctx).to_string(), "!every.row<i1, !base.box<f32>>");
+    assert_eq!(
+        Type::from(row).display(ctx).to_string(),
+        "!every.row<i1, !base.box<f32>>"
+    );
 
     let refusal = |error: ods_ir::InvalidParameters| error.to_string();
-    assert_eq!(RangeAttr::new(ctx, 2, 1, 1, None).map_err(refusal), Err("the range is empty".into()));
+    assert_eq!(
+        RangeAttr::new(ctx, 2, 1, 1, None).map_err(refusal),
+        Err("the range is empty".into())
+    );
     assert_eq!(
         PairType::new(ctx, Type::I1, Type::INDEX).map_err(refusal),
         Err("parameter 'second' of 'every.two' must be number, but got 'index'".into()),
@@ -130,17 +174,32 @@ fn types_and_attributes() {
 fn enums_and_flags() {
     assert_eq!(Mode::ALL, [Mode::Sync, Mode::Async, Mode::Odd]);
     assert_eq!((Mode::Odd.value(), Mode::Async.keyword()), (7, "async"));
-    assert_eq!((Mode::from_value(1), Mode::from_value(2)), (Some(Mode::Async), None));
+    assert_eq!(
+        (Mode::from_value(1), Mode::from_value(2)),
+        (Some(Mode::Async), None)
+    );
     assert_eq!((Access::ALL.bits(), Access::from_bits(8)), (7, None));
-    assert!(Access::ALL.contains(Access::READ | Access::RUN) && !Access::READ.contains(Access::ALL));
-    assert_eq!((Access::ALL & Access::WRITE, Access::default()), (Access::WRITE, Access::NONE));
-    assert_eq!(format!("{}; {}", Access::READ | Access::WRITE, Access::ALL), "read, write; all");
+    assert!(
+        Access::ALL.contains(Access::READ | Access::RUN) && !Access::READ.contains(Access::ALL)
+    );
+    assert_eq!(
+        (Access::ALL & Access::WRITE, Access::default()),
+        (Access::WRITE, Access::NONE)
+    );
+    assert_eq!(
+        format!("{}; {}", Access::READ | Access::WRITE, Access::ALL),
+        "read, write; all"
+    );
 }
 
 #[test]
 fn traits_and_interfaces_are_reached_from_any_op() {
     built(|b, k| {
-        let ops = [NegateOp::new(b, k).id(), Double::new(b, k).id(), AddOp::new(b, k, k).id()];
+        let ops = [
+            NegateOp::new(b, k).id(),
+            Double::new(b, k).id(),
+            AddOp::new(b, k, k).id(),
+        ];
         assert_eq!(ops.map(|op| b.has_trait::<Cheap>(op)), [true, false, false]);
         let cost = |op| b.interface::<dyn Costed>(op).map(|op| op.cost(b));
         assert_eq!(ops.map(cost), [Some(32), Some(2), None]);

@@ -137,6 +137,8 @@ impl CustomSyntax for Weighted {
 }
 
 fn weight(fields: &CustomFields<'_>) -> i64 {
-    let weight = fields.attribute(2).and_then(|weight| weight.as_i64(fields.context()));
+    let weight = fields
+        .attribute(2)
+        .and_then(|weight| weight.as_i64(fields.context()));
     weight.unwrap_or_default()
 }
