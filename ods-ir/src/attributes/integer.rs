@@ -4,6 +4,7 @@
 //! small at every width and equal values have equal representations.
 
 use std::cmp::Ordering;
+use std::fmt;
 
 use num_bigint::{BigInt, BigUint, Sign};
 
@@ -350,5 +351,15 @@ impl Integer {
     pub fn truncate(&self, width: u32) -> Self {
         assert!(width <= self.width(), "truncating cannot widen an integer");
         self.sign_extend(width)
+    }
+}
+
+/// The signed value in decimal.
+impl fmt::Display for Integer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Repr::Small { value, .. } => value.fmt(f),
+            Repr::Large { value, .. } => value.fmt(f),
+        }
     }
 }
