@@ -1,0 +1,39 @@
+//! The `arith` dialect: arithmetic on integers and floats.
+//!
+//! Invariant: a fold gives exactly what the op would compute, and nothing where that is undefined.
+//! `index` computes in 64 bits.
+
+mod constant;
+mod fold_casts;
+mod fold_choices;
+mod fold_floats;
+mod fold_integers;
+mod identities;
+mod verify;
+
+use ods_ir::hooks::NameValues;
+use ods_ir::{Ir, Names, Type};
+
+/// The `arith` dialect.
+#[derive(ods_ir::Dialect)]
+#[ods(spec = "arith.ods")]
+pub struct Arith;
+
+/// The type of the elements of a shaped type, or a scalar type itself.
+fn element(ir: &Ir, ty: Type) -> Type {
+    ty.element_type(ir)
+        .filter(|_| ty.is_shaped(ir))
+        .unwrap_or(ty)
+}
+
+impl NameValues for ConstantOp {
+    fn name_values(self, ir: &Ir, names: &mut Names) {
+        let (value, result) = (self.value(ir), self.result(ir));
+        match (value.as_integer(ir), ir.type_of(result)) {
+            (None, _) => names.set(result, "cst"),
+            (Some(integer), Type::I1) => names.set(result, !integer.is_zero()),
+            (Some(integer), Type::INDEX) => names.set(result, format_args!("c{integer}")),
+            (Some(integer), ty) => names.set(result, format_args!("c{integer}_{}", ty.display(ir))),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The `func` dialect: functions, calls and returns.
+//!
+//! The hooks here compare calls and returns with the signatures of their functions.
+
+use ods_ir::hooks::{Canonicalize, NameValues, Verify, VerifySymbols, VerifyTrait};
+use ods_ir::rewrite::Rewriter;
+use ods_ir::{Attribute, Diagnostic, Ir, Names, OpId, SymbolTables, Type, Value};
+
+/// The `func` dialect.
+#[derive(ods_ir::Dialect)]
+#[ods(spec = "func.ods")]
+pub struct Func;
+
+impl FuncOp {
+    /// The types of the function's arguments, and those of its results.
+    pub fn signature(self, ir: &Ir) -> (&[Type], &[Type]) {
+        self.function_type(ir).as_function(ir).unwrap_or_default()
+    }
+}
+
+impl VerifyTrait for NoPublicDeclaration {
+    fn verify(self, ir: &Ir, op: OpId) -> Result<(), Diagnostic> {
+        let declared = ir
+            .regions(op)
+            .iter()
+            .all(|&body| ir.entry_block(body).is_none());
+        let visibility = ir.attribute(op, "sym_visibility");
+        if declared && visibility.is_none_or(|visibility| visibility.as_str(ir) == Some("public")) {
+            return Err(ir.op_error(op, "symbol declaration cannot have public visibility"));
+        }
+        Ok(())
+    }
+}
+
+/// The place of the first value that has another type than `types` says.
+fn first_mismatch(ir: &Ir, values: &[Value], types: &[Type]) -> Option<usize> {
+    values
+        .iter()
+        .zip(types)
+        .position(|(&value, &ty)| ir.type_of(value) != ty)
+}
+
+/// The function that `reference` means at `op`.
+fn lookup(ir: &Ir, symbols: &mut SymbolTables, op: OpId, reference: Attribute) -> Option<FuncOp> {
+    ir.cast(symbols.resolve(ir, op, reference)?)
+}
+
+impl Verify for ReturnOp {
+    fn verify(self, ir: &Ir) -> Result<(), Diagnostic> {
+        let Some(function) = ir.parent_op(self.id()).and_then(|op| ir.cast::<FuncOp>(op)) else {
+            return Ok(());
+        };
+        let (operands, (_, results)) = (self.operands(ir), function.signature(ir));
+        if operands.len() != results.len() {
+            let (given, name, wanted) = (operands.len(), function.sym_name(ir), results.len());
+            let message =
+                format!("has {given} operands, but enclosing function (@{name}) returns {wanted}");
+            return Err(ir.op_error(self.id(), message));
+        }
+        if let Some(index) = first_mismatch(ir, operands, results) {
+            let (given, wanted) = (
+                ir.type_of(operands[index]).display(ir),
+                results[index].display(ir),
+            );
+            let message = format!(
+                "type of return operand {index} ('{given}') doesn't match function result type \
+                 ('{wanted}') in function @{}",
+                function.sym_name(ir)
+            );
+            return Err(ir.error_at(self.id(), message));
+        }
+        Ok(())
+    }
+}
+
+impl VerifySymbols for CallOp {
+    fn verify_symbols(self, ir: &Ir, symbols: &mut SymbolTables) -> Result<(), Diagnostic> {
+        let (op, name) = (self.id(), self.callee(ir));
+        let Some(function) = lookup(ir, symbols, op, self.callee_attr(ir)) else {
+            return Err(ir.op_error(op, format!("'{name}' does not reference a valid function")));
+        };
+        let (inputs, outputs) = function.signature(ir);
+        let (operands, results) = (self.operands(ir), self.results(ir));
+        if operands.len() != inputs.len() {
+            return Err(ir.op_error(op, "incorrect number of operands for callee"));
+        }
+        if let Some(index) = first_mismatch(ir, operands, inputs) {
+            let (given, wanted) = (
+                ir.type_of(operands[index]).display(ir),
+                inputs[index].display(ir),
+            );
+            let message = format!(
+                "operand type mismatch: expected operand type '{wanted}', but provided '{given}' \
+                 for operand number {index}"
+            );
+            return Err(ir.op_error(op, message));
+        }
+        if results.len() != outputs.len() {
+            return Err(ir.op_error(op, "incorrect number of results for callee"));
+        }
+        if let Some(index) = first_mismatch(ir, results, outputs) {
+            let list = |types: &[Type]| {
+                let quoted = types.iter().map(|ty| format!("'{}'", ty.display(ir)));
+                quoted.collect::<Vec<_>>().join(", ")
+            };
+            let (given, wanted) = (list(&ir.types_of(results)), list(outputs));
+            return Err(ir
+                .op_error(op, format!("result type mismatch at index {index}"))
+                .with_note(ir.location(op), format!("      op result types: {given}"))
+                .with_note(ir.location(op), format!("function result types: {wanted}")));
+        }
+        Ok(())
+    }
+}
+
+impl Canonicalize for CallIndirectOp {
+    fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
+        let callee = rewriter.defining_op(self.callee(rewriter));
+        let Some(constant) = callee.and_then(|op| rewriter.cast::<ConstantOp>(op)) else {
+            return false;
+        };
+        let name = constant.value(rewriter).into_owned();
+        let operands = self.callee_operands(rewriter).to_vec();
+        let types = rewriter.types_of(self.results(rewriter));
+        let attributes: Vec<_> = rewriter.attributes(self.id()).collect();
+        let call = CallOp::new(rewriter, &name, &operands, &types);
+        for attribute in attributes {
+            let name = attribute.name.as_str(rewriter).to_owned();
+            if rewriter.attribute(call.id(), &name).is_none() {
+                rewriter.set_attribute(call.id(), &name, attribute.value);
+            }
+        }
+        rewriter.replace_with(call);
+        true
+    }
+}
+
+impl VerifySymbols for ConstantOp {
+    fn verify_symbols(self, ir: &Ir, symbols: &mut SymbolTables) -> Result<(), Diagnostic> {
+        let (op, name) = (self.id(), self.value(ir));
+        match lookup(ir, symbols, op, self.value_attr(ir)) {
+            None => Err(ir.op_error(op, format!("reference to undefined function '{name}'"))),
+            Some(function) if function.function_type(ir) != ir.type_of(self.result(ir)) => {
+                Err(ir.op_error(op, "reference to function with mismatched type"))
+            }
+            Some(_) => Ok(()),
+        }
+    }
+}
+
+impl NameValues for ConstantOp {
+    fn name_values(self, ir: &Ir, names: &mut Names) {
+        names.set(self.result(ir), "f");
+    }
+}
