@@ -191,10 +191,6 @@ fn symbols_are_unique_visible_and_in_a_table() {
         ],
     );
     assert_faults(
-        &declare(""),
-        &["1: 'k.func' op symbol declaration cannot have public visibility"],
-    );
-    assert_faults(
         &declare(r#", sym_visibility = "secret""#),
         &[
             r#"1: 'k.func' op visibility expected to be one of ["public", "private", "nested"], but got "secret""#,

@@ -5,7 +5,7 @@
 
 use hashbrown::HashMap;
 
-use crate::{Diagnostic, Diagnostics, Ir, OpId, RegionId, SymbolTables, Traits, Visibility};
+use crate::{Diagnostic, Diagnostics, Ir, OpId, RegionId, SymbolTables, Traits};
 
 fn fail(error: Diagnostic) -> Result<(), Diagnostics> {
     Err(error.into())
@@ -64,21 +64,6 @@ pub fn branch(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 /// The op has a name and a valid visibility, and lies in a symbol table. An op that
 /// declares `sym_name` as optional and has none passes.
 pub fn symbol(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
-    check_symbol(ir, op, false)
-}
-
-/// As [`symbol`], for an op that only declares its symbol when its first region is
-/// empty. A declaration may not be public.
-pub fn declarable_symbol(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
-    let body = ir.regions(op).first();
-    check_symbol(
-        ir,
-        op,
-        body.is_some_and(|&body| ir.entry_block(body).is_none()),
-    )
-}
-
-fn check_symbol(ir: &Ir, op: OpId, is_declaration: bool) -> Result<(), Diagnostics> {
     if ir.symbol_name_attribute(op).is_none() {
         let slot = ir
             .definition(op)
@@ -98,9 +83,6 @@ fn check_symbol(ir: &Ir, op: OpId, is_declaration: bool) -> Result<(), Diagnosti
             let found = visibility.display(ir);
             return fail(ir.op_error(op, format_args!("{expected}, but got {found}")));
         }
-    }
-    if is_declaration && ir.visibility(op) == Visibility::Public {
-        return fail(ir.op_error(op, "symbol declaration cannot have public visibility"));
     }
     if ir
         .parent_op(op)

@@ -26,8 +26,7 @@ fn tool() -> Tool {
 /// Runs the tool, and gives its output or its errors.
 fn run(flags: &[&str], input: &str) -> Result<String, String> {
     let (mut output, mut errors) = (Vec::new(), Vec::new());
-    let arguments = ["every-opt"].iter().chain(flags);
-    tool().run(arguments, &mut input.as_bytes(), &mut output, &mut errors);
+    let _ = tool().run(flags, &mut input.as_bytes(), &mut output, &mut errors);
     if errors.is_empty() {
         Ok(String::from_utf8(output).unwrap())
     } else {

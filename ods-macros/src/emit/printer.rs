@@ -1,6 +1,6 @@
 //! Emits the function that writes a custom form: one call into the runtime for each directive.
 
-use ods_spec::model::{Branch, Clause, Element, Format, Guard, Item};
+use ods_spec::model::{Branch, Clause, Element, Format, Guard, Item, Spelling};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -79,6 +79,7 @@ impl PrinterEmitter<'_> {
                 self.spacing = Spacing::TIGHT;
                 return quote!();
             }
+            Element::Attribute(_, Spelling::Verbatim) => false,
             Element::Newline { .. } | Element::Choice { .. } | Element::Clauses(_) => false,
             Element::Each { items, .. } => !starts_lines(items) && self.spacing.value(),
             Element::AttributeDictionary { .. } | Element::PropertyDictionary => {
