@@ -65,9 +65,12 @@ impl<'a> OpParser<'a> {
         Ok(name)
     }
 
-    /// Whether the current token is a bare word that starts an op here.
+    /// Whether the current token is a bare word that starts the op after the one being read.
     pub(crate) fn at_op_name(&mut self) -> bool {
-        self.at(TokenKind::BareIdentifier) && self.op_with_custom_form().is_some()
+        let inner = std::mem::replace(&mut self.default_dialect, self.outer_dialect);
+        let found = self.at(TokenKind::BareIdentifier) && self.op_with_custom_form().is_some();
+        self.default_dialect = inner;
+        found
     }
 
     fn op_with_custom_form(&mut self) -> Option<OpName> {

@@ -19,6 +19,8 @@ pub(crate) struct OpParser<'a> {
     pub(super) scopes: Scopes<'a>,
     /// The dialect of an op whose name is written without one.
     pub(super) default_dialect: &'static str,
+    /// The same for the neighbours of the op whose custom form is being read.
+    pub(super) outer_dialect: &'static str,
     /// Op names by their spelling and, for a bare word, the default dialect.
     pub(super) known_names: HashMap<(&'a [u8], &'static str), OpName>,
     pub(super) region_depth: usize,
@@ -61,6 +63,7 @@ impl<'a> OpParser<'a> {
             ir,
             scopes: Scopes::default(),
             default_dialect: "builtin",
+            outer_dialect: "builtin",
             known_names: HashMap::new(),
             region_depth: 0,
             deepest_region: None,
@@ -219,8 +222,9 @@ impl<'a> OpParser<'a> {
         let definition = self.context().op_info(name).definition;
         let inner = definition.and_then(|definition| definition.default_dialect);
         let outer = std::mem::replace(&mut self.default_dialect, inner.unwrap_or(""));
+        let outermost = std::mem::replace(&mut self.outer_dialect, outer);
         let pending = crate::generated::parse_form(self, name, offset)?;
-        self.default_dialect = outer;
+        (self.default_dialect, self.outer_dialect) = (outer, outermost);
         self.finish_op(pending, block)
     }
 

@@ -103,8 +103,8 @@ fn print(
     output: &mut (dyn io::Write + Send),
 ) -> io::Result<()> {
     // A custom form leaves out what the verifier implies.
-    let generic = options.generic || !options.assume_verified && ir.verify(op).is_err();
-    let options = &options.clone().generic(generic);
+    let is_invalid = !options.generic && !options.assume_verified && ir.verify(op).is_err();
+    let options = &options.clone().generic(options.generic || is_invalid);
     let mut root = op;
     while !(options.local_scope && ir.traits(root).contains(Traits::ISOLATED_FROM_ABOVE))
         && let Some(parent) = ir.parent_op(root)
@@ -113,6 +113,9 @@ fn print(
     }
     let names = NameTable::new(ir, root, options.generic);
     let mut printer = OpPrinter::new(Printer::new(ir, output), ir, names, options);
+    if is_invalid && options.explain_generic {
+        printer.explain("the op verifies");
+    }
     if options.local_scope || ir.parent_op(op).is_some() {
         printer.print_op(op);
     } else {

@@ -170,7 +170,7 @@ impl<'a> OpPrinter<'a> {
         Ok(definition.default_dialect.unwrap_or(""))
     }
 
-    fn explain(&mut self, condition: &str) {
+    pub(super) fn explain(&mut self, condition: &str) {
         self.write("// generic form, because this does not hold:");
         for word in condition.split_whitespace() {
             self.write(" ");

@@ -164,7 +164,8 @@ fn what_a_pattern_builds_is_rewritten_in_the_same_round() {
     ));
     let driver = GreedyDriver::new()
         .max_rounds(1)
-        .pattern(|rewriter, AddOp(add)| {
+        .pattern(|rewriter, add: AddOp| {
+            let add = add.id();
             // Goes around the rewriter, as a generated setter does.
             let zero =
                 rewriter.create_constant(Attribute::integer(rewriter, Type::I32, 0), Type::I32);

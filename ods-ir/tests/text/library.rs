@@ -52,7 +52,7 @@ fn a_malformed_op_prints_in_generic_form_and_can_say_why() {
         print(&ir, module, &PrintOptions::new().explain_generic(true)),
         format!(
             "// generic form, because this does not hold: \
-             the op has the fields that its definition requires\n{generic}"
+             the op verifies\n{generic}"
         )
     );
 }
