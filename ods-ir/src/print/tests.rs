@@ -2,49 +2,42 @@
 
 use std::sync::Arc;
 
-use crate::definition::{DialectDefinition, OpDefinition, PropertyDefinition};
-use crate::{Context, Ir, Names, OpId, Source};
+use crate::hooks::NameValues;
+use crate::{Context, Ir, Names, Source};
 
-/// Proposes the strings of its `names` for its results, and then for its block's arguments.
-static NAMED: OpDefinition = OpDefinition {
-    name: "test.named",
-    names: Some(propose_names),
-    ..OpDefinition::EMPTY
-};
+#[derive(crate::Dialect)]
+#[ods(inline = "
+    dialect test;
+    op Named: NoTerminator {
+        operand inputs: Variadic<AnyType>;
+        result outputs: Variadic<AnyType>;
+        region bodies: Variadic<AnyRegion>;
+        discardable attr names: ArrayAttr;
+        names;
+    }
+    op Segmented {
+        operand left: Variadic<AnyType>;
+        operand right: Variadic<AnyType>;
+    }
+")]
+struct Test;
 
-static SEGMENTED: OpDefinition = OpDefinition {
-    name: "test.segmented",
-    properties: &[PropertyDefinition {
-        name: "operandSegmentSizes",
-        storage: |ctx, sizes| sizes.as_i32_array(ctx).is_some(),
-        default: None,
-    }],
-    ..OpDefinition::EMPTY
-};
-
-static DIALECT: DialectDefinition = DialectDefinition {
-    name: "test",
-    ops: &[&NAMED, &SEGMENTED],
-    ..DialectDefinition::EMPTY
-};
-
-fn propose_names(ir: &Ir, op: OpId, names: &mut Names) {
-    let hints = ir.attribute(op, "names").unwrap().as_array(ir).unwrap();
-    let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
-    let values = ir
-        .results(op)
-        .iter()
-        .chain(blocks.flat_map(|block| ir.arguments(block)));
-    for (&value, hint) in values.zip(hints) {
-        if let Some(hint) = hint.as_str(ir) {
-            names.set(value, hint);
+/// Proposes the strings of `names` for the results, and then for the blocks' arguments.
+impl NameValues for NamedOp {
+    fn name_values(self, ir: &Ir, names: &mut Names) {
+        let blocks = self.bodies(ir).iter().flat_map(|&region| ir.blocks(region));
+        let arguments = blocks.flat_map(|block| ir.arguments(block));
+        for (&value, hint) in self.outputs(ir).iter().chain(arguments).zip(self.names(ir)) {
+            if let Some(hint) = hint.as_str(ir) {
+                names.set(value, hint);
+            }
         }
     }
 }
 
 fn reprint(text: &str) -> String {
     let mut ctx = Context::new();
-    ctx.register_definition(&DIALECT);
+    ctx.register::<Test>();
     let (ir, module) = Ir::parse(Arc::new(ctx), Source::new("test.mlir", text)).unwrap();
     ir.display(module).to_string()
 }

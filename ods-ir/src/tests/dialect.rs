@@ -23,7 +23,7 @@ pub(super) struct C;
     op Return: Terminator, Pure { operand values: Variadic<AnyType>; }
     op Call: Open { attr callee: SymbolRefAttr; verify symbols; }
     op Add: Pure, Commutative { operand lhs: AnyType; operand rhs: AnyType; result sum: AnyType; fold; }
-    op Neg: Pure { operand input: AnyType; result output: AnyType; canonicalize; }
+    op Neg: Open, Pure { canonicalize; }
     op Pair: Open { fold; }
     op Br: Terminator, Pure { operand values: Variadic<AnyType>; successor to($values); }
     op Switch: Terminator {
@@ -33,7 +33,7 @@ pub(super) struct C;
     }
     op Scope: Open, RecursivelyPure, SingleBlock { region bodies: Variadic<AnyRegion>; }
     op Island: Open, ConstantScope { region body; }
-    op Graph: Open, GraphRegions, NoTerminator { region body; }
+    op Graph: Open, GraphRegions, NoTerminator { region bodies: Variadic<AnyRegion>; }
 "#)]
 pub(super) struct K;
 
@@ -58,11 +58,11 @@ impl Fold for AddOp {
 
 impl Canonicalize for NegOp {
     fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
-        let inner = rewriter.defining_op(self.input(rewriter));
+        let inner = rewriter.defining_op(self.inputs(rewriter)[0]);
         let Some(inner) = inner.and_then(|inner| rewriter.cast::<Self>(inner)) else {
             return false;
         };
-        let input = inner.input(rewriter);
+        let input = inner.inputs(rewriter)[0];
         rewriter.replace_op(self.id(), &[input]);
         true
     }

@@ -290,7 +290,7 @@ fn redirects_branches() {
 #[test]
 fn attributes_go_to_properties_where_the_op_has_them() {
     let (mut ir, root) =
-        parse(r#""c.const"() : () -> ()  "t.x"() <{p = 1, q = 2}> {d = 3} : () -> ()"#);
+        parse(r#""c.const"() : () -> i32  "t.x"() <{p = 1, q = 2}> {d = 3} : () -> ()"#);
     let [constant, x] = ["c.const", "t.x"].map(|name| find(&ir, root, name));
     for (op, name) in [(constant, "value"), (constant, "other"), (x, "p"), (x, "e")] {
         ir.set_attribute(op, name, Attribute::TRUE);
@@ -310,7 +310,7 @@ fn attributes_go_to_properties_where_the_op_has_them() {
     assert_ir(
         &ir,
         root,
-        r#""c.const"() <{value = false}> {z} : () -> ()  "t.x"() <{p = true}> {e = true} : () -> ()"#,
+        r#""c.const"() <{value = false}> {z} : () -> i32  "t.x"() <{p = true}> {e = true} : () -> ()"#,
     );
 }
 
