@@ -6,10 +6,14 @@ pub const MAX_FILE_SIZE: usize = 16 << 20;
 /// How deep brackets nest, and groups of a format after expansion, and templates.
 pub const MAX_NESTING: usize = 32;
 
-/// The most parts in one constraint, one format or one op's templates, after expansion.
+/// The most parts in one constraint, one format or one op's templates, after expansion, and the most
+/// cases in one enum. A text counts as one part for every [`TEXT_PER_PART`] bytes.
 pub const MAX_EXPANSION: usize = 4096;
 
-/// The most fields in one op, type or attribute.
+/// See [`MAX_EXPANSION`].
+pub const TEXT_PER_PART: usize = 64;
+
+/// The most fields in one op, type or attribute, and the most parameters of any other item.
 pub const MAX_FIELDS: usize = 256;
 
 /// The most errors that one run reports.

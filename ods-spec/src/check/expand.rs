@@ -3,7 +3,7 @@
 //! Invariant: what comes out is within the limits, and every part keeps the span where it was written.
 
 use super::world::{Id, Namespace, World};
-use crate::limits::{MAX_EXPANSION, MAX_EXPANSION_DEPTH, MAX_NESTING};
+use crate::limits::{MAX_EXPANSION, MAX_EXPANSION_DEPTH, MAX_NESTING, TEXT_PER_PART};
 use crate::sink::Sink;
 use crate::syntax::ast::{
     Branch, Condition, DIRECTIVES, Element, ElementKind, Expr, ExprKind, Item, ItemKind, Name,
@@ -184,7 +184,14 @@ impl Budget {
         if let Some(argument) = argument {
             return self.copy(sink, argument, &Bindings::default(), depth);
         }
-        if self.spend(sink, 1, depth, MAX_EXPANSION_DEPTH).is_none() {
+        let text = match &expr.kind {
+            ExprKind::String(text) | ExprKind::Symbol(text) => text.len(),
+            _ => 0,
+        };
+        if self
+            .spend(sink, 1 + text / TEXT_PER_PART, depth, MAX_EXPANSION_DEPTH)
+            .is_none()
+        {
             return Expr::error(expr.span);
         }
         let mut parts = Vec::with_capacity(expr.parts().len());
@@ -450,7 +457,7 @@ impl Expander<'_> {
         if self.budget.exhausted {
             state.broken.set(true);
         }
-        Some(ElementKind::Expanded(path.name.clone(), body))
+        Some(ElementKind::Expanded(body))
     }
 
     fn unknown(&mut self, path: &Path) {

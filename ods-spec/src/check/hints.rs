@@ -91,6 +91,9 @@ pub(super) fn constraint(name: &str) -> Option<String> {
 
 /// `F32Tensor` and the like, and integers of unusual widths.
 fn composed(name: &str) -> Option<String> {
+    if let Some(rank) = name.strip_suffix("DTensorOf") {
+        return Some(format!("TensorOf<C> & Rank<{rank}>"));
+    }
     let is_built_in = |name: &&str| super::builtin::names().contains(name);
     if let Some(ours) = ["Tensor", "MemRef"].iter().find_map(|container| {
         Some(format!(

@@ -3,8 +3,8 @@
 //! Invariant: a constant has the type that its constraint asks for, and is one that the
 //! constraint admits as far as that can be told without a hook.
 
-use super::constraint::Resolver;
 use super::facts::{self, conjuncts};
+use super::resolver::Resolver;
 use super::world::{Id, Namespace};
 use crate::model::{
     AttributeField, AttributeKind, AttributeTest, Enum, Literal, Signedness, Term, TypeTest,

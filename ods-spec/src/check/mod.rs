@@ -15,10 +15,12 @@ mod fields;
 mod format;
 mod hints;
 mod literal;
+mod named;
 mod names;
 mod op;
 mod parametric;
 mod parts;
+mod resolver;
 mod rules;
 mod scope;
 mod template;
@@ -74,6 +76,9 @@ pub(crate) fn dialect(world: &World, sink: &mut Sink) -> Dialect {
         .ids(0)
         .partition(|id| matches!(world.item(*id).kind, ItemKind::Template));
     for id in others.into_iter().chain(templates) {
+        if sink.truncated {
+            break;
+        }
         sink.next_item();
         let item = world.item(id);
         parts::check(sink, item);
@@ -97,7 +102,7 @@ pub(crate) fn dialect(world: &World, sink: &mut Sink) -> Dialect {
             ItemKind::Constraint(body) if item.parameters.is_empty() => dialect
                 .constraints
                 .extend(named_constraint(world, sink, id, body)),
-            ItemKind::Constraint(body) => constraint::check_generic(world, sink, id, body),
+            ItemKind::Constraint(body) => named::check_generic(world, sink, id, body),
             ItemKind::Template => op::check_template(world, sink, item),
             ItemKind::Syntax(_) => {}
         }
@@ -117,7 +122,7 @@ fn named_constraint(
     Some(NamedConstraint {
         name: item.name.text.clone(),
         doc: item.doc.clone(),
-        description: constraint::expansion(world, sink, id, item.name.span)?
+        description: named::expansion(world, sink, id, item.name.span)?
             .constraint
             .description
             .clone(),

@@ -163,12 +163,14 @@ impl Claims {
         let Some(first) = self.claim(rust.clone(), by) else {
             return true;
         };
-        sink.error(
-            by.span,
-            format!("`{first}` and `{by}` both need the name `{rust}` in Rust"),
-        )
-        .label(first.span, format!("`{first}` is declared here"))
-        .help("rename one of them");
+        let message = if first.text == by.text {
+            format!("`{by}` is declared twice")
+        } else {
+            format!("`{first}` and `{by}` both need the name `{rust}` in Rust")
+        };
+        sink.error(by.span, message)
+            .label(first.span, format!("`{first}` is declared here"))
+            .help("rename one of them");
         false
     }
 }

@@ -157,7 +157,6 @@ pub(super) fn definition<'w>(
             world.depth.set(depth);
             let sound = scope.broken.is_empty() && !scope.incomplete && !scope.blind;
             sound.then_some(Definition {
-                name: scope.op.name,
                 parameters: scope.op.attributes,
                 self_type: scope.self_type,
                 format,

@@ -5,7 +5,8 @@
 
 use std::collections::HashSet;
 
-use super::constraint::{Constraint, Resolver};
+use super::constraint::Constraint;
+use super::resolver::Resolver;
 use super::world::World;
 use crate::model::{self, Derivation, Equation, Field, ItemRef, Term, Test};
 use crate::sink::Sink;
@@ -41,8 +42,6 @@ pub(super) struct Resolved {
 /// A type or attribute of this dialect or of one that it uses.
 #[derive(Debug)]
 pub(super) struct Definition {
-    /// The name in the spec.
-    pub name: String,
     pub parameters: Vec<model::AttributeField>,
     pub self_type: Option<usize>,
     /// The expanded format, or the default one. `None` if it is `opaque`.

@@ -4,8 +4,8 @@
 //! as a whole side of an equation.
 
 use super::builtin::shaped_container;
-use super::constraint::Resolver;
 use super::facts;
+use super::resolver::Resolver;
 use super::scope::Scope;
 use super::world::{Id, Namespace};
 use crate::model::{Argument, AttributeKind, AttributeTest, Container, Count, Field, Repr, Term};

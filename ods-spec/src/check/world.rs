@@ -7,8 +7,8 @@ use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::constraint::Expansion;
 use super::enums::Enumeration;
+use super::named::Expansion;
 use super::names;
 use super::scope::Definition;
 use crate::Source;

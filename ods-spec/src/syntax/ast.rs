@@ -184,7 +184,7 @@ impl Branch {
                 | ElementKind::Each(branches) => {
                     branches.iter().for_each(|branch| branch.walk(visit))
                 }
-                ElementKind::Expanded(_, body) => body.walk(visit),
+                ElementKind::Expanded(body) => body.walk(visit),
                 _ => {}
             }
         }
@@ -220,8 +220,8 @@ pub(crate) enum ElementKind {
     Oilist(Vec<Branch>),
     /// `each(A | B)`.
     Each(Vec<Branch>),
-    /// After expansion, the body of the `syntax` of this name with its arguments put in.
-    Expanded(Name, Branch),
+    /// After expansion, the body of a `syntax` with its arguments put in.
+    Expanded(Branch),
     /// Something that has been reported already.
     Error,
 }

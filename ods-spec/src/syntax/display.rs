@@ -120,7 +120,7 @@ impl Display for Element {
             ElementKind::Alternatives(branches) => write!(f, "({})", Joined(branches, " | ")),
             ElementKind::Oilist(clauses) => write!(f, "oilist({})", Joined(clauses, " | ")),
             ElementKind::Each(items) => write!(f, "each({})", Joined(items, " | ")),
-            ElementKind::Expanded(_, body) => {
+            ElementKind::Expanded(body) => {
                 if self.anchor.is_none() && body.assumed.is_empty() && body.tested.is_empty() {
                     body.fmt(f)
                 } else {

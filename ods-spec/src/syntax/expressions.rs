@@ -136,14 +136,10 @@ impl Reader<'_> {
             Rule::variable => ExprKind::Variable(self.name(&node)),
             Rule::string => ExprKind::String(self.string(node).text),
             Rule::number => number(node.as_str()).unwrap_or_else(|| {
-                let report = self.sink.error(
+                self.sink.error(
                     span,
-                    format!("`{}` is not a number that fits in 128 bits", node.as_str()),
+                    format!("`{}` is not a number, or is too large", node.as_str()),
                 );
-                if let Some(rank) = node.as_str().strip_suffix("DTensorOf") {
-                    report.message = format!("unknown constraint `{}`", node.as_str());
-                    report.help(format!("write `TensorOf<C> & Rank<{rank}>`"));
-                }
                 ExprKind::Error
             }),
             Rule::symbol => ExprKind::Symbol(match node.into_inner().next() {

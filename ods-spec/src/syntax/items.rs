@@ -7,6 +7,7 @@ use super::ast::{
     MemberKind, Name, Parameter, Span,
 };
 use super::{Node, Reader, Rule, scan};
+use crate::limits::{MAX_EXPANSION, MAX_FIELDS};
 use crate::model::Hook;
 
 /// The lines of a doc comment so far.
@@ -183,7 +184,24 @@ impl Reader<'_> {
             item.damaged_head = self.has_fault(node.as_span().start(), end);
         }
         self.item_parts(node, &mut item);
+        self.limit_lists(&mut item);
         Some(item)
+    }
+
+    fn limit_lists(&mut self, item: &mut Item) {
+        let message = match &mut item.kind {
+            ItemKind::Enum { cases, .. } if cases.len() > MAX_EXPANSION => {
+                cases.clear();
+                format!("`{}` has more than {MAX_EXPANSION} cases", item.name)
+            }
+            _ if item.parameters.len() > MAX_FIELDS => {
+                item.parameters.clear();
+                format!("`{}` has more than {MAX_FIELDS} parameters", item.name)
+            }
+            _ => return,
+        };
+        self.sink.error(item.name.span, message);
+        (item.damaged, item.damaged_head) = (true, true);
     }
 
     pub(super) fn item_parts(&mut self, node: Node<'_>, item: &mut Item) {

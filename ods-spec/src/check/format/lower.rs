@@ -198,7 +198,7 @@ impl Lowering<'_, '_> {
             }
             ElementKind::Oilist(clauses) => self.clauses(clauses, span),
             ElementKind::Each(items) => self.each(items, span),
-            ElementKind::Expanded(_, body) => self.inline(body),
+            ElementKind::Expanded(body) => self.inline(body),
             ElementKind::Error => self.failures += 1,
         }
     }
