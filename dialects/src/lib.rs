@@ -16,3 +16,11 @@ pub mod func;
 pub mod scf;
 #[cfg(feature = "shape")]
 pub mod shape;
+#[cfg(feature = "tf_device")]
+pub mod tf_device;
+#[cfg(feature = "tf_executor")]
+pub mod tf_executor;
+#[cfg(feature = "tf_type")]
+pub mod tf_type;
+#[cfg(feature = "tfr")]
+pub mod tfr;
