@@ -92,6 +92,7 @@ impl<'a> Scope<'a> {
             owner,
             op: model::Op {
                 name: item.name.text.clone(),
+                mnemonic: super::names::mnemonic(item),
                 ..model::Op::default()
             },
             span: item.name.span,

@@ -5,6 +5,7 @@
 use super::draft::{NodeId, literal};
 use super::graph::{Decision, Graph, Hit, Question, State, StateId};
 use super::tokens::{Appetite, Start, includes};
+use crate::check::scope::Owner;
 use crate::model::{Element, Token};
 use crate::sink::Sink;
 
@@ -96,10 +97,25 @@ fn alike(
     sink: &mut Sink,
     decision: &Decision,
     at: StateId,
-    [own, rival]: [Way<'_>; 2],
+    [mut own, mut rival]: [Way<'_>; 2],
 ) {
     let span = |node: NodeId| graph.draft.nodes[node].span;
-    let (Some(mine), Some(theirs)) = (telling_node(graph, own), telling_node(graph, rival)) else {
+    // Where the two ways have met again, the second token says nothing about either.
+    let second_node = |way: Way<'_>| way.second.map(|hit| hit.node);
+    let is_literal = |way: Way<'_>| {
+        way.first
+            .is_some_and(|hit| matches!(hit.start.token, Token::Literal(_)))
+    };
+    if second_node(own) == second_node(rival) {
+        (own.second, rival.second) = (None, None);
+    }
+    let telling_node = |way: Way<'_>| {
+        way.second
+            .filter(|_| is_literal(own) && is_literal(rival))
+            .or(way.first)
+            .map(|hit| hit.node)
+    };
+    let (Some(mine), Some(theirs)) = (telling_node(own), telling_node(rival)) else {
         sink.error(
             span(decision.node),
             "more than one branch here can print nothing",
@@ -163,13 +179,17 @@ fn taken(
             format!("an empty `attr-dict` would take the `{{` of {next} for its own"),
             "write `attr-dict-with-keyword`, or move `attr-dict` after it",
         ),
+        Appetite::More if literal(&nodes[hit.node].element).is_some() => (
+            format!("{here} would take the {next} after it for more of its own"),
+            "put brackets around it, or follow it with another token",
+        ),
         Appetite::More => (
             format!("{here} would take the start of {next} for more of its own"),
             "put a keyword between them, or brackets around the first",
         ),
     };
     let report = sink.error(nodes[decision.node].span, message);
-    if hit.node != decision.node {
+    if nodes[hit.node].span != nodes[decision.node].span {
         report.label(nodes[hit.node].span, "this can come right after it");
     }
     let mut before = prefix(graph, decision.at);
@@ -177,7 +197,7 @@ fn taken(
         let culprit = |start: &&Start| match appetite {
             Appetite::Type => matches!(start.token, Token::String | Token::Hash),
             Appetite::Body => matches!(start.token, Token::Bang | Token::Hash),
-            _ => true,
+            _ => start.second.is_none(),
         };
         let printed = || starts.iter().filter(|start| start.printed);
         before.extend(
@@ -198,17 +218,6 @@ fn taken(
         ));
     }
     report.help(help);
-}
-
-/// The node that best names a way: the first that prints a field.
-fn telling_node(graph: &Graph<'_>, way: Way<'_>) -> Option<NodeId> {
-    let mut nodes = [way.first, way.second]
-        .into_iter()
-        .flatten()
-        .map(|hit| hit.node);
-    let first = nodes.clone().next();
-    let prints_field = |&node: &NodeId| literal(&graph.draft.nodes[node].element).is_none();
-    nodes.find(prints_field).or(first)
 }
 
 fn describe(graph: &Graph<'_>, id: NodeId) -> String {
@@ -326,12 +335,17 @@ fn example(graph: &Graph<'_>, mut texts: Vec<String>, way: Way<'_>, other: Way<'
         texts.extend(text);
         state = Some(next);
     }
-    let op = &graph.subject.scope.op;
-    let mut line = if op.mnemonic.is_empty() {
-        op.name.clone()
-    } else {
-        op.mnemonic.clone()
+    let scope = graph.subject.scope;
+    let sigil = match scope.owner {
+        Owner::Op => "",
+        Owner::Type => "!",
+        Owner::Attribute => "#",
     };
+    let mut line = format!(
+        "{sigil}{}.{}",
+        scope.world.units[0].name(),
+        scope.op.mnemonic
+    );
     for text in texts {
         let after_word = line.ends_with(|c: char| c.is_alphanumeric() || c == '_');
         let tight = line.ends_with(['(', '[', '<'])

@@ -69,7 +69,6 @@ pub(super) struct Decision {
 /// One start of one phrase.
 #[derive(Clone, Copy)]
 pub(super) struct Hit<'g> {
-    pub state: StateId,
     pub node: NodeId,
     pub start: &'g Start,
     pub leading: bool,
@@ -131,7 +130,6 @@ impl<'a> Graph<'a> {
                     next,
                 } => {
                     let hit = |start| Hit {
-                        state,
                         node,
                         start,
                         leading,

@@ -227,7 +227,9 @@ impl<'g> Lookahead<'g> {
                             ..
                         }
                     );
-                    first_conflict.get_or_insert(conflict);
+                    if first_conflict.is_none() || matches!(conflict, Conflict::Custom(_)) {
+                        first_conflict = Some(conflict);
+                    }
                     if hopeless {
                         break;
                     }
@@ -452,6 +454,10 @@ impl<'g> Lookahead<'g> {
                 return Err(Conflict::Unbounded);
             }
             let touches = |hit: &Hit<'_>| match hit.spaced {
+                // A body that starts with a word prints the space before it.
+                _ if appetite == Appetite::Letters && is_stripped(&nodes[hit.node].element) => {
+                    false
+                }
                 Some(spaced) => !spaced,
                 None => literal(&nodes[hit.node].element) == Some("<"),
             };
@@ -473,4 +479,14 @@ impl<'g> Lookahead<'g> {
 
 fn is_function(hit: &Hit<'_>) -> bool {
     hit.leading && matches!(&hit.start.token, Token::Literal(text) if text == "(")
+}
+
+fn is_stripped(element: &Element) -> bool {
+    match element {
+        Element::Types(_, _, item) => item.is_some(),
+        Element::Attribute(_, spelling) | Element::List(_, spelling, _) => {
+            matches!(spelling, Spelling::Stripped(_) | Spelling::Type(Some(_)))
+        }
+        _ => false,
+    }
 }
