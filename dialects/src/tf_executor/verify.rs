@@ -1,6 +1,7 @@
 //! The rules of `tf_executor` that its spec leaves to hooks.
 //!
-//! Invariant: messages, and the order in which rules are tried, are TensorFlow's.
+//! Invariant: messages, and the order in which rules are tried, are TensorFlow's. A terminator is
+//! verified after its parent, so the parent reads it without casting it.
 
 use ods_ir::hooks::{Predicate, Verify};
 use ods_ir::{Diagnostic, Dialect, Ir, OpId, Type};
@@ -48,11 +49,12 @@ impl Verify for GraphOp {
             last = node;
         }
         let fail = |message: &str| Err(ir.op_error(last, message));
-        let Some(fetch) = ir.cast::<FetchOp>(last) else {
+        if !ir.is::<FetchOp>(last) {
             return fail("invalid tf_executor.graph terminator, fetch expected");
-        };
-        let (results, data) = (self.results(ir), fetch.data(ir));
-        if fetch.fetches(ir).len() < results.len() {
+        }
+        let (results, fetches) = (self.results(ir), ir.operands(last));
+        let (data, _) = split_controls(ir, fetches);
+        if fetches.len() < results.len() {
             return fail("does not have enough operands to cover the graph returned values");
         }
         for (index, &fetched) in data.iter().enumerate() {
@@ -86,10 +88,10 @@ impl Verify for IslandOp {
         }
         let last = ir.last_op(self.block(ir)).unwrap_or(self.id());
         let fail = |message: &str| Err(ir.op_error(last, message));
-        let Some(terminator) = ir.cast::<YieldOp>(last) else {
+        if !ir.is::<YieldOp>(last) {
             return fail("invalid tf_executor.island terminator, yield expected");
-        };
-        let (yielded, outputs) = (terminator.fetches(ir), self.outputs(ir));
+        }
+        let (yielded, outputs) = (ir.operands(last), self.outputs(ir));
         if yielded.len() != outputs.len() {
             let (yielded, outputs) = (yielded.len(), outputs.len());
             return fail(&format!(
