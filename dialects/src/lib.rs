@@ -4,7 +4,35 @@
 //! `scf` and `shape` are partial: the ops that they lack pass in generic form when unregistered
 //! dialects are allowed.
 //!
-//! Invariant: this crate uses only the public API of `ods-ir`, as any dialect's author would.
+//! ```
+//! use ods_dialects::arith::{Arith, ConstantOp};
+//! use ods_dialects::func::Func;
+//! use ods_ir::pass::{Canonicalize, PassManager};
+//! use ods_ir::{Context, Ir, Order, Source};
+//!
+//! let mut context = Context::new();
+//! context.register::<Arith>();
+//! context.register::<Func>();
+//! let text = "
+//!     func.func @answer() -> i32 {
+//!       %six = arith.constant 6 : i32
+//!       %seven = arith.constant 7 : i32
+//!       %product = arith.muli %six, %seven : i32
+//!       return %product : i32
+//!     }";
+//! let (mut ir, module) = Ir::parse(context.into(), Source::new("answer.mlir", text))?;
+//! PassManager::new().add(Canonicalize::default()).run(&mut ir, module)?;
+//!
+//! let constants = ir.find_all::<ConstantOp>(module, Order::Pre);
+//! assert_eq!(constants.len(), 1);
+//! assert_eq!(constants[0].value(&ir).as_i64(&ir), Some(42));
+//! # Ok::<(), ods_ir::Diagnostics>(())
+//! ```
+//!
+//! A spec of your own reaches a dialect's types, constraints and templates with a line such as
+//! `use ods_dialects::func::Func;`.
+
+// Invariant: this crate uses only the public API of `ods-ir`, as any dialect's author would.
 
 #[cfg(feature = "arith")]
 pub mod arith;

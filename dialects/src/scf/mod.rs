@@ -4,7 +4,7 @@
 
 use ods_ir::hooks::{Canonicalize, Verify, VerifyRegions};
 use ods_ir::rewrite::Rewriter;
-use ods_ir::{Diagnostic, Ir, Op, OpId, RegionId, Value};
+use ods_ir::{Builder, Diagnostic, Ir, Op, OpId, RegionId, Value};
 
 /// The `scf` dialect.
 #[derive(ods_ir::Dialect)]
@@ -101,6 +101,34 @@ impl Canonicalize for IfOp {
         }
         rewriter.replace_op(self.id(), &values);
         true
+    }
+}
+
+impl ForOp {
+    /// Builds a whole loop, where [`ForOp::new`] leaves the body empty.
+    ///
+    /// `turn` fills the body. It is given the counter and the carried values, which start as
+    /// `inits`, and returns those for the next turn.
+    pub fn with_body(
+        builder: &mut Builder<'_>,
+        lower_bound: Value,
+        upper_bound: Value,
+        step: Value,
+        inits: &[Value],
+        turn: impl FnOnce(&mut Builder<'_>, Value, &[Value]) -> Vec<Value>,
+    ) -> Self {
+        let (types, location) = (builder.types_of(inits), builder.current_location());
+        let op = Self::new(builder, lower_bound, upper_bound, step, inits, &types);
+        let body = builder.entry_block(op.region(builder)).expect("`new` makes one");
+        let counter_type = builder.type_of(step);
+        let mut argument = |ty| builder.add_argument(body, ty, location);
+        let counter = argument(counter_type);
+        let carried: Vec<_> = types.into_iter().map(argument).collect();
+        builder.within(body, |builder| {
+            let next = turn(builder, counter, &carried);
+            YieldOp::new(builder, &next);
+        });
+        op
     }
 }
 

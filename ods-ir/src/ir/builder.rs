@@ -45,6 +45,13 @@ impl<'a> Builder<'a> {
         builder
     }
 
+    /// A builder before the ops that are now in `block`, with an unknown location.
+    pub fn at_start(ir: &'a mut Ir, block: BlockId) -> Self {
+        let mut builder = Self::new(ir);
+        builder.insert_at_start(block);
+        builder
+    }
+
     /// A builder just before `op`, with the location of `op`.
     pub fn before(ir: &'a mut Ir, op: OpId) -> Self {
         let location = ir.location(op);

@@ -175,6 +175,11 @@ impl Ir {
         self.value(value).owner.op()
     }
 
+    /// The op that the value is a result of, if [`Ir::cast`] makes it a `T`.
+    pub fn defined_by<T: Op>(&self, value: Value) -> Option<T> {
+        self.cast(self.defining_op(value)?)
+    }
+
     /// The block that has the value as an argument, or that holds its defining op.
     #[inline]
     pub fn defining_block(&self, value: Value) -> Option<BlockId> {

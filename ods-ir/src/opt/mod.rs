@@ -139,7 +139,9 @@ impl Tool {
         run.execute(arguments, Input::Source(source), output)
     }
 
-    fn context(&self, allow_unregistered: bool) -> Context {
+    /// A new context with the tool's dialects, as a run with no flags has.
+    #[must_use]
+    pub fn context(&self) -> Context {
         let mut ctx = Context::new();
         for register in &self.dialects {
             register(&mut ctx);
@@ -147,7 +149,6 @@ impl Tool {
         for namespace in &self.open_namespaces {
             ctx.allow_unregistered_dialect(namespace);
         }
-        ctx.allow_unregistered_dialects(allow_unregistered);
         ctx
     }
 }

@@ -50,7 +50,9 @@ impl Run<'_> {
             }
             Err(help) => return self.check_written(write!(stdout, "{help}"), "the output"),
         };
-        let context = Arc::new(self.tool.context(flags.allow_unregistered));
+        let mut context = self.tool.context();
+        context.allow_unregistered_dialects(flags.allow_unregistered);
+        let context = Arc::new(context);
         if flags.show_dialects {
             let names: Vec<_> = context.dialects().collect();
             let written = writeln!(stdout, "Available Dialects: {}", names.join(","));

@@ -1,0 +1,5 @@
+//! `kernel-opt`: reads, verifies, transforms and prints MLIR text.
+
+fn main() -> std::process::ExitCode {
+    kernel::tool().main()
+}

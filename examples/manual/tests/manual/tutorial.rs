@@ -1,0 +1,115 @@
+//! Follows the tutorial.
+//!
+//! An `sh` block holds commands, and a `console` block one command with all that it prints. A `diff`
+//! block changes the file that is named last before it, and any other block is that whole file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+use crate::markdown::{Block, blocks};
+
+const PAGE: &str = include_str!("../../../../docs/tutorial.md");
+const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+/// Writes or changes a file as the block says, and gives its name and its new text.
+fn edit(folder: &Path, block: &Block) -> (String, String) {
+    let name = block.lead.rsplit('`').nth(1).expect("a file is named");
+    let path = folder.join(name);
+    let mut text = block.text.clone();
+    if block.language == "diff" {
+        text = fs::read_to_string(&path).unwrap();
+        for hunk in block.text.split("@@\n") {
+            let without = |sign| -> String {
+                let lines = hunk.lines().filter(|line| !line.starts_with(sign));
+                lines.flat_map(|line| [line.get(1..).unwrap_or(""), "\n"]).collect()
+            };
+            let (old, new) = (without('+'), without('-'));
+            assert_eq!(text.matches(&old).count(), 1, "in {name}:\n{old}");
+            text = text.replace(&old, &new);
+        }
+    }
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, &text).unwrap();
+    (name.to_owned(), text)
+}
+
+fn command_and_output(block: &Block) -> (&str, &str) {
+    let (command, output) = block.text.split_once('\n').unwrap();
+    (command.strip_prefix("$ ").unwrap(), output.trim_end())
+}
+
+#[test]
+fn its_files_and_outputs_are_those_of_the_example_crate() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut files, mut runs) = (BTreeMap::new(), 0);
+    for block in blocks(PAGE) {
+        match &*block.language {
+            "sh" => {}
+            // Until a file is written, the crate is the sample of `ods new`.
+            "console" if files.is_empty() => {}
+            "console" => {
+                let (command, expected) = command_and_output(&block);
+                let arguments = command.strip_prefix("cargo run -q -- ").unwrap();
+                let mut arguments = shlex::split(arguments).unwrap();
+                arguments[0] = folder.path().join(&arguments[0]).display().to_string();
+                let (mut output, mut errors) = (Vec::new(), Vec::new());
+                tile::tool().run(arguments, io::empty(), &mut output, &mut errors);
+                let printed = String::from_utf8([output, errors].concat()).unwrap();
+                let printed = printed.replace(&folder.path().join("").display().to_string(), "");
+                assert_eq!(printed.trim_end(), expected, "{command}");
+                runs += 1;
+            }
+            _ => files.extend([edit(folder.path(), &block)]),
+        }
+    }
+    assert!(runs > 0);
+
+    let example = Path::new(CHECKOUT).join("examples/tile");
+    for (name, text) in &files {
+        if name.starts_with("src/") || name.starts_with("tests/") {
+            assert_eq!(*text, fs::read_to_string(example.join(name)).unwrap(), "{name}");
+        }
+    }
+    for entry in fs::read_dir(example.join("src")).unwrap() {
+        let name = format!("src/{}", entry.unwrap().file_name().display());
+        assert!(name == "src/main.rs" || files.contains_key(&name), "{name} is not shown");
+    }
+}
+
+#[test]
+#[ignore = "installs the last commit and builds a crate with it, which takes minutes"]
+fn it_works_word_for_word() {
+    let home = tempfile::tempdir().unwrap();
+    let inherited = env::var_os("PATH").unwrap();
+    let search = [home.path().join("bin")].into_iter().chain(env::split_paths(&inherited));
+    let search = env::join_paths(search).unwrap();
+    let run = |folder: &PathBuf, command: &str| {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{command} 2>&1")]).current_dir(folder);
+        shell.env("PATH", &search).env("CARGO_INSTALL_ROOT", home.path());
+        let output = shell.output().unwrap();
+        (output.status.success(), String::from_utf8(output.stdout).unwrap())
+    };
+
+    let mut folder = home.path().join("ods");
+    let clone = Command::new("git").args(["clone", "-q", CHECKOUT]).arg(&folder).status();
+    assert!(clone.unwrap().success());
+    for block in blocks(PAGE) {
+        match &*block.language {
+            "sh" => {
+                for command in block.text.lines() {
+                    let (succeeded, output) = run(&folder, command);
+                    assert!(succeeded, "{command}\n{output}");
+                    folder.extend(command.strip_prefix("cd "));
+                }
+            }
+            "console" => {
+                let (command, expected) = command_and_output(&block);
+                assert_eq!(run(&folder, command).1.trim_end(), expected, "{command}");
+            }
+            _ => drop(edit(&folder, &block)),
+        }
+    }
+}

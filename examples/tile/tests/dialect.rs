@@ -1,0 +1,15 @@
+//! The tests of the dialect `tile`.
+
+use ods_ir::testing::{check_folder, check_random_ops};
+
+#[test]
+fn mlir_files() {
+    check_folder(&tile::tool(), "tests/mlir").unwrap();
+}
+
+#[test]
+fn random_ops() {
+    let context = tile::tool().context().into();
+    let coverage = check_random_ops::<tile::Tile>(&context, 0..20).unwrap();
+    assert!(coverage.ops_without_instance().is_empty(), "{coverage}");
+}
