@@ -26,6 +26,7 @@ pub enum TypeTest {
     Rank(u32, Option<u32>),
     StaticShape,
     Shape(&'static [Option<i64>]),
+    Dimensions(&'static [Option<i64>]),
     ElementCount(u64),
     Scalable,
     Dialect(Form, &'static [AttributeTest]),
@@ -131,9 +132,10 @@ impl TypeTest {
                 .shape(ctx)
                 .is_some_and(|s| is_within(s.len(), least, most)),
             Self::StaticShape => ty.shape(ctx).is_some_and(|shape| !shape.contains(&DYNAMIC)),
-            Self::Shape(sizes) => ty.shape(ctx).is_some_and(|shape| {
+            Self::Shape(sizes) => Self::Dimensions(sizes).accepts(ctx, ty) && is_plain(ctx, ty),
+            Self::Dimensions(sizes) => ty.shape(ctx).is_some_and(|shape| {
                 let sizes = sizes.iter().map(|size| size.unwrap_or(DYNAMIC));
-                sizes.eq(shape.iter().copied()) && is_plain(ctx, ty)
+                sizes.eq(shape.iter().copied())
             }),
             Self::ElementCount(count) => ty.element_count(ctx) == Some(count),
             Self::Scalable => is_scalable(ctx, ty),

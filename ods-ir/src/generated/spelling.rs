@@ -22,6 +22,7 @@ pub enum Spelling {
     DenseArray(Term),
     Enum(&'static Cases),
     Stripped(Form),
+    StrippedNamed(&'static str),
     Inner(Form),
     Verbatim,
 }
@@ -39,6 +40,29 @@ fn dimensions(ctx: &Context, value: Attribute) -> Option<Vec<i64>> {
         Some(sizes) => sizes.iter().map(|size| size.as_i64(ctx)).collect(),
         None => value.as_i64_array(ctx).map(<[_]>::to_vec),
     }
+}
+
+/// The `<...>` of the attribute, if its whole text is that after `#name`.
+fn named_body(ctx: &Context, name: &str, value: Attribute) -> Option<String> {
+    let text = Printer::text_of(ctx, |printer| printer.print_attribute(value));
+    let body = text.strip_prefix('#')?.strip_prefix(name)?;
+    let is_whole = body.starts_with('<') && crate::parse::is_verbatim_body(body.as_bytes());
+    // Bytes that are not UTF-8 would not read back.
+    (is_whole && !body.contains(char::REPLACEMENT_CHARACTER)).then(|| body.to_owned())
+}
+
+/// Reads a `<...>` as the body of the attribute `#name`.
+fn read_named_body(text: &mut Parser<'_>, name: &str) -> ParseResult<Attribute> {
+    let offset = text.offset();
+    if !text.at(TokenKind::Less) {
+        return Err(text.error("expected '<'"));
+    }
+    let body = text.parse_verbatim_body()?;
+    let whole = format!("#{name}{}", String::from_utf8_lossy(&body));
+    Attribute::parse(text.context(), &whole).map_err(|errors| {
+        let cause = errors.iter().next().map_or("", |error| error.message());
+        text.error_at(offset, format_args!("invalid `#{name}`: {cause}"))
+    })
 }
 
 impl Spelling {
@@ -65,6 +89,7 @@ impl Spelling {
             Self::String | Self::SymbolName | Self::Hex => plain_string(ctx, value).is_some(),
             Self::Keyword => plain_string(ctx, value).is_some_and(is_bare_identifier),
             Self::Dimensions => dimensions(ctx, value).is_some(),
+            Self::StrippedNamed(name) => named_body(ctx, name, value).is_some(),
             Self::Verbatim => plain_string(ctx, value).is_some_and(crate::parse::is_verbatim_body),
             _ => true,
         }
@@ -100,6 +125,9 @@ impl Spelling {
             }
             Self::Enum(cases) => cases.print(printer, read::bits(ctx, value)),
             Self::Stripped(form) => form().write_stripped_attribute(printer, value),
+            Self::StrippedNamed(name) => {
+                printer.write(&named_body(ctx, name, value).unwrap_or_default())
+            }
             Self::Inner(form) => form().write_inner(printer, value),
         }
     }
@@ -113,7 +141,9 @@ impl Spelling {
         let is_qualified = text.at(TokenKind::HashIdentifier);
         Ok(match self {
             Self::Full => text.parse_attribute()?,
-            Self::Stripped(_) | Self::DenseArray(_) | Self::String if is_qualified => {
+            Self::Stripped(_) | Self::StrippedNamed(_) | Self::DenseArray(_) | Self::String
+                if is_qualified =>
+            {
                 text.parse_attribute()?
             }
             Self::Untyped(ty) => text.parse_attribute_of_type(ty.fixed(ctx))?,
@@ -157,6 +187,7 @@ impl Spelling {
             }
             Self::Enum(cases) => cases.parse(text)?,
             Self::Stripped(form) => text.parse_stripped_attribute(&form().definition)?,
+            Self::StrippedNamed(name) => read_named_body(text, name)?,
             Self::Inner(form) => form().read_inner(text)?,
             Self::Verbatim => Attribute::string(ctx, text.parse_verbatim_body()?),
         })

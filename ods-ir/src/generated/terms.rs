@@ -28,6 +28,8 @@ pub enum Term {
     Shaped(Container, &'static [Option<Count>], &'static Term),
     UnrankedTensor(&'static Term),
     Dialect(Form, &'static [Argument]),
+    /// The text of a dialect's type, without the `!`.
+    Named(&'static str),
     Element(&'static Term),
     WithElement(&'static Term, &'static Term),
     Parameter(&'static Term, Form, usize),
@@ -157,6 +159,9 @@ impl Term {
             }
             Self::TypeOf(field) => of.value_types(field, out)?,
             Self::Held(index) => out.push(attribute(index)?.as_type(ctx).ok_or(Stuck::Mismatch)?),
+            Self::Named(text) => {
+                out.push(Type::parse(ctx, &format!("!{text}")).map_err(|_| Stuck::Mismatch)?);
+            }
             Self::Yielded(index) => yielded(of, index, out)?,
             Self::Arguments(index) => {
                 let (ir, region) = of.region(index).ok_or(Stuck::Unknown)?;

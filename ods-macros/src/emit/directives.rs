@@ -150,6 +150,7 @@ impl Emitter<'_> {
             Spelling::DenseArray(element) => case("DenseArray", [scalar(element)]),
             Spelling::Enum(item) => case("Enum", [self.cases(item)]),
             Spelling::Stripped(item) => case("Stripped", [self.form(item)]),
+            Spelling::StrippedNamed(name) => quote!(StrippedNamed(#name)),
             Spelling::Inner(item) => case("Inner", [self.form(item)]),
         };
         quote!(rt::Spelling::#case)

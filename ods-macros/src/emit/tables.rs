@@ -67,6 +67,9 @@ impl Emitter<'_> {
             }
             TypeTest::Rank(least, most) => case("Rank", [quote!(#least), option(*most)]),
             TypeTest::Shape(sizes) => case("Shape", [slice(sizes.iter().copied().map(option))]),
+            TypeTest::Dimensions(sizes) => {
+                case("Dimensions", [slice(sizes.iter().copied().map(option))])
+            }
             TypeTest::ElementCount(count) => quote!(ElementCount(#count)),
             TypeTest::Dialect(item, parameters) => self.dialect_test(item, parameters),
             TypeTest::Named(name) => quote!(Named(#name)),
@@ -170,6 +173,7 @@ impl Emitter<'_> {
             Term::Index => quote!(Index),
             Term::Float(name) => quote!(Float(#name)),
             Term::None => quote!(None),
+            Term::Named(text) => quote!(Named(#text)),
             Term::Complex(part) => case("Complex", [inner(part)]),
             Term::Shaped(container, sizes, element) => {
                 let container = variant(container);

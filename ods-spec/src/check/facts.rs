@@ -192,7 +192,9 @@ pub(super) fn accepts(test: &TypeTest, term: &Term) -> Option<bool> {
             combine(answers, false)
         }
         (TypeTest::Hook(_) | TypeTest::Named(_), _)
-        | (TypeTest::Shape(_) | TypeTest::ElementCount(_), Shaped(..)) => None,
+        | (TypeTest::Shape(_) | TypeTest::Dimensions(_) | TypeTest::ElementCount(_), Shaped(..)) => {
+            None
+        }
         _ => Some(false),
     }
 }

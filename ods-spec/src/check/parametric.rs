@@ -12,7 +12,7 @@ use crate::model::{
 };
 use crate::sink::Sink;
 use crate::syntax::ast::{
-    Branch, Element, ElementKind, Item, ItemKind, MemberKind, Name, Path, Span,
+    Branch, Element, ElementKind, ExprKind, Item, ItemKind, Member, MemberKind, Name, Path, Span,
 };
 
 /// How many levels of the limit one definition takes while another waits for it.
@@ -40,6 +40,10 @@ fn declare<'a>(world: &'a World, sink: &mut Sink, item: &Item) -> (Scope<'a>, Op
         .iter()
         .any(|member| matches!(member.kind, MemberKind::Opaque))
     {
+        let own_type: Vec<_> = members
+            .extract_if(.., |member| is_own_type(item, member))
+            .collect();
+        fields::declare(&mut scope, sink, &own_type);
         if let Some(other) = members
             .iter()
             .find(|member| matches!(member.kind, MemberKind::Field(_) | MemberKind::Format(_)))
@@ -77,6 +81,17 @@ fn declare<'a>(world: &'a World, sink: &mut Sink, item: &Item) -> (Scope<'a>, Op
         ),
     };
     (scope, Some(format))
+}
+
+/// Whether the member is an attribute's `param name: Self<C>;`, which leaves the name `body` free.
+fn is_own_type(item: &Item, member: &Member) -> bool {
+    let MemberKind::Field(field) = &member.kind else {
+        return false;
+    };
+    let constraint = field.constraint.as_ref().map(|expr| &expr.kind);
+    parts::belongs(item, member)
+        && names::snake(&field.name.text) != "body"
+        && matches!(constraint, Some(ExprKind::Name(path, _)) if path.name.text == "Self")
 }
 
 fn opaque_body() -> AttributeField {
@@ -175,7 +190,8 @@ pub(super) fn check(world: &World, sink: &mut Sink, id: Id, custom: &mut Vec<Nam
             format::compile(&scope, sink, written).unwrap_or_default()
         }
         None => {
-            let elements = vec![model::Element::Attribute(0, model::Spelling::Verbatim)];
+            let body = scope.op.attributes.len() - 1;
+            let elements = vec![model::Element::Attribute(body, model::Spelling::Verbatim)];
             model::Format {
                 text: "$body".to_owned(),
                 root: model::Branch {

@@ -90,6 +90,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn only_type(&mut self, expr: &Expr) -> Option<Term> {
+        if let Some(text) = self.written_type(expr) {
+            return Some(Term::Named(text.to_owned()));
+        }
         let constraint = self.type_constraint(expr)?;
         let sources = constraint
             .carried
@@ -112,6 +115,29 @@ impl<'a> Resolver<'a> {
                 .help("write a type such as `I32` or `RankedTensor<[], I1>`, or `type($field)`");
         }
         term
+    }
+
+    /// The text in a `DialectType<"dialect.name">` or `DialectType<"dialect.name<...>">`.
+    fn written_type<'e>(&self, expr: &'e Expr) -> Option<&'e str> {
+        let ExprKind::Name(path, arguments) = &expr.kind else {
+            return None;
+        };
+        let [
+            Expr {
+                kind: ExprKind::String(text),
+                ..
+            },
+        ] = &arguments[..]
+        else {
+            return None;
+        };
+        let name = text
+            .split_once('<')
+            .filter(|_| text.ends_with('>'))
+            .map_or(&**text, |(name, _)| name);
+        let is_builtin = path.name.text == "DialectType"
+            && self.world.peek(Namespace::Constraint, path).is_none();
+        (is_builtin && name.contains('.') && super::names::is_bare_word(name)).then_some(text)
     }
 
     /// What a type variable stands for.

@@ -38,6 +38,8 @@ pub enum TypeTest {
     StaticShape,
     /// A ranked type with exactly these dimensions, where `None` is `?`, and no encoding or layout.
     Shape(Vec<Option<i64>>),
+    /// A ranked type with these dimensions, whatever else it has.
+    Dimensions(Vec<Option<i64>>),
     /// A static shape with this many elements.
     ElementCount(u64),
     /// A vector with a scalable dimension.

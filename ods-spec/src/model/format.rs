@@ -193,6 +193,9 @@ pub enum Spelling {
     /// This dialect attribute without its `#dialect.name`. The full form is read too, and is
     /// printed if the rest is empty.
     Stripped(ItemRef),
+    /// The same for the attribute with this full name, of a dialect that the spec does not use.
+    /// The rest must be `<...>`.
+    StrippedNamed(String),
     /// This dialect attribute without its name and outer `<` and `>`.
     Inner(ItemRef),
     /// A string that holds `<...>` verbatim, or nothing: the body of an `opaque` item.

@@ -32,6 +32,8 @@ pub enum Term {
     UnrankedTensor(Box<Term>),
     /// A dialect's type with all of its parameters.
     Dialect(ItemRef, Vec<Argument>),
+    /// A type of a dialect, registered or not, by its text without the `!`: `llvm.ptr<3>`.
+    Named(String),
     /// For each type, its element if it is shaped or complex, and otherwise itself.
     Element(Box<Term>),
     /// For each type, the same container with this element; for a scalar, the element.

@@ -39,6 +39,7 @@ const GENERIC: &[(&str, &[&str])] = &[
     ("RankedTensor", &["[2, ?]", "C"]),
     ("Vector", &["[4]", "C"]),
     ("MemRef", &["[2, ?]", "C"]),
+    ("HasShape", &["[2, ?]"]),
     ("Rank", &["n"]),
     ("MinRank", &["n"]),
     ("MaxRank", &["n"]),
@@ -180,6 +181,7 @@ impl Resolver<'_> {
             ("A", _) => self.over_attribute(name, argument),
             ("n" | "width", _) => self.over_number(name, argument),
             ("value", _) => self.exactly(argument),
+            ("[2, ?]", _) => self.of_shape(argument),
             _ => self.of_dialect(name, argument),
         }
     }
@@ -224,6 +226,19 @@ impl Resolver<'_> {
                 format!("with each element {what}"),
             ),
         })
+    }
+
+    fn of_shape(&mut self, shape: &Expr) -> Option<Constraint> {
+        let sizes = self.dimensions(
+            Container::Any,
+            shape,
+            |size| size,
+            |this, size| this.expected("a size or `?`", size),
+        )?;
+        Some(Constraint::of_type(
+            Type::Dimensions(sizes),
+            format!("of shape {shape}"),
+        ))
     }
 
     fn exactly(&mut self, argument: &Expr) -> Option<Constraint> {

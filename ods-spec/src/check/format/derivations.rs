@@ -103,7 +103,7 @@ pub(super) fn term_inputs(term: &Term, inputs: &mut Vec<Slot>) {
         Term::Yielded(index) | Term::Arguments(index) => {
             inputs.push(Slot::Value(Field::Region(*index)))
         }
-        Term::Integer(..) | Term::Index | Term::Float(_) | Term::None => {}
+        Term::Integer(..) | Term::Index | Term::Float(_) | Term::None | Term::Named(_) => {}
         Term::Complex(inner)
         | Term::UnrankedTensor(inner)
         | Term::Element(inner)

@@ -7,7 +7,7 @@ use super::draft::{Draft, NodeId, ROOT, RunId, distinct};
 use super::spelling;
 use super::subject::Subject;
 use super::tokens::{Appetite, Phrase, Start, mark};
-use crate::model::{Arity, Element, Field, Length, Token, Values};
+use crate::model::{Arity, Element, Field, Length, Spelling, Token, Values};
 
 pub(super) type StateId = usize;
 
@@ -240,8 +240,14 @@ impl<'a> Graph<'a> {
             } else {
                 next
             };
-            if after_name || (matches!(touches, Some(Element::NoSpace)) && self.ends_in_word(node))
-            {
+            let before_blank = matches!(touches, Some(Element::NoSpace)) && self.ends_in_word(node);
+            let neighbour = nodes.get(position + if after_name { 1 } else { 2 });
+            let is_spaced = neighbour.is_some_and(|&after| {
+                matches!(&self.draft.nodes[after].element,
+                    Element::Attribute(_, Spelling::Stripped(item))
+                        if super::body::starts_with_space(self.subject, item))
+            });
+            if (after_name || before_blank) && !is_spaced {
                 for token in [Token::Word, Token::Integer, Token::Float] {
                     self.ask(
                         node,

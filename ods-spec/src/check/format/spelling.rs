@@ -161,7 +161,10 @@ pub(super) fn choose(
     };
     match (style, plain) {
         (Style::Qualified, Spelling::Type(_)) => Some(Spelling::Type(None)),
-        (Style::Qualified, Spelling::Stripped(_) | Spelling::DenseArray(_)) => Some(Spelling::Full),
+        (
+            Style::Qualified,
+            Spelling::Stripped(_) | Spelling::StrippedNamed(_) | Spelling::DenseArray(_),
+        ) => Some(Spelling::Full),
         (Style::Plain | Style::Qualified, plain) | (Style::Keyword, plain @ Spelling::Enum(_)) => {
             Some(plain)
         }
@@ -209,6 +212,9 @@ fn plain(subject: &Subject<'_>, repr: &Repr, test: &AttributeTest) -> Spelling {
             AttributeTest::Type(ty) => Some(Spelling::Type(stripped_type(subject, ty))),
             AttributeTest::Dialect(item, _) if body::can_strip(subject, item, &Token::Hash) => {
                 Some(Spelling::Stripped(item.clone()))
+            }
+            AttributeTest::Named(name) if name.contains('.') => {
+                Some(Spelling::StrippedNamed(name.clone()))
             }
             _ => None,
         })

@@ -285,6 +285,10 @@ impl Phrase {
             }
             Spelling::Type(Some(item)) => return body::stripped(subject, item, Token::Bang),
             Spelling::Stripped(item) => return body::stripped(subject, item, Token::Hash),
+            Spelling::StrippedNamed(_) => {
+                phrase = Phrase::opening(mark("<"));
+                phrase.add(Token::Hash, None, false);
+            }
             Spelling::Inner(item) => return body::inner(subject, item),
             Spelling::DenseArray(_) => {
                 phrase = Phrase::opening(mark("["));
