@@ -1,0 +1,253 @@
+//! Translates the tree of predicates under a constraint.
+//!
+//! Invariant: the translation accepts all that the C++ accepts. A leaf that is not recognised
+//! accepts everything, and so does a negation that holds such a leaf.
+
+use super::constraints::sort_of;
+use super::expr::{Expr, Sort};
+use super::names::stem;
+use super::records::Record;
+use super::snippets::{self, PARTS};
+use super::{Importer, MAX_DEPTH, cpp};
+
+/// The most C++ that is gathered from one predicate.
+const MAX_CODE: usize = 4000;
+
+/// How a predicate combines its children: `And`, `Or`, `Not`, `SubstLeaves` or `Concat`.
+pub(super) fn combiner(predicate: Record<'_>) -> &str {
+    predicate
+        .record("kind")
+        .map_or("", |kind| kind.name().trim_start_matches("PredCombiner"))
+}
+
+/// The C++ that mlir-tblgen would make of a predicate, cut short if it is very long.
+pub(super) fn code_of(predicate: Record<'_>) -> String {
+    fn write(predicate: Record<'_>, depth: usize, budget: &mut usize) -> String {
+        if depth > MAX_DEPTH || *budget == 0 {
+            return "...".to_owned();
+        }
+        *budget -= 1;
+        let children = predicate.records("children").into_iter();
+        let children: Vec<String> = children
+            .map(|child| write(child, depth + 1, budget))
+            .collect();
+        let code = match combiner(predicate) {
+            "And" if children.is_empty() => "true".to_owned(),
+            "Or" if children.is_empty() => "false".to_owned(),
+            "And" => format!("({})", children.join(" && ")),
+            "Or" => format!("({})", children.join(" || ")),
+            "Not" => format!("!({})", cpp::unwrap(&children.concat())),
+            "SubstLeaves" => children
+                .concat()
+                .replace(predicate.text("pattern"), predicate.text("replacement")),
+            "Concat" => [
+                predicate.text("prefix"),
+                &children.concat(),
+                predicate.text("suffix"),
+            ]
+            .concat(),
+            _ => predicate.text("predExpr").to_owned(),
+        };
+        code.chars().take(MAX_CODE).collect()
+    }
+    let code = write(predicate, 0, &mut 200);
+    cpp::unwrap(code.trim()).to_owned()
+}
+
+/// `code` with each `cast<Class>($_self)` as a plain `$_self`.
+fn without_casts(code: &str) -> String {
+    let mut code = code.to_owned();
+    while let Some(end) = code.find(">($_self).")
+        && let Some(start) = code[..end].rfind("cast<")
+    {
+        code.replace_range(start..end + ">($_self)".len(), "$_self");
+    }
+    code
+}
+
+/// What the argument of this container tests.
+fn part_sort(container: &str) -> Sort {
+    if container == "ArrayOf" {
+        Sort::Attribute
+    } else {
+        Sort::Type
+    }
+}
+
+impl<'a> Importer<'a> {
+    /// What the predicate of a constraint tests, without the name of the constraint itself.
+    pub(super) fn own_predicate(&mut self, constraint: Record<'a>, depth: usize) -> Expr {
+        let sort = sort_of(constraint);
+        let Some(predicate) = constraint.record("predicate") else {
+            return sort.any();
+        };
+        if constraint.is("AttrOrTypeDef") {
+            let class = self.catalog.items.iter().find(|item| {
+                item.record
+                    .is_some_and(|record| record.key() == constraint.key())
+            });
+            if let Some(item) = class.filter(|item| !item.mnemonic.is_empty()).cloned() {
+                return self.item_constraint(&item);
+            }
+        }
+        // Several constraints may share a predicate, but a confined one says which it means.
+        if let Some(base) = constraint.record("baseAttr").filter(|_| depth < MAX_DEPTH)
+            && combiner(predicate) == "And"
+            && let [first, rest @ ..] = &predicate.records("children")[..]
+            && base
+                .record("predicate")
+                .is_some_and(|own| own.key() == first.key())
+        {
+            let mut parts = vec![self.constraint(base, depth + 1)];
+            parts.extend(
+                rest.iter()
+                    .map(|child| self.predicate(*child, sort, depth + 1)),
+            );
+            return Expr::all(parts);
+        }
+        match self.constraints.owners.get(&predicate.key()) {
+            Some(owner) if owner.key() != constraint.key() => {
+                self.predicate(predicate, sort, depth)
+            }
+            _ => self.expand(predicate, sort, depth),
+        }
+    }
+
+    /// What a predicate tests, by the name of a constraint that has it if there is one.
+    fn predicate(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Expr {
+        let owner = self.constraints.owners.get(&predicate.key()).copied();
+        let Some(owner) = owner.filter(|owner| sort_of(*owner) == sort && depth < MAX_DEPTH) else {
+            return self.expand(predicate, sort, depth);
+        };
+        if predicate.is("CPred") {
+            // Anyone may write the same leaf, and a name for it would say nothing more.
+            let leaf = self.expand(predicate, sort, depth);
+            if !leaf.is_widened() {
+                return leaf;
+            }
+        }
+        self.constraint(owner, depth + 1)
+    }
+
+    fn expand(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Expr {
+        let known = (depth < MAX_DEPTH).then(|| self.combined(predicate, sort, depth + 1));
+        known
+            .flatten()
+            .unwrap_or_else(|| match predicate.is_anonymous() {
+                true => self.placeholder(&code_of(predicate), sort),
+                false => self.named_placeholder(
+                    stem(predicate.short_name(), "Pred"),
+                    &code_of(predicate),
+                    sort,
+                ),
+            })
+    }
+
+    fn combined(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Option<Expr> {
+        let children = predicate.records("children");
+        match (combiner(predicate), &children[..]) {
+            ("And", []) => Some(sort.any()),
+            ("And" | "Or", [_, ..]) => {
+                let parts = children
+                    .iter()
+                    .map(|child| self.predicate(*child, sort, depth))
+                    .collect();
+                Some(if combiner(predicate) == "And" {
+                    Expr::all(parts)
+                } else {
+                    Expr::either(parts)
+                })
+            }
+            ("Not", [child]) => {
+                let inner = self.predicate(*child, sort, depth);
+                (!inner.is_widened()).then(|| inner.negated())
+            }
+            ("SubstLeaves", [child]) if predicate.text("pattern") == "$_self" => self.of_part(
+                &cpp::normalize(predicate.text("replacement")),
+                *child,
+                depth,
+            ),
+            ("Concat", [child]) if combiner(*child) == "SubstLeaves" => {
+                let around = format!(
+                    "{} _ {}",
+                    predicate.text("prefix"),
+                    predicate.text("suffix")
+                );
+                self.of_part(
+                    &cpp::normalize(&around),
+                    *child.records("children").first()?,
+                    depth,
+                )
+            }
+            ("", _) => self.leaf(&cpp::normalize(predicate.text("predExpr")), sort),
+            _ => None,
+        }
+    }
+
+    /// The constraint that applies `predicate` to the part that `code` takes from `$_self`.
+    fn of_part(&mut self, code: &str, predicate: Record<'a>, depth: usize) -> Option<Expr> {
+        if let Some(container) = snippets::translate(PARTS, code) {
+            let part = self.predicate(predicate, part_sort(&container), depth);
+            return Some(Expr::of(&container, part));
+        }
+        let holes = cpp::capture("cast<@>($_self).get@()", code)?;
+        let (name, index, _) = self.type_parameter(holes[0], holes[1])?;
+        (index == 0).then(|| Expr::Item(name, vec![self.predicate(predicate, Sort::Type, depth)]))
+    }
+
+    /// What one snippet of C++ tests.
+    fn leaf(&mut self, code: &str, sort: Sort) -> Option<Expr> {
+        let code = cpp::unwrap(code);
+        for (operator, join) in [("||", Expr::either as fn(_) -> _), ("&&", Expr::all)] {
+            if let parts @ [_, _, ..] = &cpp::split(code, operator)[..] {
+                let parts: Option<_> = parts.iter().map(|part| self.leaf(part, sort)).collect();
+                return parts.map(join);
+            }
+        }
+        if let Some(holes) = cpp::capture("!%", code) {
+            return Some(self.leaf(holes[0], sort)?.negated());
+        }
+        if let Some(holes) = cpp::capture("isa<%>($_self)", code) {
+            let classes = holes[0]
+                .split(',')
+                .map(|class| self.class_constraint(class, sort));
+            return classes.collect::<Option<_>>().map(Expr::either);
+        }
+        let plain = without_casts(code);
+        if let Some(holes) = cpp::capture("is_contained({%},%)", &plain) {
+            let tests = holes[0]
+                .split(',')
+                .map(|value| format!("{}=={value}", holes[1]));
+            return self.leaf(&tests.collect::<Vec<_>>().join("||"), sort);
+        }
+        let table = match sort {
+            Sort::Type => snippets::TYPE_PREDICATES,
+            Sort::Attribute => snippets::ATTRIBUTE_PREDICATES,
+        };
+        // A method of a dialect's own class need not mean what the builtin one does.
+        let receiver = cpp::capture("cast<@>($_self)%", code);
+        if receiver.is_none_or(|holes| !holes[0].contains("::"))
+            && let Some(known) = snippets::translate(table, &plain)
+        {
+            return Some(Expr::from_table(&known));
+        }
+        self.leaf_of_part(code)
+    }
+
+    /// What a snippet tests that is about a part of `$_self`.
+    fn leaf_of_part(&mut self, code: &str) -> Option<Expr> {
+        let start = code.find("cast<")?;
+        let ends = code[start..]
+            .rmatch_indices("()")
+            .map(|(offset, _)| start + offset + 2);
+        let (end, container) = ends
+            .filter_map(|end| Some((end, snippets::translate(PARTS, &code[start..end])?)))
+            .next()?;
+        let inner = code.replace(&code[start..end], "$_part");
+        if inner.contains("$_self") {
+            return None;
+        }
+        let part = self.leaf(&inner.replace("$_part", "$_self"), part_sort(&container))?;
+        Some(Expr::of(&container, part))
+    }
+}

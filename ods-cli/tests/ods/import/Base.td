@@ -1,0 +1,83 @@
+// Just enough classes to give records the shape that ODS's have, so that the tests need no MLIR.
+
+def ins; def outs; def region; def successor; def InferTypeOpInterface;
+
+class Dialect<string n> { string name = n; string cppNamespace = "::" # n; string summary = ""; }
+
+class Kind;
+def PredCombinerAnd : Kind; def PredCombinerOr : Kind; def PredCombinerNot : Kind;
+def PredCombinerSubstLeaves : Kind;
+class Pred;
+class CPred<string text> : Pred { string predExpr = text; }
+class Joined<Kind k, list<Pred> c> : Pred { Kind kind = k; list<Pred> children = c; }
+class And<list<Pred> c> : Joined<PredCombinerAnd, c>;
+class Or<list<Pred> c> : Joined<PredCombinerOr, c>;
+class Neg<Pred p> : Joined<PredCombinerNot, [p]>;
+class OnPart<string part, Pred p> : Joined<PredCombinerSubstLeaves, [p]> {
+  string pattern = "$_self"; string replacement = part;
+}
+class Isa<string c> : CPred<"::llvm::isa<" # c # ">($_self)">;
+
+class Constraint<Pred p, string s> { Pred predicate = p; string summary = s; }
+class TypeConstraint<Pred p, string s, string builder = ""> : Constraint<p, s> {
+  string builderCall = builder; string cppType = "::mlir::Type";
+}
+class Variadic<TypeConstraint t> : TypeConstraint<t.predicate, ""> { TypeConstraint baseType = t; }
+class Optional<TypeConstraint t> : TypeConstraint<t.predicate, ""> { TypeConstraint baseType = t; }
+class AttrConstraint<Pred p, string s, string stored> : Constraint<p, s> { string storageType = stored; }
+class Defaulted<AttrConstraint a, string value, bit optional = 0>
+    : AttrConstraint<a.predicate, a.summary, a.storageType> {
+  AttrConstraint baseAttr = a; string defaultValue = value; bit isOptional = optional;
+}
+class OpVariable<Constraint c, string s> { Constraint constraint = c; string summary = s; }
+class Region<Pred p> : Constraint<p, "">;
+
+class EnumCase<string s, int v, string word> { string symbol = s; int value = v; string str = word; }
+class EnumInfo<string name, list<EnumCase> cases> {
+  string className = name; string cppNamespace = "::shop"; int bitwidth = 32;
+  list<EnumCase> enumerants = cases;
+}
+class EnumAttrInfo<string name, string s, list<EnumCase> cases>
+    : EnumInfo<name, cases>, AttrConstraint<Isa<"::shop::" # name # "Attr">, s, "::shop::" # name # "Attr"> {
+  bit genSpecializedAttr = 1;
+}
+class BitEnumBase { string separator = ","; }
+
+class AttrOrTypeParameter<string type, string value> { string cppType = type; string defaultValue = value; }
+class AttrOrTypeDef<Dialect d, string cls, string word> {
+  Dialect dialect = d; string cppClassName = cls; string cppNamespace = d.cppNamespace;
+  string mnemonic = word; dag parameters = (ins); string assemblyFormat = ?;
+  bit hasCustomAssemblyFormat = 0; bit genVerifyDecl = 0;
+}
+class TypeDef<Dialect d, string name, string word, string s>
+    : TypeConstraint<Isa<d.cppNamespace # "::" # name # "Type">, s>, AttrOrTypeDef<d, name # "Type", word> {
+  let cppType = d.cppNamespace # "::" # name # "Type";
+}
+class AttrDef<Dialect d, string name, string word, string s>
+    : AttrConstraint<Isa<d.cppNamespace # "::" # name # "Attr">, s, d.cppNamespace # "::" # name # "Attr">,
+      AttrOrTypeDef<d, name # "Attr", word> {
+  string cppType = storageType;
+}
+class EnumAttr<EnumInfo e> { EnumInfo enum = e; }
+
+class Trait;
+class TraitList<list<Trait> list_> : Trait { list<Trait> traits = list_; }
+class NativeTrait<string name> : Trait { string trait = name; string cppNamespace = "::mlir::OpTrait"; }
+class InterfaceTrait<string name> : NativeTrait<name # "::Trait">;
+class SideEffectsTraitBase : InterfaceTrait<"MemoryEffectOpInterface"> { list<Trait> effects = []; }
+class PredTrait<string s, Pred p> : Trait { string summary = s; Pred predicate = p; }
+class AllTypesMatch<list<string> names>
+    : PredTrait<"all of {" # !interleave(names, ", ") # "} have same type", CPred<"true">> {
+  list<string> values = names;
+}
+class TypesMatchWith<string s, string from, string to, string how>
+    : PredTrait<s, CPred<"std::equal_to<>()(a, b)">> {
+  string lhs = from; string rhs = to; string transformer = how;
+}
+
+class Op<Dialect d, string word, list<Trait> list_ = []> {
+  Dialect opDialect = d; string opName = word; string cppNamespace = d.cppNamespace;
+  list<Trait> traits = list_; string summary = ""; string description = "";
+  dag arguments = (ins); dag results = (outs); dag regions = (region); string assemblyFormat = ?;
+  bit hasCustomAssemblyFormat = 0; bit hasVerifier = 0; bit hasFolder = 0;
+}
