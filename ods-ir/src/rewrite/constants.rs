@@ -32,8 +32,8 @@ impl Constants {
         }
     }
 
-    /// Hoists or merges the op if it is a constant. The op that is kept loses its
-    /// location then, because it no longer stands for one place.
+    /// Hoists or merges the op if it is a constant. One that is merged into, or that
+    /// leaves its block, loses its location, because it no longer stands for one place.
     pub(super) fn add(&mut self, ir: &mut Ir, op: OpId) -> Fate {
         let (&[result], []) = (ir.results(op), ir.operands(op)) else {
             return Fate::Stayed;
@@ -63,11 +63,13 @@ impl Constants {
         if ir.parent_block(op) == Some(home) && follows_the_run {
             return Fate::Stayed;
         }
+        if ir.parent_block(op) != Some(home) {
+            ir.set_location(op, Location::UNKNOWN);
+        }
         // Moving a constant lets no pattern apply, so the driver is not told.
         let changes = ir.changes.take();
         ir.prepend_op(home, op);
         ir.changes = changes;
-        ir.set_location(op, Location::UNKNOWN);
         Fate::Hoisted
     }
 
