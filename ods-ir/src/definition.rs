@@ -242,6 +242,8 @@ pub struct ParametricDefinition {
     pub print: fn(&mut Printer<'_>, &[Option<Attribute>]),
     /// Checks the parameters. The parser calls it and locates the message.
     pub verify: Option<VerifyParameters>,
+    /// Its parameters, and what its form asks of them.
+    pub layout: &'static Layout,
     /// For an attribute, the parameter that is its trailing `: type`.
     pub self_type: Option<usize>,
     /// For a type, whether its values carry order and no data.
@@ -256,6 +258,7 @@ impl ParametricDefinition {
         parse: |_, _| Ok(()),
         print: |_, _| {},
         verify: None,
+        layout: &Layout::EMPTY,
         self_type: None,
         ordering: false,
     };

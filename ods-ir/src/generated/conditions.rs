@@ -57,8 +57,9 @@ pub enum ArgumentType {
 pub struct Binding(pub Lists, pub &'static [ArgumentType]);
 
 /// Whether `op` fits its form, or the first condition that fails.
-pub fn fits(ir: &Ir, op: OpId, conditions: &[Condition]) -> Result<(), &'static str> {
-    View::of_op(ir, op).check(conditions)
+pub fn fits(ir: &Ir, op: OpId) -> Result<(), &'static str> {
+    let view = View::of_op(ir, op);
+    view.check(view.layout.conditions)
 }
 
 pub(crate) fn compare(

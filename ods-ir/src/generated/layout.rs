@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::{AttributeTest, Derivation, Literal, TypeTest};
+use super::{AttributeTest, Condition, Derivation, Equation, Literal, TypeTest};
 
 /// A field, as an index into the [`Layout`]'s list of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,12 @@ pub struct Layout {
     /// The attribute that stores how many operands each field has.
     pub operand_sizes: Option<usize>,
     pub result_sizes: Option<usize>,
+    /// What `let` and `require` ask, each with what follows `failed to verify that`.
+    pub required: &'static [(Equation, &'static str)],
+    /// What `infer` asks.
+    pub infer_rules: &'static [Derivation],
+    /// What must hold for the custom form to read back.
+    pub conditions: &'static [Condition],
     /// How the builder works out result types.
     pub inferred: &'static [Derivation],
     /// The ops that may hold this one; any if there are none.
@@ -142,6 +148,9 @@ impl Layout {
         successors: &[],
         operand_sizes: None,
         result_sizes: None,
+        required: &[],
+        infer_rules: &[],
+        conditions: &[],
         inferred: &[],
         parents: &[],
         terminator: None,

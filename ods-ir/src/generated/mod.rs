@@ -70,8 +70,13 @@ pub use terms::{Argument, Count, Derivation, Equation, Term};
 pub use verifier::{Verdict, Verifier};
 pub use view::{Lists, Share};
 
+pub(crate) use conditions::compare;
+pub(crate) use constraints::member_count;
 pub(crate) use finish::parse_form;
+pub(crate) use layout::Side;
+pub(crate) use literal::integer;
 pub(crate) use printer::print_form;
+pub(crate) use terms::{Stuck, Subject, Types, shaped, with_element};
 
 /// The values of the fields that a generated definition leaves out.
 pub const GENERATED_OP: OpDefinition = OpDefinition {

@@ -8,7 +8,7 @@ use std::fmt;
 use super::parser::{Input, State};
 use super::terms::Subject;
 use super::view::View;
-use super::{Condition, FormParser, FormPrinter, Layout};
+use super::{FormParser, FormPrinter, Layout};
 use crate::definition::{ParametricDefinition, VerifyParameters};
 use crate::limits::with_stack;
 use crate::parse::{ParseResult, Parser, TokenKind};
@@ -24,7 +24,6 @@ pub struct ParameterForm {
     pub layout: Layout,
     pub parse: fn(&mut FormParser<'_, '_>) -> ParseResult,
     pub print: fn(&mut FormPrinter<'_, '_>),
-    pub conditions: &'static [Condition],
     pub hook: Option<VerifyParameters>,
 }
 
@@ -132,7 +131,8 @@ impl ParameterForm {
                 _ => {}
             }
         }
-        let written = View::of_parameters(ctx, &self.layout, parameters).check(self.conditions);
+        let written =
+            View::of_parameters(ctx, &self.layout, parameters).check(self.layout.conditions);
         written.map_err(|condition| format!("'{dialect}.{mnemonic}' requires that {condition}"))?;
         self.hook.map_or(Ok(()), |hook| hook(ctx, parameters))
     }

@@ -91,6 +91,29 @@ pub(crate) trait Subject {
     fn member_count(&self, field: Field) -> Result<usize, Stuck>;
     /// How many entries `attr-dict` has.
     fn dictionary_len(&self) -> usize;
+
+    /// Appends the operand types of a region's terminator.
+    fn yielded(&self, region: usize, out: &mut Types) -> Result<(), Stuck> {
+        let (ir, region) = self.region(region).ok_or(Stuck::Unknown)?;
+        let block = ir.only_block(region).ok_or(Stuck::NotSingleBlock)?;
+        let terminator = ir
+            .last_op(block)
+            .filter(|&last| match self.layout().terminator {
+                Some(name) => ir.name(last) == name,
+                None => ir.might_have_traits(last, Traits::TERMINATOR),
+            });
+        let operands = ir.operands(terminator.ok_or(Stuck::NoTerminator)?);
+        out.extend(operands.iter().map(|&value| ir.type_of(value)));
+        Ok(())
+    }
+
+    /// Appends the argument types of a region's entry block.
+    fn arguments(&self, region: usize, out: &mut Types) -> Result<(), Stuck> {
+        let (ir, region) = self.region(region).ok_or(Stuck::Unknown)?;
+        let entry = ir.entry_block(region).ok_or(Stuck::Mismatch)?;
+        out.extend(ir.arguments(entry).iter().map(|&value| ir.type_of(value)));
+        Ok(())
+    }
 }
 
 /// What a fixed type is evaluated in: it has no fields.
@@ -162,12 +185,8 @@ impl Term {
             Self::Named(text) => {
                 out.push(Type::parse(ctx, &format!("!{text}")).map_err(|_| Stuck::Mismatch)?);
             }
-            Self::Yielded(index) => yielded(of, index, out)?,
-            Self::Arguments(index) => {
-                let (ir, region) = of.region(index).ok_or(Stuck::Unknown)?;
-                let entry = ir.entry_block(region).ok_or(Stuck::Mismatch)?;
-                out.extend(ir.arguments(entry).iter().map(|&value| ir.type_of(value)));
-            }
+            Self::Yielded(index) => of.yielded(index, out)?,
+            Self::Arguments(index) => of.arguments(index, out)?,
             Self::Element(list) => map(list, &|ty| Some(ty.element_type(ctx).unwrap_or(ty)))?,
             Self::WithElement(list, element) => {
                 let element = element.single(of)?;
@@ -258,7 +277,12 @@ fn can_hold(ctx: &Context, container: Container, element: Type) -> bool {
     }
 }
 
-fn shaped(ctx: &Context, container: Container, shape: &[i64], element: Type) -> Option<Type> {
+pub(crate) fn shaped(
+    ctx: &Context,
+    container: Container,
+    shape: &[i64],
+    element: Type,
+) -> Option<Type> {
     let is_valid = |&size: &i64| match container {
         Container::Vector => size > 0,
         _ => size >= 0 || size == DYNAMIC,
@@ -270,7 +294,7 @@ fn shaped(ctx: &Context, container: Container, shape: &[i64], element: Type) -> 
     })
 }
 
-fn with_element(ctx: &Context, ty: Type, element: Type) -> Option<Type> {
+pub(crate) fn with_element(ctx: &Context, ty: Type, element: Type) -> Option<Type> {
     let container = match ty {
         _ if ty.is_tensor(ctx) => Container::Tensor,
         _ if ty.is_vector(ctx) => Container::Vector,
@@ -278,20 +302,6 @@ fn with_element(ctx: &Context, ty: Type, element: Type) -> Option<Type> {
         _ => return Some(element),
     };
     can_hold(ctx, container, element).then(|| ty.with_element_type(ctx, element))
-}
-
-fn yielded(of: &dyn Subject, region: usize, out: &mut Types) -> Result<(), Stuck> {
-    let (ir, region) = of.region(region).ok_or(Stuck::Unknown)?;
-    let block = ir.only_block(region).ok_or(Stuck::NotSingleBlock)?;
-    let terminator = ir
-        .last_op(block)
-        .filter(|&last| match of.layout().terminator {
-            Some(name) => ir.name(last) == name,
-            None => ir.might_have_traits(last, Traits::TERMINATOR),
-        });
-    let operands = ir.operands(terminator.ok_or(Stuck::NoTerminator)?);
-    out.extend(operands.iter().map(|&value| ir.type_of(value)));
-    Ok(())
 }
 
 impl Count {

@@ -6,7 +6,7 @@ use super::constraints::is_within;
 use super::layout::{Side, singles, tail_range};
 use super::terms::{Subject, Types};
 use super::view::View;
-use super::{Arity, Derivation, Equation, Field};
+use super::{Arity, Derivation, Field};
 use crate::{Diagnostic, Diagnostics, Ir, OpId, Type};
 
 pub type Verdict = Result<(), Diagnostics>;
@@ -244,8 +244,9 @@ impl<'v> Verifier<'v> {
         ))
     }
 
-    pub fn require(&self, equation: &Equation, text: &str) -> Verdict {
-        self.predicate(Ok(equation.holds(&self.view)), text)
+    pub fn required(&self) -> Verdict {
+        let mut rules = self.view.layout.required.iter();
+        rules.try_for_each(|(equation, text)| self.predicate(Ok(equation.holds(&self.view)), text))
     }
 
     pub fn predicate(&self, holds: Result<bool, Diagnostic>, text: &str) -> Verdict {
@@ -316,7 +317,8 @@ impl<'v> Verifier<'v> {
         Err(error.with_note(ir.location(self.op), note).into())
     }
 
-    pub fn inferred(&self, derivations: &[Derivation]) -> Verdict {
+    pub fn inferred(&self) -> Verdict {
+        let derivations = self.view.layout.infer_rules;
         let (mut actual, mut inferred) = (Types::new(), Types::new());
         for index in 0..self.view.layout.results.len() {
             let (field, start) = (Field::Result(index), actual.len());

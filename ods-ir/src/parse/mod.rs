@@ -27,17 +27,17 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-pub use lexer::{Token, TokenKind};
 pub(crate) use attributes::is_attribute_keyword;
 pub(crate) use dialect::is_verbatim_body;
+pub use lexer::{Token, TokenKind};
 pub(crate) use lexer::{is_bare_identifier, scan_body};
 pub(crate) use literals::decode_hex;
-pub(crate) use types::is_type_keyword;
 pub(crate) use ops::OpParser;
 pub(crate) use pending::PendingOp;
 pub(crate) use regions::Argument;
 pub(crate) use scopes::ValueName;
 pub(crate) use trailing::ParsedLocation;
+pub(crate) use types::is_type_keyword;
 
 use crate::limits::{self, MAX_FILE_SIZE, MAX_NESTING};
 use crate::{Attribute, Context, Diagnostic, Diagnostics, Location, NamedAttribute, Source, Type};

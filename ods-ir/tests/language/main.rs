@@ -2,6 +2,7 @@
 
 mod frozen;
 mod pitfalls;
+mod random;
 
 use std::sync::Arc;
 

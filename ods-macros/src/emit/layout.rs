@@ -1,7 +1,7 @@
 //! Emits the table of fields through which the runtime reads an op, type or attribute.
 
 use ods_spec::model::{
-    Arity, AttributeField, Format, Literal, Op, Place, Repr, Sizes, TraitUse, ValueField,
+    Arity, AttributeField, Format, Literal, Op, Place, Repr, Rule, Sizes, TraitUse, ValueField,
 };
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -17,7 +17,7 @@ fn properties(op: &Op) -> Vec<&AttributeField> {
 }
 
 impl Emitter<'_> {
-    pub(super) fn op_layout(&self, op: &Op) -> TokenStream {
+    pub(super) fn op_layout(&self, op: &Op, conditions: Vec<TokenStream>) -> TokenStream {
         let mut fields = Vec::new();
         let mut list = |name: TokenStream, members: Vec<TokenStream>| {
             if !members.is_empty() {
@@ -53,6 +53,20 @@ impl Emitter<'_> {
             quote!(rt::SuccessorField { variadic: #variadic, forwards: #forwards })
         });
         list(quote!(successors), successors.collect());
+
+        let (mut required, mut infer_rules) = (Vec::new(), Vec::new());
+        for rule in &op.rules {
+            match rule {
+                Rule::Require(equation, text) => {
+                    let equation = self.equation(equation);
+                    required.push(quote!((#equation, #text)));
+                }
+                Rule::Infer(derivation) => infer_rules.push(self.derivation(derivation)),
+            }
+        }
+        list(quote!(required), required);
+        list(quote!(infer_rules), infer_rules);
+        list(quote!(conditions), conditions);
 
         let inferred = op.inferred_results.iter();
         list(
@@ -109,10 +123,15 @@ impl Emitter<'_> {
         }))
     }
 
-    pub(super) fn parameter_layout(&self, parameters: &[AttributeField]) -> TokenStream {
+    pub(super) fn parameter_layout(
+        &self,
+        parameters: &[AttributeField],
+        conditions: Vec<TokenStream>,
+    ) -> TokenStream {
         let parameters = parameters.iter().enumerate();
         let parameters = slice(parameters.map(|(at, p)| self.attribute_field(p, Some(at), true)));
-        quote!(rt::Layout { attributes: #parameters, ..rt::Layout::EMPTY })
+        let conditions = slice(conditions);
+        quote!(rt::Layout { attributes: #parameters, conditions: #conditions, ..rt::Layout::EMPTY })
     }
 
     fn value_field(&self, field: &ValueField) -> TokenStream {

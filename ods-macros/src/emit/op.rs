@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 
 use super::conditions::Conditions;
 use super::docs::doc;
-use super::{Code, Emitter, ident, local, slice};
+use super::{Code, Emitter, ident, local};
 
 pub(super) fn definition_name(op: &Op) -> Ident {
     format_ident!("__ods_op_{}", op.rust_name)
@@ -86,10 +86,9 @@ impl Emitter<'_> {
     }
 
     fn definition(&self, op: &Op, handle: &Ident, name: &str) -> TokenStream {
-        let (ir, id) = (local("ir"), local("op"));
         let mut functions = vec![self.verifier(op, handle)];
-        let layout = self.op_layout(op);
-        let mut fields = vec![quote!(name: #name, layout: &#layout, verify: rt::Some(verify))];
+        let mut root = Vec::new();
+        let mut fields = vec![quote!(name: #name, verify: rt::Some(verify))];
         if let Some(late) = self.late_verifier(op, handle) {
             functions.push(late);
             fields.push(quote!(verify_regions: rt::Some(verify_regions)));
@@ -103,12 +102,11 @@ impl Emitter<'_> {
             };
             functions.extend([self.parser(format), self.printer(format, &conditions)]);
             fields.push(quote!(parse: rt::Some(parse), print: rt::Some(print)));
-            let root = conditions.of(&format.root);
-            if !root.is_empty() {
-                let root = slice(root);
-                fields.push(quote!(fits: rt::Some(|#ir, #id| rt::fits(#ir, #id, #root))));
-            }
+            root = conditions.of(&format.root);
+            fields.extend((!root.is_empty()).then(|| quote!(fits: rt::Some(rt::fits))));
         }
+        let layout = self.op_layout(op, root);
+        fields.push(quote!(layout: &#layout));
         if !op.attributes.is_empty() {
             let properties = self.properties(op);
             fields.push(quote!(properties: #properties));

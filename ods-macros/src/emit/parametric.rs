@@ -8,7 +8,7 @@ use super::accessors::field_doc;
 use super::conditions::Conditions;
 use super::docs::doc;
 use super::op::handle_traits;
-use super::{Code, Emitter, ident, local, option, slice};
+use super::{Code, Emitter, ident, local, option};
 
 /// Which of the two an item is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -136,10 +136,7 @@ impl Emitter<'_> {
             self.parser(&item.format),
             self.printer(&item.format, &conditions),
         );
-        let (root, layout) = (
-            slice(conditions.of(&item.format.root)),
-            self.parameter_layout(&item.parameters),
-        );
+        let layout = self.parameter_layout(&item.parameters, conditions.of(&item.format.root));
         let (form, intern) = (form_name(item), format_ident!("intern_{noun}"));
         let hook = option(item.verify.then(|| {
             quote! {
@@ -161,13 +158,13 @@ impl Emitter<'_> {
                     parse: |#text, #values| #form.read(#text, #values),
                     print: |#text, #values| #form.write(#text, #values),
                     verify: rt::Some(|#context, #values| #form.check(#context, #values)),
+                    layout: &#form.layout,
                     self_type: #self_type,
                     ordering: #ordering,
                 },
                 layout: #layout,
                 parse,
                 print,
-                conditions: #root,
                 hook: #hook,
             }
         })

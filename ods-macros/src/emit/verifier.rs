@@ -26,11 +26,12 @@ impl Emitter<'_> {
         ] {
             checks.extend((declared > 0).then(|| quote!(#v.#check())));
         }
-        for rule in &op.rules {
-            if let Rule::Require(equation, text) = rule {
-                let equation = self.equation(equation);
-                checks.push(quote!(#v.require(&#equation, #text)));
-            }
+        if op
+            .rules
+            .iter()
+            .any(|rule| matches!(rule, Rule::Require(..)))
+        {
+            checks.push(quote!(#v.required()));
         }
         for used in &op.traits {
             if let TraitUse::Declared {
@@ -72,14 +73,8 @@ impl Emitter<'_> {
             }
             _ => None,
         }));
-        let inferred = op.rules.iter().filter_map(|rule| match rule {
-            Rule::Infer(derivation) => Some(self.derivation(derivation)),
-            Rule::Require(..) => None,
-        });
-        let inferred: Vec<_> = inferred.collect();
-        if !inferred.is_empty() {
-            let inferred = slice(inferred);
-            checks.push(quote!(#v.inferred(#inferred)));
+        if op.rules.iter().any(|rule| matches!(rule, Rule::Infer(_))) {
+            checks.push(quote!(#v.inferred()));
         }
         if op.hooks.contains(&Hook::VerifyRegions) {
             checks.push(quote! {

@@ -1,0 +1,267 @@
+//! Tests a dialect with random ops that are made from its own spec.
+//!
+//! Invariant: what a seed makes depends on no other seed, so a failure comes back from its seed alone.
+
+mod attributes;
+mod checks;
+mod damage;
+mod dice;
+mod maker;
+mod plan;
+mod repair;
+mod report;
+mod scene;
+mod types;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use self::checks::Checked;
+use self::damage::Damage;
+use self::dice::Dice;
+use self::maker::{Maker, Mood};
+use self::report::Tally;
+pub use self::report::{Coverage, RandomError};
+use self::scene::Scene;
+use crate::definition::{DialectDefinition, OpDefinition, ParametricDefinition};
+use crate::{Attribute, Context, Dialect, Ir, OpId};
+
+/// How many candidates for one op a seed may need before one is valid.
+const ATTEMPTS: usize = 150;
+
+/// How many of the refused candidates are checked further, and how many faults a valid one is given.
+const FAULTS: usize = 3;
+
+/// Tests the dialect `D` with random ops, types and attributes that are made from its spec.
+///
+/// For each seed and each op, it looks for a valid instance, and supplies the parents, operands,
+/// regions, successors and symbols that this needs. The instance must read back the same from its
+/// custom and from its generic form, where an absent attribute and its default count as the same.
+/// The candidates that were not valid, and damaged copies of the one that was, must not cause a
+/// panic when they are verified, printed, cast, folded or parsed. Each type and attribute must read
+/// back the same too.
+///
+/// The dialects of `context` are there to draw on, as for the function that a call needs. The rest
+/// comes from an unregistered dialect called `test`.
+///
+/// ```
+/// #[derive(ods_ir::Dialect)]
+/// #[ods(inline = "dialect shop;
+///     op Pack {
+///         operand items: Variadic<AnyType>;
+///         attr label: Optional<StrAttr>;
+///         format ($items^ `:` type($items))? (`as` $label^)? attr-dict;
+///     }")]
+/// struct Shop;
+///
+/// # fn main() -> Result<(), ods_ir::testing::RandomError> {
+/// let coverage = ods_ir::testing::check_random_ops::<Shop>(&ods_ir::Context::new(), 0..20)?;
+/// assert!(coverage.ops_without_instance().is_empty(), "{coverage}");
+/// # Ok(())
+/// # }
+/// ```
+///
+/// # Errors
+///
+/// The first failure, with its seed and its IR.
+pub fn check_random_ops<D: Dialect>(
+    context: &Context,
+    seeds: Range<u64>,
+) -> Result<Coverage, RandomError> {
+    Tester::new(D::definition(), context).run(seeds)
+}
+
+struct Tester {
+    context: Arc<Context>,
+    /// The dialect under test, then the others.
+    dialects: Vec<&'static DialectDefinition>,
+}
+
+/// A module, and in it the op under test.
+struct Candidate {
+    ir: Ir,
+    module: OpId,
+    op: OpId,
+}
+
+impl Tester {
+    fn new(dialect: &'static DialectDefinition, others: &Context) -> Self {
+        let mut context = Context::new();
+        context.allow_unregistered_dialects(true);
+        context.register_definition(dialect);
+        for other in others.dialects().filter_map(|name| others.dialect(name)) {
+            context.register_definition(other);
+        }
+        let mut dialects: Vec<_> = context
+            .dialects()
+            .filter_map(|name| context.dialect(name))
+            .collect();
+        dialects.sort_by_key(|other| (other.name != dialect.name, other.name));
+        Self {
+            context: Arc::new(context),
+            dialects,
+        }
+    }
+
+    fn run(&self, seeds: Range<u64>) -> Result<Coverage, RandomError> {
+        let tally = |name: String, custom: bool, check: &dyn Fn(Dice, &mut Tally) -> Checked| {
+            let mut tally = Tally {
+                name,
+                custom: custom.then_some(0),
+                ..Tally::default()
+            };
+            for seed in seeds.clone() {
+                let checked = check(Dice::new(seed, &tally.name), &mut tally);
+                checked.map_err(|problem| RandomError {
+                    seed,
+                    name: tally.name.clone(),
+                    problem,
+                })?;
+            }
+            Ok(tally)
+        };
+        let dialect = self.dialects[0];
+        // Types and attributes come first, since a fault in one would also show in the ops.
+        let types = dialect.types.iter().map(|item| ('!', item));
+        let others = types
+            .chain(dialect.attributes.iter().map(|item| ('#', item)))
+            .map(|(sigil, item)| {
+                let name = format!("{sigil}{}.{}", item.dialect, item.mnemonic);
+                tally(name, true, &|dice, tally| {
+                    self.check_item(item, sigil == '!', dice, tally)
+                })
+            });
+        let others = others.collect::<Result<_, _>>()?;
+        let ops = dialect.ops.iter();
+        let ops = ops.map(|op| {
+            tally(op.name.into(), op.print.is_some(), &|dice, tally| {
+                self.check_op(op, dice, tally)
+            })
+        });
+        Ok(Coverage {
+            ops: ops.collect::<Result<_, _>>()?,
+            others,
+        })
+    }
+
+    fn check_item(
+        &self,
+        item: &'static ParametricDefinition,
+        is_type: bool,
+        mut dice: Dice,
+        tally: &mut Tally,
+    ) -> Checked {
+        let ctx = &*self.context;
+        for _ in 0..ATTEMPTS {
+            let mood = Mood::new(&mut dice, 0, true);
+            let mut maker = Maker::new(ctx, &self.dialects, dice.fork(), mood);
+            let made = checks::guarded("creating one", || match is_type {
+                true => maker
+                    .dialect_type(item, &[])
+                    .map(|ty| Attribute::of_type(ctx, ty)),
+                false => maker.dialect_attribute(item, &[]),
+            });
+            if let Some(value) = made? {
+                checks::value(ctx, value)?;
+                let garbled =
+                    damage::garble(&mut dice, &value.display(ctx).to_string(), item.mnemonic);
+                let parsed = checks::guarded(&format!("parsing `{garbled}`"), || {
+                    Attribute::parse(ctx, &garbled)
+                })?;
+                tally.valid += 1;
+                tally.custom = Some(tally.valid);
+                tally.invalid += usize::from(parsed.is_err());
+                return parsed.map_or(Ok(()), |value| checks::value(ctx, value));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_op(
+        &self,
+        definition: &'static OpDefinition,
+        mut dice: Dice,
+        tally: &mut Tally,
+    ) -> Checked {
+        let fullness = dice.pick([30, 60, 80, 100]);
+        for attempt in 0..ATTEMPTS {
+            let (mood, start) = (
+                Mood::new(&mut dice, fullness, attempt > ATTEMPTS / 2),
+                dice.fork(),
+            );
+            let Some(candidate) = self.candidate(definition, &start, mood, None)? else {
+                continue;
+            };
+            if let Err(errors) = checks::verify(&candidate.ir, candidate.module)? {
+                tally.refusal = errors
+                    .iter()
+                    .next()
+                    .map_or("", |error| error.message())
+                    .into();
+                if attempt < FAULTS {
+                    checks::invalid(&candidate.ir, candidate.module)?;
+                    tally.invalid += 1;
+                }
+                continue;
+            }
+            let text = check_valid(&candidate, &mut dice, tally)?;
+            let mnemonic = definition
+                .name
+                .split_once('.')
+                .map_or("", |(_, mnemonic)| mnemonic);
+            checks::text(&candidate.ir, &damage::garble(&mut dice, &text, mnemonic))?;
+            for _ in 0..FAULTS {
+                match self.candidate(definition, &start, mood, Some(Damage::new(dice.fork())))? {
+                    Some(copy) if checks::verify(&copy.ir, copy.module)?.is_ok() => {
+                        check_valid(&copy, &mut dice, tally)?;
+                    }
+                    Some(copy) => {
+                        checks::invalid(&copy.ir, copy.module)?;
+                        tally.invalid += 1;
+                    }
+                    None => {}
+                }
+            }
+            break;
+        }
+        Ok(())
+    }
+
+    fn candidate(
+        &self,
+        op: &'static OpDefinition,
+        dice: &Dice,
+        mood: Mood,
+        damage: Option<Damage>,
+    ) -> Checked<Option<Candidate>> {
+        let maker = Maker::new(&self.context, &self.dialects, dice.clone(), mood);
+        let mut scene = Scene::new(maker, Ir::new(Arc::clone(&self.context)), damage);
+        let module = checks::guarded("creating one", || scene.module_with(op))?;
+        let placed = |&(module, op): &(OpId, OpId)| {
+            !scene.ir.is_erased(op) && scene.ir.ancestors(op).any(|outer| outer == module)
+        };
+        Ok(module
+            .zip(scene.subject)
+            .filter(placed)
+            .map(|(module, op)| Candidate {
+                ir: scene.ir,
+                module,
+                op,
+            }))
+    }
+}
+
+fn check_valid(
+    Candidate { ir, module, op }: &Candidate,
+    dice: &mut Dice,
+    tally: &mut Tally,
+) -> Checked<String> {
+    let text = checks::valid(ir, *module, dice.chance(25))?;
+    let fits = ir
+        .definition(*op)
+        .and_then(|definition| definition.fits)
+        .is_none_or(|fits| fits(ir, *op).is_ok());
+    tally.valid += 1;
+    tally.custom = tally.custom.map(|count| count + usize::from(fits));
+    Ok(text)
+}
