@@ -31,6 +31,7 @@ pub mod limits;
 pub mod model;
 mod sink;
 mod syntax;
+pub mod vocabulary;
 
 use check::World;
 use diagnostics::Text;

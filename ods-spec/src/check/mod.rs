@@ -31,7 +31,10 @@ mod world;
 use crate::model::{Dialect, NamedConstraint, Op};
 use crate::sink::Sink;
 use crate::syntax::ast::{Expr, Item, ItemKind};
+pub(crate) use builtin::names as constraint_names;
 pub(crate) use names::outline;
+pub(crate) use term::FUNCTIONS;
+pub(crate) use traits::builtin_names as trait_names;
 use world::Id;
 pub(crate) use world::World;
 
@@ -119,13 +122,13 @@ fn named_constraint(
     body: &Expr,
 ) -> Option<NamedConstraint> {
     let item = world.item(id);
+    let resolved = &named::expansion(world, sink, id, item.name.span)?.constraint;
     Some(NamedConstraint {
         name: item.name.text.clone(),
         doc: item.doc.clone(),
-        description: named::expansion(world, sink, id, item.name.span)?
-            .constraint
-            .description
-            .clone(),
+        declared: body.to_string(),
+        description: resolved.description.clone(),
+        on_attributes: matches!(resolved.tested, constraint::Tested::Attribute(..)),
         hook: names::has_hook(body).then(|| world.item_ref(id)),
     })
 }

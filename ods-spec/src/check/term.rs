@@ -12,7 +12,7 @@ use crate::model::{Argument, AttributeKind, AttributeTest, Container, Count, Fie
 use crate::syntax::ast::{Expr, ExprKind, ItemKind, Name, Path};
 
 /// The functions of terms, with their parameters.
-const FUNCTIONS: [(&str, &str); 9] = [
+pub(crate) const FUNCTIONS: [(&str, &str); 9] = [
     ("type", "$field"),
     ("element", "type"),
     ("with_element", "type, element"),

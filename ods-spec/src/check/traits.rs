@@ -38,6 +38,11 @@ const PARAMETER_KINDS: [(&str, TraitParameter); 4] = [
     ("Integer", TraitParameter::Integer),
 ];
 
+/// The names of the built-in traits.
+pub(crate) fn builtin_names() -> impl Iterator<Item = &'static str> {
+    PLAIN.iter().map(|(name, _)| *name).chain(WITH_ARGUMENTS)
+}
+
 fn plain(name: &str) -> Option<BuiltinTrait> {
     PLAIN
         .iter()
@@ -194,11 +199,7 @@ pub(super) fn check_names(scope: &mut Scope<'_>, sink: &mut Sink, entries: &mut 
         {
             return true;
         }
-        let known: Vec<_> = PLAIN
-            .iter()
-            .map(|(name, _)| *name)
-            .chain(WITH_ARGUMENTS)
-            .collect();
+        let known: Vec<_> = builtin_names().collect();
         let (report, hint) = (
             scope
                 .world

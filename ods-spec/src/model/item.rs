@@ -62,8 +62,12 @@ pub struct NamedConstraint {
     pub name: String,
     /// The doc comment.
     pub doc: String,
+    /// What follows its `=`, for documentation.
+    pub declared: String,
     /// What messages call it.
     pub description: String,
+    /// Whether it tests attributes, and not types.
+    pub on_attributes: bool,
     /// The struct on which the author implements it, if it says `hook`.
     pub hook: Option<ItemRef>,
 }

@@ -4,7 +4,7 @@
 
 use super::{Node, Reader, Rule, is_identifier, scan};
 
-const ITEM_WORDS: &[&str] = &[
+pub(crate) const ITEM_WORDS: &[&str] = &[
     "op",
     "type",
     "attribute",
@@ -21,7 +21,7 @@ const ITEM_WORDS: &[&str] = &[
     "predicate",
 ];
 
-const MEMBER_WORDS: &[&str] = &[
+pub(crate) const MEMBER_WORDS: &[&str] = &[
     "operand",
     "result",
     "attr",

@@ -16,6 +16,7 @@ use pest::iterators::Pair;
 use crate::limits::{MAX_FILE_SIZE, MAX_NESTING};
 use crate::sink::Sink;
 use ast::Span;
+pub(crate) use faults::{ITEM_WORDS, MEMBER_WORDS};
 use grammar::{Grammar, Rule};
 pub(crate) use scan::used_paths;
 

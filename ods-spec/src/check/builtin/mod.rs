@@ -76,7 +76,7 @@ const PLAIN: &str = "
     LocationAttr IntPositive IntNonNegative";
 
 /// The names of the built-in constraints, with integers of the usual widths only.
-pub(super) fn names() -> &'static [&'static str] {
+pub(crate) fn names() -> &'static [&'static str] {
     static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
         let listed = GENERIC
             .iter()

@@ -1,0 +1,34 @@
+//! Tests of the language reference in `docs/`, and of the editors' grammar.
+//!
+//! Invariant: every example is compiled or run, and every word of the language has an example.
+
+#![cfg(test)]
+
+mod editors;
+mod examples;
+mod markdown;
+mod vocabulary;
+
+/// Declares the module that the build script makes of each page.
+macro_rules! pages {
+    ($($module:ident = $file:literal,)*) => {$(
+        #[allow(dead_code, reason = "an example declares more than it uses")]
+        mod $module {
+            include!(concat!(env!("OUT_DIR"), "/", $file, ".rs"));
+        }
+    )*};
+}
+
+pages! {
+    language = "language",
+    constraints = "constraints",
+    formats = "formats",
+    generated_rust = "generated-rust",
+}
+
+/// A file of the repository.
+fn read(path: &str) -> String {
+    let text = std::fs::read_to_string(format!("../../{path}"));
+    text.unwrap_or_else(|error| panic!("{path}: {error}"))
+        .replace("\r\n", "\n")
+}

@@ -1,0 +1,39 @@
+//! The words of the spec language, so that tests can hold the reference and the editors' grammar to them.
+
+use crate::check;
+use crate::syntax::ast::DIRECTIVES;
+use crate::syntax::{ITEM_WORDS, MEMBER_WORDS};
+
+/// The words that start an item or a member, or have a meaning inside one.
+pub fn keywords() -> Vec<&'static str> {
+    [
+        ITEM_WORDS,
+        MEMBER_WORDS,
+        &["hook", "separator", "where", "when"],
+    ]
+    .concat()
+}
+
+/// The built-in traits of ops.
+pub fn traits() -> Vec<&'static str> {
+    check::trait_names().collect()
+}
+
+/// The built-in constraints on types and attributes.
+pub fn constraints() -> Vec<&'static str> {
+    check::constraint_names().to_vec()
+}
+
+/// The functions of terms and numbers.
+pub fn functions() -> Vec<&'static str> {
+    check::FUNCTIONS
+        .iter()
+        .map(|(name, _)| *name)
+        .chain(["count"])
+        .collect()
+}
+
+/// The directives of formats.
+pub fn directives() -> Vec<&'static str> {
+    [DIRECTIVES, &["oilist", "each", "custom"]].concat()
+}
