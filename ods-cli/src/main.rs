@@ -3,7 +3,9 @@
 //! Invariant: it exits with 0 on success, 1 when the input is wrong and 2 when the command line is.
 
 mod commands;
+mod doc;
 mod import;
+mod new;
 mod specs;
 
 use std::io::Write;

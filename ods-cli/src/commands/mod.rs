@@ -1,7 +1,9 @@
 //! The subcommands, one in each file, and how they write their output.
 
 mod check;
+mod doc;
 mod import;
+mod new;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -16,7 +18,12 @@ pub type Outcome = Result<ExitCode, String>;
 type Subcommand = (fn() -> Command, fn(&ArgMatches) -> Outcome);
 
 /// Every subcommand, in the order of `--help`.
-pub const ALL: &[Subcommand] = &[(check::command, check::run), (import::command, import::run)];
+pub const ALL: &[Subcommand] = &[
+    (new::command, new::run),
+    (check::command, check::run),
+    (doc::command, doc::run),
+    (import::command, import::run),
+];
 
 /// Writes to standard output. A reader that has seen enough is no error.
 fn write_stdout(text: &str) -> Result<(), String> {

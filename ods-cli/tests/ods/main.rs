@@ -1,7 +1,9 @@
 //! Runs the `ods` command as a user does.
 
 mod check;
+mod doc;
 mod import;
+mod new;
 
 use std::path::Path;
 use std::process::Command;
