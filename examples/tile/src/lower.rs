@@ -73,7 +73,9 @@ fn split_arguments(ir: &mut Ir, block: BlockId) {
     for &argument in &old {
         let location = b.value_location(argument);
         let types = scalar_types(b, b.type_of(argument)).into_iter();
-        let scalars: Vec<_> = types.map(|ty| b.add_argument(block, ty, location)).collect();
+        let scalars: Vec<_> = types
+            .map(|ty| b.add_argument(block, ty, location))
+            .collect();
         pack(b, &scalars, argument);
     }
     b.retain_arguments(block, |index, _| index >= old.len());
@@ -87,7 +89,9 @@ fn split_op(b: &mut Builder<'_>, op: OpId) {
     let attributes: Vec<_> = b.attributes(op).collect();
     let regions = b.regions(op).to_vec();
     let regions: Vec<_> = regions.into_iter().map(|r| b.take_region(r)).collect();
-    let new = NewOp::new(b.op_name(op)).operands(&operands).result_types(&types);
+    let new = NewOp::new(b.op_name(op))
+        .operands(&operands)
+        .result_types(&types);
     let new = b.create(new.attributes(&attributes).regions(&regions));
 
     let mut scalars = b.results(new).to_vec();

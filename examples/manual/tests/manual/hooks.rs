@@ -24,7 +24,9 @@ fn mlir_blocks_give_their_errors_and_outputs() {
 #[test]
 fn every_hook_has_an_example() {
     let lines = include_str!("../../../../ods-ir/src/hooks.rs").lines();
-    let traits: Vec<_> = lines.filter_map(|line| line.strip_prefix("pub trait ")).collect();
+    let traits: Vec<_> = lines
+        .filter_map(|line| line.strip_prefix("pub trait "))
+        .collect();
     assert!(traits.contains(&"Verify {"));
     for name in traits {
         let wanted = format!("impl hooks::{}for ", name.trim_end_matches('{'));

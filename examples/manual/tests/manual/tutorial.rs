@@ -23,7 +23,9 @@ fn edit(folder: &Path, block: &Block) -> (String, String) {
         for hunk in block.text.split("@@\n") {
             let without = |sign| -> String {
                 let lines = hunk.lines().filter(|line| !line.starts_with(sign));
-                lines.flat_map(|line| [line.get(1..).unwrap_or(""), "\n"]).collect()
+                lines
+                    .flat_map(|line| [line.get(1..).unwrap_or(""), "\n"])
+                    .collect()
             };
             let (old, new) = (without('+'), without('-'));
             assert_eq!(text.matches(&old).count(), 1, "in {name}:\n{old}");
@@ -69,12 +71,19 @@ fn its_files_and_outputs_are_those_of_the_example_crate() {
     let example = Path::new(CHECKOUT).join("examples/tile");
     for (name, text) in &files {
         if name.starts_with("src/") || name.starts_with("tests/") {
-            assert_eq!(*text, fs::read_to_string(example.join(name)).unwrap(), "{name}");
+            assert_eq!(
+                *text,
+                fs::read_to_string(example.join(name)).unwrap(),
+                "{name}"
+            );
         }
     }
     for entry in fs::read_dir(example.join("src")).unwrap() {
         let name = format!("src/{}", entry.unwrap().file_name().display());
-        assert!(name == "src/main.rs" || files.contains_key(&name), "{name} is not shown");
+        assert!(
+            name == "src/main.rs" || files.contains_key(&name),
+            "{name} is not shown"
+        );
     }
 }
 
@@ -83,18 +92,30 @@ fn its_files_and_outputs_are_those_of_the_example_crate() {
 fn it_works_word_for_word() {
     let home = tempfile::tempdir().unwrap();
     let inherited = env::var_os("PATH").unwrap();
-    let search = [home.path().join("bin")].into_iter().chain(env::split_paths(&inherited));
+    let search = [home.path().join("bin")]
+        .into_iter()
+        .chain(env::split_paths(&inherited));
     let search = env::join_paths(search).unwrap();
     let run = |folder: &PathBuf, command: &str| {
         let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("{command} 2>&1")]).current_dir(folder);
-        shell.env("PATH", &search).env("CARGO_INSTALL_ROOT", home.path());
+        shell
+            .args(["-c", &format!("{command} 2>&1")])
+            .current_dir(folder);
+        shell
+            .env("PATH", &search)
+            .env("CARGO_INSTALL_ROOT", home.path());
         let output = shell.output().unwrap();
-        (output.status.success(), String::from_utf8(output.stdout).unwrap())
+        (
+            output.status.success(),
+            String::from_utf8(output.stdout).unwrap(),
+        )
     };
 
     let mut folder = home.path().join("ods");
-    let clone = Command::new("git").args(["clone", "-q", CHECKOUT]).arg(&folder).status();
+    let clone = Command::new("git")
+        .args(["clone", "-q", CHECKOUT])
+        .arg(&folder)
+        .status();
     assert!(clone.unwrap().success());
     for block in blocks(PAGE) {
         match &*block.language {
