@@ -118,7 +118,6 @@ pub use interface::{DeclaredTrait, Interface};
 pub use ir::{
     BlockId, Builder, InsertionPoint, Ir, Mapping, NewOp, OpId, Order, RegionId, Use, Value, Walk,
 };
-pub use ods_macros::{Dialect, Op};
 pub use print::PrintOptions;
 pub use source::Source;
 pub use types::{DYNAMIC, Dimension, Signedness, Type, TypeKind};
