@@ -37,6 +37,8 @@ format attr-dict $value; }",
 format ($body^)? attr-dict; }",
     flags_take_the_comma => r#"flags Fast separator "," { None = 0, Nnan, Ninf }
 attribute Math { param fast: Fast; param bits: I32Attr; }"#,
+    flags_in_a_list => r#"flags Fast separator "," { None = 0, Nnan, Ninf }
+attribute Steps { param steps: List<Fast>; format `<` $steps `>`; }"#,
     flags_in_a_struct => r#"flags Fast separator "," { None = 0, Nnan, Ninf }
 attribute Math { param fast: Fast; param bits: I32Attr; format `<` struct(params) `>`; }"#,
     stripped_body_takes_what_follows => "attribute Size { param n: I32Attr; param unit: Optional<StrAttr>; format $n ($unit^)?; }

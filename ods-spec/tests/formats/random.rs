@@ -3,11 +3,12 @@
 use ods_spec::model::{Branch, Element};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
 const ITEMS: &str = r#"
     flags Fast separator "," { None = 0, Nnan }
-    attribute Tree { param fast: Fast; param below: List<Tree>; format `<` $fast (`[` inner($below)^ `]`)? `>`; }
+    attribute Tree { param size: I32Attr; param below: List<Tree>; format `<` $size (`[` inner($below)^ `]`)? `>`; }
     type Box { param sizes: List<I64Attr>; format (`<` $sizes^ `>`)?; }"#;
 
 /// Each field, with ways to print it.
@@ -136,20 +137,33 @@ fn is_decided(branch: &Branch) -> bool {
     })
 }
 
-proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn op_formats(members in members(OP_FIELDS, "attr-dict")) {
-        if let Ok(dialect) = crate::check(&format!("{ITEMS} op Random {{ {members} }}")) {
-            prop_assert!(is_decided(&dialect.ops[0].format.as_ref().unwrap().root));
-        }
+/// Checks seeded random items, of which a good part must be accepted for the test to mean anything.
+fn check_random(head: &str, members: impl Strategy<Value = String>) {
+    const CASES: usize = 256;
+    let mut runner = TestRunner::deterministic();
+    let mut accepted = 0;
+    for _ in 0..CASES {
+        let members = members.new_tree(&mut runner).unwrap().current();
+        let Ok(dialect) = crate::check(&format!("{ITEMS} {head} {{ {members} }}")) else {
+            continue;
+        };
+        accepted += 1;
+        let ops = dialect.ops.iter().filter_map(|op| op.format.as_ref());
+        let mut formats = ops.chain(dialect.attributes.iter().map(|item| &item.format));
+        assert!(formats.all(|format| is_decided(&format.root)), "{members}");
     }
+    assert!(
+        (CASES / 4..CASES).contains(&accepted),
+        "{accepted} accepted"
+    );
+}
 
-    #[test]
-    fn attribute_formats(members in members(PARAMETERS, "")) {
-        if let Ok(dialect) = crate::check(&format!("{ITEMS} attribute Random {{ {members} }}")) {
-            prop_assert!(is_decided(&dialect.attributes[1].format.root));
-        }
-    }
+#[test]
+fn op_formats() {
+    check_random("op Random: Terminator", members(OP_FIELDS, "attr-dict"));
+}
+
+#[test]
+fn attribute_formats() {
+    check_random("attribute Random", members(PARAMETERS, ""));
 }

@@ -179,6 +179,10 @@ fn taken(
             format!("an empty `attr-dict` would take the `{{` of {next} for its own"),
             "write `attr-dict-with-keyword`, or move `attr-dict` after it",
         ),
+        Appetite::More if hit.node == decision.node => (
+            format!("a member of {here} would take the `,` before the next for more of its own"),
+            "put brackets around each member, as in each(`[` $list `]`)",
+        ),
         Appetite::More if literal(&nodes[hit.node].element).is_some() => (
             format!("{here} would take the {next} after it for more of its own"),
             "put brackets around it, or follow it with another token",
