@@ -184,7 +184,9 @@ pub(super) fn check(world: &World, sink: &mut Sink, id: Id, custom: &mut Vec<Nam
     let item = world.item(id);
     let (scope, written) = declare(world, sink, item);
     let format = match &written {
-        Some(_) if scope.blind => model::Format::default(),
+        Some(_) if scope.blind || item.damaged && template::format_of(item).is_none() => {
+            model::Format::default()
+        }
         Some(written) => {
             names::custom_directives(written, custom);
             format::compile(&scope, sink, written).unwrap_or_default()

@@ -113,7 +113,7 @@ impl World {
             let text = Text::new(&source.name, &source.text);
             let file = crate::syntax::read_file(units.len() as u32, &text.text, sink);
             let mut unit = Unit {
-                blind: file.is_none(),
+                blind: file.as_ref().is_none_or(|file| file.lost_name),
                 file: file.unwrap_or_default(),
                 route,
                 ..Unit::default()

@@ -265,6 +265,8 @@ pub(crate) struct File {
     /// The Rust path of each `use`, without spaces.
     pub uses: Vec<Name>,
     pub items: Vec<Item>,
+    /// Whether an item lacks its name, so that any name may have been meant.
+    pub lost_name: bool,
     /// The words of items that could not be read, any of which may have been declared.
     pub lost_words: HashSet<String>,
 }
@@ -284,7 +286,7 @@ pub(crate) struct Item {
     pub members: Vec<Member>,
     /// Whether a syntax error may have hidden a part of it.
     pub damaged: bool,
-    /// Whether that part may be a parameter, trait or template.
+    /// Whether that part may be a parameter, trait or template, or the name of a member.
     pub damaged_head: bool,
     /// The words of members that could not be read, any of which may have been declared.
     pub lost_words: HashSet<String>,

@@ -94,6 +94,7 @@ impl Reader<'_> {
                 }
                 _ => {
                     let text = node.as_str();
+                    file.lost_name |= self.is_faulty(&node) && is_nameless(&node);
                     match self.item(node, doc.take()) {
                         Some(item) => file.items.push(item),
                         None => {
@@ -272,11 +273,14 @@ impl Reader<'_> {
 
     fn member(&mut self, node: Node<'_>, doc: String, item: &mut Item) {
         let (faulty, text) = (self.is_faulty(&node), node.as_str());
+        let nameless = faulty && is_nameless(&node);
         let member = self.member_kind(node, doc, faulty);
         if faulty {
             item.lost_words.extend(scan::words(text).map(str::to_owned));
         }
         item.damaged |= faulty;
+        // What lost its name may have been anything that the rest of the item names.
+        item.damaged_head |= nameless;
         item.members.extend(member);
     }
 
@@ -393,6 +397,13 @@ impl Reader<'_> {
         }
         Some(field)
     }
+}
+
+/// Whether a declaration lacks its name.
+fn is_nameless(node: &Node<'_>) -> bool {
+    node.clone()
+        .into_inner()
+        .any(|part| part.as_rule() == Rule::no_name)
 }
 
 fn is_member(rule: Rule) -> bool {
