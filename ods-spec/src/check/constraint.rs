@@ -22,7 +22,7 @@ pub(super) struct Carried {
 pub(super) enum Tested {
     Type(TypeTest),
     /// With the kind that can be stored and its Rust side, if the test says.
-    Attribute(AttributeTest, Option<(AttributeTest, Repr)>),
+    Attribute(AttributeTest, Option<Box<(AttributeTest, Repr)>>),
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ impl Constraint {
         description: impl Into<String>,
     ) -> Constraint {
         Constraint {
-            tested: Tested::Attribute(test, Some((storage, repr))),
+            tested: Tested::Attribute(test, Some(Box::new((storage, repr)))),
             description: description.into(),
             carried: Vec::new(),
         }
@@ -61,7 +61,7 @@ impl Constraint {
                 AttributeTest::Type(test),
                 Some((AttributeTest::Type(TypeTest::Any), Repr::Type)),
             ),
-            Tested::Attribute(test, stored) => (test, stored),
+            Tested::Attribute(test, stored) => (test, stored.map(|stored| *stored)),
         };
         let (storage, repr) = stored.unwrap_or((AttributeTest::Any, Repr::Attribute));
         AttributeConstraint {

@@ -235,10 +235,8 @@ impl<'a> Cases<'a> {
             (ExprKind::Error, _) => return None,
             (ExprKind::Integer(value @ 0..), _) => return Some(value.unsigned_abs()),
             (ExprKind::Or(parts), _) if self.flags => {
-                return parts
-                    .iter()
-                    .map(|part| self.written(sink, part))
-                    .fold(Some(0), |all, bits| Some(all? | bits?));
+                let parts: Vec<_> = parts.iter().map(|part| self.written(sink, part)).collect();
+                return parts.into_iter().try_fold(0, |all, bits| Some(all | bits?));
             }
             (_, Some(word)) if self.flags => {
                 if let Some(case) = self.cases.iter().find(|case| case.name == word) {

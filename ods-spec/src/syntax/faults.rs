@@ -217,7 +217,7 @@ impl Reader<'_> {
                 .help("close each literal: `,` `to` `(`");
             return;
         }
-        if is_doc && !nothing_skipped || is_doc && !ends_early {
+        if is_doc && !(nothing_skipped && ends_early) {
             let span = self.range(offset, offset + 3);
             self.sink
                 .error(

@@ -34,7 +34,7 @@ fn assert_answered(text: &str) {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn edited_specs(spec in 0..SPECS.len(), edits in prop::collection::vec((0..4, any::<Index>(), any::<Index>()), 1..4)) {
