@@ -191,8 +191,8 @@ pub type VerifyParameters = fn(&Context, &[Option<Attribute>]) -> Result<(), Str
 /// Says whether an op's custom form would read back as the op, or which condition fails.
 pub type Fits = fn(&Ir, OpId) -> Result<(), &'static str>;
 
-/// Gives the indices of the operands that an op forwards to one of its successors.
-pub type SuccessorOperands = fn(&Ir, OpId, usize) -> Range<usize>;
+/// Gives the indices of the operands that an op forwards to each of its successors.
+pub type SuccessorOperands = fn(&Ir, OpId) -> Vec<Range<usize>>;
 
 /// An interface's identity, and an op's implementation of it.
 pub type Implementation = (fn() -> TypeId, &'static (dyn Any + Sync));
@@ -303,7 +303,7 @@ pub struct OpDefinition {
     pub print: Option<fn(&mut FormPrinter<'_, '_>)>,
     /// Suggests names for values.
     pub names: Option<fn(&Ir, OpId, &mut Names)>,
-    /// The indices of the operands that are forwarded to a successor.
+    /// The indices of the operands that are forwarded to each successor.
     pub successor_operands: Option<SuccessorOperands>,
     /// Computes the results without changing the IR.
     pub fold: Option<fn(&Ir, OpId) -> Option<Folded>>,

@@ -95,27 +95,28 @@ pub fn set_operands(ir: &mut Ir, op: OpId, index: usize, groups: &[&[Value]]) {
     }
 }
 
-/// The indices of the operands that become the arguments of a successor.
-pub fn forwarded_operands(ir: &Ir, op: OpId, successor: usize) -> Range<usize> {
+/// For each successor, the indices of the operands that become its arguments. A list of
+/// successors that forwards groups has one range for each group.
+pub fn forwarded_operands(ir: &Ir, op: OpId) -> Vec<Range<usize>> {
     let view = View::of_op(ir, op);
-    let position = successor.min(view.layout.successors.len() - 1);
-    let Some(operand) = view.layout.successors[position].forwards else {
-        return 0..0;
-    };
-    let all = view.ranges(Side::Operands).nth(operand).unwrap_or_default();
-    let Arity::Groups(sizes) = view.layout.operands[operand].arity else {
-        return all;
-    };
-    let (sizes, group) = (view.sizes(sizes), successor - position);
-    let Some(&size) = sizes.get(group) else {
-        return all.end..all.end;
-    };
-    let skipped: usize = sizes[..group]
-        .iter()
-        .map(|&size| size.max(0) as usize)
-        .sum();
-    let start = all.end.min(all.start + skipped);
-    start..all.end.min(start + size.max(0) as usize)
+    let mut forwarded = Vec::with_capacity(ir.successors(op).len());
+    for field in view.layout.successors {
+        let operand = field.forwards;
+        let all = operand.and_then(|operand| view.ranges(Side::Operands).nth(operand));
+        let all = all.unwrap_or_default();
+        match operand.map(|operand| view.layout.operands[operand].arity) {
+            Some(Arity::Groups(sizes)) => {
+                let mut start = all.start;
+                forwarded.extend(view.sizes(sizes).iter().map(|&size| {
+                    let end = all.end.min(start + size.max(0) as usize);
+                    std::mem::replace(&mut start, end)..end
+                }));
+            }
+            _ if field.variadic => forwarded.resize(ir.successors(op).len(), all),
+            _ => forwarded.push(all),
+        }
+    }
+    forwarded
 }
 
 /// Names an op's results after their fields.

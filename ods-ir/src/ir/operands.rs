@@ -96,12 +96,12 @@ impl Ir {
         slots.filter_map(|(op, _)| self.parent_block(op))
     }
 
-    /// The indices of the operands that a branch hands to the arguments of one of its
-    /// successors. `None` if the op does not say.
-    pub fn successor_operands(&self, op: OpId, successor: usize) -> Option<Range<usize>> {
+    /// For each successor of a branch, the indices of the operands that become its arguments.
+    /// `None` if the op does not say.
+    pub fn successor_operands(&self, op: OpId) -> Option<Vec<Range<usize>>> {
         let definition = self.definition(op)?;
         let forwarded = definition.successor_operands?;
-        (definition.well_formed)(self, op).then(|| forwarded(self, op, successor))
+        (definition.well_formed)(self, op).then(|| forwarded(self, op))
     }
 
     fn operand_slot(&self, op: OpId, index: usize) -> usize {

@@ -2,7 +2,9 @@
 //!
 //! Invariant: everything is taken for dead until it is proved live, so dead cycles go too.
 
-use hashbrown::HashSet;
+use std::ops::Range;
+
+use hashbrown::{HashMap, HashSet};
 
 use crate::{BlockId, Diagnostic, Ir, OpId, Order, RegionId, Traits, Use, Value};
 
@@ -62,8 +64,8 @@ pub(super) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
     }
     for &op in &ops {
         let mut dropped = HashSet::new();
-        for (successor, &block) in ir.successors(op).iter().enumerate() {
-            let forwarded = ir.successor_operands(op, successor).unwrap_or_default();
+        let forwarded = ir.successor_operands(op).unwrap_or_default();
+        for (&block, forwarded) in ir.successors(op).iter().zip(forwarded) {
             let pairs = forwarded.zip(ir.arguments(block));
             let dead = pairs.filter(|(_, argument)| dead_arguments.contains(*argument));
             dropped.extend(dead.map(|(index, _)| index));
@@ -98,6 +100,8 @@ pub(super) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
 struct Liveness {
     dead_ops: HashSet<OpId>,
     dead_arguments: HashSet<Value>,
+    /// Which operands each branch hands to each successor.
+    forwarded: HashMap<OpId, Vec<Range<usize>>>,
     /// Values that are live, and whose definitions have yet to be marked.
     pending: Vec<Value>,
 }
@@ -114,6 +118,10 @@ impl Liveness {
                 .iter()
                 .flat_map(|&block| ir.arguments(block))
                 .copied()
+                .collect(),
+            forwarded: ops
+                .iter()
+                .filter_map(|&op| Some((op, ir.successor_operands(op)?)))
                 .collect(),
             pending: Vec::new(),
         };
@@ -135,15 +143,21 @@ impl Liveness {
             return self.pending.extend_from_slice(operands);
         }
         let mut is_needed = vec![true; operands.len()];
-        for (successor, &block) in successors.iter().enumerate() {
-            match ir.successor_operands(op, successor) {
-                Some(range) => is_needed.get_mut(range).unwrap_or_default().fill(false),
-                None if ir.has_traits(op, Traits::TERMINATOR) => {
-                    self.pending.extend_from_slice(ir.arguments(block));
+        match self.forwarded.get(&op) {
+            Some(ranges) => {
+                for range in ranges {
+                    is_needed
+                        .get_mut(range.clone())
+                        .unwrap_or_default()
+                        .fill(false);
                 }
-                // As in MLIR, an unregistered branch keeps no argument alive.
-                None => {}
             }
+            None if ir.has_traits(op, Traits::TERMINATOR) => {
+                self.pending
+                    .extend(successors.iter().flat_map(|&block| ir.arguments(block)));
+            }
+            // As in MLIR, an unregistered branch keeps no argument alive.
+            None => {}
         }
         let needed = operands
             .iter()
@@ -161,7 +175,8 @@ impl Liveness {
             && let Some(block) = ir.defining_block(value)
         {
             for Use { op, index } in ir.block_uses(block) {
-                let mut forwarded = ir.successor_operands(op, index).unwrap_or_default();
+                let forwarded = self.forwarded.get(&op).and_then(|ranges| ranges.get(index));
+                let mut forwarded = forwarded.cloned().unwrap_or_default();
                 let operand = forwarded.nth(ir.value_index(value));
                 self.pending
                     .extend(operand.and_then(|operand| ir.operands(op).get(operand)));

@@ -38,11 +38,17 @@ pub fn single_block(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 
 /// The operands for each successor match its arguments in number and type.
 pub fn branch(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
-    for (successor, &block) in ir.successors(op).iter().enumerate() {
-        let forwarded = ir.successor_operands(op, successor);
-        let Some(operands) = forwarded.and_then(|range| ir.operands(op).get(range)) else {
-            continue;
-        };
+    let Some(forwarded) = ir.successor_operands(op) else {
+        return Ok(());
+    };
+    let successors = ir.successors(op);
+    if forwarded.len() != successors.len() {
+        let (given, wanted) = (forwarded.len(), successors.len());
+        let message = format_args!("has operands for {given} successors, but {wanted} successors");
+        return fail(ir.op_error(op, message));
+    }
+    for (successor, (&block, range)) in successors.iter().zip(forwarded).enumerate() {
+        let operands = ir.operands(op).get(range).unwrap_or_default();
         let arguments = ir.arguments(block);
         if operands.len() != arguments.len() {
             let (given, wanted) = (operands.len(), arguments.len());
