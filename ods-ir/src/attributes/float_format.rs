@@ -299,18 +299,17 @@ impl FloatKind {
     }
 
     fn encode_power_of_two(self, negative: bool, magnitude: Magnitude) -> u128 {
-        let (
-            false,
-            Magnitude::Finite {
-                significand,
-                exponent,
-            },
-        ) = (negative, magnitude)
+        let Magnitude::Finite {
+            significand,
+            exponent,
+        } = magnitude
         else {
             return 0xFF;
         };
-        let Some(top) = significand.checked_ilog2() else {
-            return 0;
+        let top = match significand.checked_ilog2() {
+            None => return 0,
+            Some(_) if negative => return 0xFF,
+            Some(top) => top,
         };
         let rounds_up = top > 0 && significand >> (top - 1) & 1 != 0;
         (exponent + top as i32 + i32::from(rounds_up) + self.layout().bias).clamp(0, 0xFF) as u128

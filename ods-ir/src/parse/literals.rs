@@ -199,7 +199,9 @@ impl<'a> Parser<'a> {
     ) -> ParseResult<Float> {
         let text = self.text_between(token.start, token.end);
         let message = match (token.kind, text.strip_prefix("0x")) {
-            (TokenKind::Float, _) if negative && kind == FloatKind::F8E8M0FNU => {
+            (TokenKind::Float, _)
+                if negative && kind == FloatKind::F8E8M0FNU && text.parse() != Ok(0.0) =>
+            {
                 "negative floating point literal not valid for unsigned float type"
             }
             (TokenKind::Float, _) => {

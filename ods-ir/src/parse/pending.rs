@@ -201,6 +201,11 @@ impl OpParser<'_> {
         let ctx = self.context();
         let definition = ctx.op_info(pending.name).definition;
         let declared = definition.map_or(&[][..], |definition| definition.properties);
+        if declared.is_empty() {
+            let all = entries.iter().map(|entry| (entry.name, entry.value));
+            let reason = "this operation does not support properties";
+            return Err(self.invalid_properties(pending, Attribute::dictionary(ctx, all), reason));
+        }
         for &entry in entries {
             let name = || entry.name.as_str(ctx);
             let reason = match self.property_slot(pending.name, entry.name) {
