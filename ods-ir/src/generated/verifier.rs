@@ -54,16 +54,8 @@ impl<'v> Verifier<'v> {
 
     pub fn counts(&self) -> Verdict {
         let (ir, op, layout) = (self.ir, self.op, self.view.layout);
-        // The least number, if the count is wrong, and whether there may be more.
-        let wrong = |found: usize, least: usize, open: bool| {
-            (found < least || found > least && !open).then_some((least, open, found))
-        };
-        let values = |side| {
-            let (fields, least) = (layout.fields(side), singles(layout.fields(side)));
-            wrong(self.view.side(side).len(), least, least < fields.len())
-        };
         let open = layout.has_variadic_regions();
-        match wrong(
+        match wrong_count(
             ir.regions(op).len(),
             layout.regions.len() - usize::from(open),
             open,
@@ -74,6 +66,15 @@ impl<'v> Verifier<'v> {
             Some((count, ..)) => self.fail(format_args!("expected {count} regions")),
             None => Ok(()),
         }?;
+        self.counts_but_regions()
+    }
+
+    pub fn counts_but_regions(&self) -> Verdict {
+        let (ir, op, layout) = (self.ir, self.op, self.view.layout);
+        let values = |side| {
+            let (fields, least) = (layout.fields(side), singles(layout.fields(side)));
+            wrong_count(self.view.side(side).len(), least, least < fields.len())
+        };
         match values(Side::Results) {
             Some((least, true, _)) => self.fail(format_args!("expected {least} or more results")),
             Some((0, ..)) => self.fail("requires zero results"),
@@ -82,7 +83,7 @@ impl<'v> Verifier<'v> {
             None => Ok(()),
         }?;
         let open = layout.has_variadic_successors();
-        if let Some((least, open, found)) = wrong(
+        if let Some((least, open, found)) = wrong_count(
             ir.successors(op).len(),
             layout.successors.len() - usize::from(open),
             open,
@@ -354,4 +355,9 @@ impl<'v> Verifier<'v> {
         errors.push(self.ir.op_error(self.op, "failed to infer returned types"));
         Err(errors)
     }
+}
+
+/// If the count is wrong: the least number, whether there may be more, and the number found.
+fn wrong_count(found: usize, least: usize, open: bool) -> Option<(usize, bool, usize)> {
+    (found < least || found > least && !open).then_some((least, open, found))
 }

@@ -14,7 +14,14 @@ impl Emitter<'_> {
     /// The function `verify`, which runs before the nested ops are verified.
     pub(super) fn verifier(&self, op: &Op, handle: &Ident) -> TokenStream {
         let (ir, id, v) = (local("ir"), local("op"), local("verifier"));
-        let mut checks = vec![quote!(#v.counts())];
+        let late_regions = op
+            .traits
+            .contains(&TraitUse::Plain(BuiltinTrait::LateRegionCount));
+        let mut checks = vec![if late_regions {
+            quote!(#v.counts_but_regions())
+        } else {
+            quote!(#v.counts())
+        }];
         checks.extend(op.traits.iter().filter_map(structural_check));
         if op.operand_sizes != Sizes::Shared || op.result_sizes != Sizes::Shared {
             checks.push(quote!(#v.segment_sizes()));

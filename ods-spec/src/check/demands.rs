@@ -120,6 +120,9 @@ fn unmet(scope: &Scope<'_>, used: &TraitUse) -> Option<&'static str> {
             ),
             one_region,
         ],
+        TraitUse::Plain(LateRegionCount) => {
+            &[("the trait `FunctionLike`", scope.has_trait(FunctionLike))]
+        }
         TraitUse::Plain(ConstantLike) => &[
             (
                 "an attribute `value` that is not optional",

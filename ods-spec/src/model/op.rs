@@ -226,6 +226,8 @@ pub enum BuiltinTrait {
     NoRegionArguments,
     /// Its `function_type`, `arg_attrs`, `res_attrs` and region agree.
     FunctionLike,
+    /// Its regions are counted by `FunctionLike`, and not with its operands and results.
+    LateRegionCount,
     /// Applies to each element of vectors and tensors alike.
     Elementwise,
     /// All operands and results have one element type and compatible shapes.

@@ -97,6 +97,7 @@ crate::rules! {
         "op A: SameOperandsAndResultType { operand x: I32; }",
         "op A: NoRegionArguments { region r(a); }",
         r#"op A: SingleBlockImplicitTerminator<"a.b">, NoTerminator { region r; }"#,
+        "op A: LateRegionCount { region r; }",
     ],
     terms: [
         "op A { operand x: AnyType; require type(x) = I32; }",
