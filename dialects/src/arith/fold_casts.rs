@@ -1,7 +1,7 @@
 //! Folds casts of constants, and casts that undo the one before.
 
 use ods_ir::hooks::Fold;
-use ods_ir::{Float, Folded, Integer, Ir, Op, Value};
+use ods_ir::{Float, Folded, Integer, Ir, Value};
 
 use super::constant::{Constant, Number};
 use super::fold_floats::is_arithmetic;
@@ -21,11 +21,6 @@ fn convert<A: Number, R: Number>(
             .map(to, |number| convert(number, format))?
             .into(),
     )
-}
-
-/// The op that gives `value`, if it is a `T`.
-fn source<T: Op>(ir: &Ir, value: Value) -> Option<T> {
-    ir.cast(ir.defining_op(value)?)
 }
 
 macro_rules! cast_folds {
@@ -53,8 +48,10 @@ cast_folds! {
 impl Fold for TruncIOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let (from, to) = (self.r#in(ir), self.out(ir));
-        let signed = source::<ExtSIOp>(ir, from).map(|widened| widened.r#in(ir));
-        if let Some(original) = signed.or_else(|| Some(source::<ExtUIOp>(ir, from)?.r#in(ir))) {
+        let signed = ir
+            .defined_by::<ExtSIOp>(from)
+            .map(|widened| widened.r#in(ir));
+        if let Some(original) = signed.or_else(|| Some(ir.defined_by::<ExtUIOp>(from)?.r#in(ir))) {
             return forward(ir, original, to);
         }
         convert(ir, (from, to), |value: &Integer, width| {
@@ -68,7 +65,7 @@ impl Fold for TruncIOp {
 impl Fold for TruncFOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let (from, to) = (self.r#in(ir), self.out(ir));
-        match source::<ExtFOp>(ir, from) {
+        match ir.defined_by::<ExtFOp>(from) {
             Some(widened) => forward(ir, widened.r#in(ir), to),
             None => {
                 convert::<Float, Float>(ir, (from, to), |value, kind| value.convert_exactly(kind))
@@ -81,7 +78,7 @@ impl Fold for BitcastOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let (from, to) = (self.r#in(ir), self.out(ir));
         forward(ir, from, to)
-            .or_else(|| forward(ir, source::<Self>(ir, from)?.r#in(ir), to))
+            .or_else(|| forward(ir, ir.defined_by::<Self>(from)?.r#in(ir), to))
             .or_else(|| Some(Constant::of(ir, from)?.reinterpret(to)?.into()))
     }
 }

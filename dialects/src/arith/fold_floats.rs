@@ -91,7 +91,7 @@ fn extreme_number(a: Float, b: Float, side: Ordering) -> Float {
 impl Fold for NegFOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let (operand, result) = (self.operand(ir), self.result(ir));
-        if let Some(inner) = ir.cast::<Self>(ir.defining_op(operand)?) {
+        if let Some(inner) = ir.defined_by::<Self>(operand) {
             return forward(ir, inner.operand(ir), result);
         }
         let negate = |&a: &Float| defined(ir, self.fastmath(ir), [a], a.negate());

@@ -115,8 +115,7 @@ impl VerifySymbols for CallOp {
 
 impl Canonicalize for CallIndirectOp {
     fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
-        let callee = rewriter.defining_op(self.callee(rewriter));
-        let Some(constant) = callee.and_then(|op| rewriter.cast::<ConstantOp>(op)) else {
+        let Some(constant) = rewriter.defined_by::<ConstantOp>(self.callee(rewriter)) else {
             return false;
         };
         let name = constant.value(rewriter).into_owned();

@@ -47,7 +47,7 @@ impl Fold for BuildListOp {
 
 /// The members of `list`, if a `tfr.build_list` makes it.
 fn members(ir: &Ir, list: Value) -> Option<&[Value]> {
-    Some(ir.cast::<BuildListOp>(ir.defining_op(list)?)?.tensors(ir))
+    Some(ir.defined_by::<BuildListOp>(list)?.tensors(ir))
 }
 
 impl Fold for GetLengthOp {
