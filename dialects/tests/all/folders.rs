@@ -1,0 +1,15 @@
+//! Runs the `.mlir` files under `tests/mlir`, which has a folder for each dialect, and `pitfalls`
+//! for input that tools of this kind are known to mishandle.
+
+use ods_ir::testing::check_folder;
+
+macro_rules! folders {
+    ($($name:ident)*) => {$(
+        #[test]
+        fn $name() {
+            check_folder(&crate::tool(), concat!("tests/mlir/", stringify!($name))).unwrap();
+        }
+    )*};
+}
+
+folders!(arith cf func pitfalls scf shape tfr);
