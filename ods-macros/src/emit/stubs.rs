@@ -8,14 +8,17 @@ use super::ident;
 use super::op::handle_traits;
 use crate::options::Options;
 
-fn compile_error(options: &Options, errors: &Diagnostics) -> TokenStream {
-    let report = errors.to_string();
-    // rustc writes the first `error: ` itself.
-    let report = report.trim_start_matches("error: ").trim_end();
-    quote_spanned!(options.spec_span()=> ::core::compile_error!(#report))
+fn compile_errors(options: &Options, errors: &Diagnostics) -> TokenStream {
+    let reports = errors.iter().map(|error| {
+        let report = error.to_string();
+        // rustc writes `error: ` itself.
+        let report = report.trim_start_matches("error: ").trim_end();
+        quote_spanned!(options.spec_span()=> ::core::compile_error!(#report);)
+    });
+    reports.collect()
 }
 
-/// Every item becomes an alias of a type that failed to expand, about which rustc says no more.
+/// Every item is imported from a module that failed to expand, about which rustc says no more.
 pub(crate) fn dialect_stubs(
     options: &Options,
     source: &Source,
@@ -27,21 +30,18 @@ pub(crate) fn dialect_stubs(
         runtime,
         ..
     } = options;
-    let (failed, error) = (
-        format_ident!("__OdsFailed{name}"),
-        compile_error(options, errors),
-    );
+    let failed = format_ident!("__ods_failed_{}", name.to_string().to_lowercase());
+    let errors = compile_errors(options, errors);
     let items = ods_spec::outline(source).into_iter();
     let items = items.map(|(_, item)| ident(&item));
     quote! {
-        #[doc(hidden)]
-        #visibility type #failed = #error;
-        #(#[allow(missing_docs)] #visibility type #items = #failed;)*
+        mod #failed { #errors }
+        #[allow(unused_imports)]
+        #visibility use #failed::{#(#items),*};
         impl #runtime::Dialect for #name {
             const NAME: &'static ::core::primitive::str = "";
-            const SPEC: &'static ::core::primitive::str = "";
             fn definition() -> &'static #runtime::__private::DialectDefinition {
-                ::core::unreachable!()
+                &#runtime::__private::DialectDefinition::EMPTY
             }
         }
     }
@@ -55,10 +55,10 @@ pub(crate) fn op_stubs(options: &Options, errors: Option<&Diagnostics>) -> Token
         dialect,
         ..
     } = options;
-    let error = errors.map(|errors| compile_error(options, errors));
-    let (error, handle_traits) = (error.iter(), handle_traits(name));
+    let errors = errors.map(|errors| compile_errors(options, errors));
+    let handle_traits = handle_traits(name);
     quote! {
-        #(#error;)*
+        #errors
         const _: () = {
             use #runtime::__private as rt;
             #handle_traits
