@@ -1,0 +1,22 @@
+//! A dialect with no hooks, written as an outside author would.
+
+use ods_dialects::func::Func;
+use ods_ir::opt::Tool;
+
+#[derive(ods_ir::Dialect)]
+#[ods(spec = "demo.ods")]
+struct Demo;
+
+#[test]
+fn its_file_prints_back_unchanged() {
+    let tool = Tool::new("demo-opt").dialect::<Demo>().dialect::<Func>();
+    let print = |flags: &[&str], text: &str| {
+        let (mut output, mut errors) = (Vec::new(), Vec::new());
+        let _ = tool.run(flags, text.as_bytes(), &mut output, &mut errors);
+        assert_eq!(String::from_utf8_lossy(&errors), "");
+        String::from_utf8(output).unwrap()
+    };
+    let text = include_str!("demo.mlir");
+    assert_eq!(print(&[], text), text);
+    assert_eq!(print(&[], &print(&["--mlir-print-op-generic"], text)), text);
+}
