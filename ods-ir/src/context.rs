@@ -5,6 +5,7 @@
 
 use std::fmt;
 use std::num::NonZeroU32;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use hashbrown::HashMap;
@@ -32,6 +33,8 @@ pub struct Context {
     allow_all_unregistered: bool,
     allowed_unregistered: Vec<Box<str>>,
     may_need_aliases: AtomicBool,
+    allows_threads: bool,
+    thread_count: OnceLock<usize>,
 }
 
 /// An interned name, such as the key of a dictionary entry.
@@ -80,6 +83,8 @@ impl Context {
             allow_all_unregistered: false,
             allowed_unregistered: Vec::new(),
             may_need_aliases: AtomicBool::new(false),
+            allows_threads: true,
+            thread_count: OnceLock::new(),
         };
         Type::intern_presets(&context);
         Attribute::intern_presets(&context);
@@ -215,6 +220,27 @@ impl Context {
         self.registered_ops
             .get(&std::ptr::from_ref(definition).addr())
             .copied()
+    }
+
+    /// Lets large IR be verified and printed on several threads, which is the default. The output and
+    /// the order of errors are the same either way.
+    pub fn allow_threads(&mut self, allow: bool) {
+        self.allows_threads = allow;
+    }
+
+    pub(crate) fn allows_threads(&self) -> bool {
+        self.allows_threads
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        *self.thread_count.get_or_init(crate::threads::available)
+    }
+
+    /// Notes an extent of a value that may hold one that prints as an alias.
+    pub(crate) fn note_extent(&self, extent: Extent) {
+        if extent.contextual {
+            self.contextual(extent);
+        }
     }
 
     /// Whether anything has been interned that makes a file print aliases or resources.

@@ -80,6 +80,7 @@ mod source;
 mod suggest;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod types;
 mod verify;
 

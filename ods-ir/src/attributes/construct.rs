@@ -366,7 +366,7 @@ impl AttributeRecord {
                 ..ty
             }
         };
-        let extent = match &kind {
+        let mut extent = match &kind {
             AttributeKind::Unit => Extent::leaf(4),
             AttributeKind::Integer { value, .. } => {
                 Extent::leaf(8 + value.significant_bits() as usize / 3)
@@ -404,7 +404,7 @@ impl AttributeRecord {
             AttributeKind::Distinct(payload) => {
                 ctx.contextual(Extent::leaf(14).around([of(payload)]))
             }
-            AttributeKind::Location(location) => ctx.contextual(match location {
+            AttributeKind::Location(location) => match location {
                 LocationKind::Unknown => Extent::leaf(7),
                 LocationKind::File { file, .. } => Extent::leaf(8 + of(file).size as usize),
                 LocationKind::Name { name, child } => of(name).around(child.iter().map(of)),
@@ -415,10 +415,17 @@ impl AttributeRecord {
                     metadata,
                     locations,
                 } => Extent::leaf(7).around(metadata.iter().chain(locations).map(of)),
-            }),
+            },
             AttributeKind::Opaque { opaque, ty } => typed(opaque.extent(ctx).size as usize, *ty),
             AttributeKind::Dialect(parametric) => parametric.extent(ctx),
         };
+        // A location that is only an op's own prints only with debug info, so it asks for no aliases
+        // until something holds it as a value.
+        if let AttributeKind::Location(_) = kind {
+            extent.contextual = true;
+        } else {
+            ctx.note_extent(extent);
+        }
         Self { kind, extent }
     }
 }

@@ -63,7 +63,7 @@ pub fn fits(ir: &Ir, op: OpId) -> Result<(), &'static str> {
 }
 
 pub(crate) fn compare(
-    of: &dyn Subject,
+    of: &impl Subject,
     left: &Count,
     comparison: Comparison,
     right: &Count,

@@ -99,7 +99,25 @@ fn is_plain(ctx: &Context, ty: Type) -> bool {
 }
 
 impl TypeTest {
+    /// The first option of a choice is usually a scalar, and usually the one that passes.
+    #[inline]
     pub fn accepts(&self, ctx: &Context, ty: Type) -> bool {
+        let mut first = self;
+        while let Self::AnyOf([option, ..]) = first {
+            first = option;
+        }
+        let is_obvious = match *first {
+            Self::Any => true,
+            Self::Integer(None, None | Some(Signedness::Signless)) => {
+                matches!(ty, Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64)
+            }
+            Self::Float(None) => matches!(ty, Type::F32 | Type::F64),
+            _ => false,
+        };
+        is_obvious || self.evaluate(ctx, ty)
+    }
+
+    fn evaluate(&self, ctx: &Context, ty: Type) -> bool {
         let element_passes =
             |test: &Self| ty.element_type(ctx).is_some_and(|e| test.accepts(ctx, e));
         match *self {

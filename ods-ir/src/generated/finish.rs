@@ -8,7 +8,7 @@ use super::layout::Side;
 use super::literal::checked_integer;
 use super::parser::{Input, State};
 use super::parts::{Parts, Unfinished};
-use super::terms::{Stuck, Types};
+use super::terms::Stuck;
 use super::{Arity, Condition, Count, Field, FormParser, Test};
 use crate::limits::MAX_REPEATED_TYPES;
 use crate::parse::{OpParser, ParseError, ParseResult, PendingOp};
@@ -63,10 +63,18 @@ impl FormParser<'_, '_> {
             return Err(self.underivable(&self.state.parts, field, stuck));
         }
         self.finish_elements()?;
-        self.finish_operands()?;
-        self.finish_results()?;
+        self.finish_values()?;
         self.check_counts(|_| true)?;
-        self.finish_sizes()?;
+        if self
+            .state
+            .parts
+            .layout
+            .attributes
+            .iter()
+            .any(|field| field.sizes)
+        {
+            self.finish_sizes()?;
+        }
         self.hand_over();
         Ok(())
     }
@@ -132,27 +140,19 @@ impl FormParser<'_, '_> {
             }
         }
         for (index, field) in self.state.parts.layout.attributes.iter().enumerate() {
-            let members = self.item_members(index);
             let is_needed = field.elided
                 && !field.optional
+                && !field.sizes
                 && field.default.is_none()
                 && self.state.parts.attributes[index].is_none();
-            if (is_needed || !members.is_empty())
-                && let Some(list) = field.test.collect(ctx, &members)
-                && !self.stores_sizes(index)
+            if (is_needed || self.state.members.iter().any(|member| member.0 == index))
+                && let Some(list) = field.test.collect(ctx, &self.item_members(index))
             {
                 self.store(index, list)?;
                 self.state.members.retain(|member| member.0 != index);
             }
         }
         Ok(())
-    }
-
-    fn stores_sizes(&self, index: usize) -> bool {
-        let layout = self.state.parts.layout;
-        let mut fields = layout.operands.iter().chain(layout.results);
-        [layout.operand_sizes, layout.result_sizes].contains(&Some(index))
-            || fields.any(|field| field.arity == Arity::Groups(index))
     }
 
     fn item_members(&self, index: usize) -> Vec<Attribute> {
@@ -237,43 +237,45 @@ impl FormParser<'_, '_> {
         Ok(())
     }
 
-    /// The types of a whole side, each field of which must have as many as it has values.
-    fn side_types(&self, side: Side) -> ParseResult<Types> {
+    /// Checks that each field of a side has as many types as it has values.
+    #[inline]
+    fn check_types(&self, side: Side) -> ParseResult {
         let parts = &self.state.parts;
-        let mismatch = |values: usize, types: usize| {
-            self.error(format_args!(
-                "has {values} {}s, but {types} types for them",
-                side.noun()
-            ))
-        };
         let all = parts.group(side.all());
-        let mut types = all.types.clone();
-        if !all.typed {
-            for (index, (field, group)) in parts
-                .layout
-                .fields(side)
+        if side == Side::Operands && (all.typed || all.count > 0) {
+            let found = parts
+                .typed_groups(side)
                 .iter()
-                .zip(parts.side(side))
-                .enumerate()
-            {
-                let count = match (side, field.arity) {
-                    (Side::Operands, _) => group.count,
-                    (Side::Results, Arity::Single) => 1,
-                    (Side::Results, _) => group.types.len(),
-                };
-                if !group.typed && (count > 0 || side == Side::Results && self.is_derived(index)) {
-                    return Err(self.underivable(parts, side.field(index), Stuck::Unknown));
-                }
-                if group.types.len() != count {
-                    return Err(mismatch(count, group.types.len()));
-                }
-                types.extend_from_slice(&group.types);
+                .map(|group| group.types.len());
+            self.check_type_count(side, parts.operand_count(), found.sum())?;
+        }
+        if all.typed {
+            return Ok(());
+        }
+        let fields = parts.layout.fields(side).iter().zip(parts.side(side));
+        for (index, (field, group)) in fields.enumerate() {
+            let count = match (side, field.arity) {
+                (Side::Operands, _) => group.count,
+                (Side::Results, Arity::Single) => 1,
+                (Side::Results, _) => group.types.len(),
+            };
+            if !group.typed && (count > 0 || side == Side::Results && self.is_derived(index)) {
+                return Err(self.underivable(parts, side.field(index), Stuck::Unknown));
             }
+            self.check_type_count(side, count, group.types.len())?;
         }
-        if side == Side::Operands && types.len() != parts.operand_count() {
-            return Err(mismatch(parts.operand_count(), types.len()));
+        Ok(())
+    }
+
+    #[inline]
+    fn check_type_count(&self, side: Side, values: usize, types: usize) -> ParseResult {
+        if values == types {
+            return Ok(());
         }
-        Ok(types)
+        let noun = side.noun();
+        Err(self.error(format_args!(
+            "has {values} {noun}s, but {types} types for them"
+        )))
     }
 
     fn is_derived(&self, result: usize) -> bool {
@@ -281,22 +283,30 @@ impl FormParser<'_, '_> {
         derivations.any(|derivation| derivation.0 == Field::Result(result))
     }
 
-    fn finish_operands(&mut self) -> ParseResult {
-        let types = self.side_types(Side::Operands)?;
-        let (Input::Op(parser, pending), names) = (&mut self.input, &mut self.state.operand_names)
-        else {
+    fn finish_values(&mut self) -> ParseResult {
+        self.check_types(Side::Operands)?;
+        self.check_types(Side::Results)?;
+        let Input::Op(parser, pending) = &mut self.input else {
             return Ok(());
         };
-        names.sort_by_key(|(field, _)| field.values().and_then(|(_, index)| index));
-        for (&(_, name), ty) in names.iter().zip(types) {
-            pending.operands.push(parser.resolve(name, ty)?);
+        let State {
+            parts,
+            operand_names,
+            ..
+        } = &mut *self.state;
+        let position = |&(field, _): &(Field, _)| field.values().and_then(|(_, index)| index);
+        if !operand_names.is_sorted_by_key(position) {
+            operand_names.sort_by_key(position);
         }
-        Ok(())
-    }
-
-    fn finish_results(&mut self) -> ParseResult {
-        let types = self.side_types(Side::Results)?;
-        self.op().1.result_types.extend_from_slice(&types);
+        let mut names = operand_names.iter();
+        for group in parts.typed_groups(Side::Operands) {
+            for (&ty, &(_, name)) in group.types.iter().zip(&mut names) {
+                pending.operands.push(parser.resolve(name, ty)?);
+            }
+        }
+        for group in parts.typed_groups(Side::Results) {
+            pending.result_types.extend(group.types.iter().copied());
+        }
         Ok(())
     }
 

@@ -56,8 +56,35 @@ pub enum Arity {
     Groups(usize),
 }
 
+/// Where a field's values are, if that is the same for every op of its kind.
+#[derive(Clone, Copy, Debug)]
+pub enum Position {
+    /// One value, after so many others.
+    FromStart(usize),
+    /// One value, before so many others.
+    FromEnd(usize),
+    /// All but so many values at each end.
+    Between(usize, usize),
+    Varies,
+}
+
+impl Position {
+    /// The range among `total` values, which is empty if they are too few.
+    #[inline]
+    pub(crate) fn range(self, total: usize) -> Option<Range<usize>> {
+        let (start, end) = match self {
+            Self::FromStart(before) => (before, total.min(before + 1)),
+            Self::FromEnd(after) => (total.saturating_sub(after + 1), total.saturating_sub(after)),
+            Self::Between(before, after) => (before, total.saturating_sub(after)),
+            Self::Varies => return None,
+        };
+        Some(start.min(end)..end)
+    }
+}
+
 #[derive(Debug)]
 pub struct ValueField {
+    pub position: Position,
     pub name: &'static str,
     pub arity: Arity,
     pub test: TypeTest,
@@ -73,6 +100,8 @@ pub struct AttributeField {
     pub slot: Option<usize>,
     pub optional: bool,
     pub default: Option<Literal>,
+    /// Whether it stores how values divide among fields or groups.
+    pub sizes: bool,
     /// Whether it is a `List<>`.
     pub list: bool,
     /// Whether dictionaries leave it out, because the form writes or derives it.

@@ -117,6 +117,7 @@ impl FormParser<'_, '_> {
     }
 
     /// Whether a list that has `read` members has another. Consumes the comma before it.
+    #[inline]
     pub fn another(&mut self, length: &Length, read: usize) -> bool {
         match (length, read) {
             (Length::One | Length::Many(None, _) | Length::Groups(None, _), 0) => true,

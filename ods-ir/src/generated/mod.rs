@@ -58,7 +58,9 @@ pub use constraints::{AttributeTest, Container, Kind, TypeTest};
 pub use custom::{CustomFields, CustomParser, CustomPrinter};
 pub use draft::{Draft, materialize_constant};
 pub use items::*;
-pub use layout::{Arity, AttributeField, Field, Layout, RegionField, SuccessorField, ValueField};
+pub use layout::{
+    Arity, AttributeField, Field, Layout, Position, RegionField, SuccessorField, ValueField,
+};
 pub use literal::Literal;
 pub use lookahead::{Guard, Length, Start};
 pub use parameters::{Form, InvalidParameters, ParameterForm};

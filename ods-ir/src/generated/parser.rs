@@ -68,6 +68,7 @@ pub(super) struct State<'a> {
 }
 
 impl State<'_> {
+    #[inline]
     pub(super) fn new(layout: &'static Layout, offset: usize) -> Self {
         Self {
             parts: Parts::new(layout),
@@ -218,6 +219,7 @@ impl<'a> FormParser<'_, 'a> {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn operand(&mut self, field: Field) -> ParseResult {
         let name = self.ops().parse_value_name()?;
         self.state.operand_names.push((field, name));
@@ -226,6 +228,9 @@ impl<'a> FormParser<'_, 'a> {
     }
 
     pub fn operands(&mut self, field: Field, length: &Length) -> ParseResult {
+        if let Length::One = length {
+            return self.operand(field);
+        }
         if let Length::Groups(..) = length {
             return self.members(length, |form| {
                 let start = form.state.parts.group(field).count;
@@ -259,6 +264,7 @@ impl<'a> FormParser<'_, 'a> {
     pub fn types(&mut self, field: Field, length: &Length) -> ParseResult {
         self.state.parts.group_mut(field).typed = true;
         match *length {
+            Length::One => self.push_type(field),
             Length::Counted { greedy } => self.counted_types(field, greedy),
             Length::Groups(..) => self.members(length, |form| {
                 let start = form.state.parts.group(field).types.len();

@@ -42,6 +42,7 @@ pub(crate) struct Unfinished<'u> {
 }
 
 impl Parts {
+    #[inline]
     pub(crate) fn new(layout: &'static Layout) -> Self {
         let regions = layout.regions.len() - usize::from(layout.has_variadic_regions());
         let successors = layout.successors.len() - usize::from(layout.has_variadic_successors());
@@ -90,6 +91,15 @@ impl Parts {
         &self.groups[start..start + self.layout.fields(side).len()]
     }
 
+    /// The groups that hold a side's types: the one list if that was written, or else the fields.
+    #[inline]
+    pub(crate) fn typed_groups(&self, side: Side) -> &[Group] {
+        match self.group(side.all()) {
+            all if all.typed => std::slice::from_ref(all),
+            _ => self.side(side),
+        }
+    }
+
     /// How many operands were given, by field or as one list.
     pub(crate) fn operand_count(&self) -> usize {
         let by_field = self.side(Side::Operands).iter().map(|group| group.count);
@@ -117,7 +127,17 @@ impl Parts {
     }
 
     /// Hands what was given as one list to the fields, as far as it divides among them.
+    #[inline]
     pub(crate) fn distribute(&mut self, ctx: &Context) {
+        if self.groups[..2]
+            .iter()
+            .any(|all| all.typed || all.count > 0)
+        {
+            self.distribute_lists(ctx);
+        }
+    }
+
+    fn distribute_lists(&mut self, ctx: &Context) {
         let named = self.group(Field::Operands).count;
         if named > 0 {
             for (index, size) in self
@@ -163,6 +183,7 @@ impl Parts {
             .collect()
     }
 
+    #[inline]
     fn is_typed(&self, field: Field) -> bool {
         match field {
             Field::Attribute(index) => self.attribute_types.iter().any(|known| known.0 == index),
@@ -304,6 +325,15 @@ impl Subject for Unfinished<'_> {
             _ => return Err(Stuck::Unknown),
         }
         Ok(())
+    }
+
+    #[inline]
+    fn only_type(&self, field: Field) -> Option<Type> {
+        let group = self.parts.group(field.values().map(|_| field)?);
+        match group.types[..] {
+            [ty] if group.typed => Some(ty),
+            _ => None,
+        }
     }
 
     fn attribute(&self, index: usize) -> Option<Attribute> {

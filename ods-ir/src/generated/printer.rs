@@ -39,6 +39,7 @@ pub(crate) fn print_form(printer: &mut OpPrinter<'_>, op: OpId) {
 }
 
 impl<'p, 'a> FormPrinter<'p, 'a> {
+    #[inline]
     fn new(output: Output<'p, 'a>, view: View<'p>, inner: bool) -> Self {
         Self {
             output,
@@ -92,6 +93,7 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
         self.view.any_present(fields)
     }
 
+    #[inline]
     pub fn text(&mut self, text: &str) {
         self.out().write(text);
     }
@@ -213,7 +215,10 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
 
     pub fn dictionary(&mut self, keyword: bool) {
         let entries = self.view.dictionary();
-        if keyword && !entries.is_empty() {
+        if entries.is_empty() {
+            return;
+        }
+        if keyword {
             self.text(" attributes");
         }
         self.ops().print_dictionary(&entries);

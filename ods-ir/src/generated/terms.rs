@@ -85,6 +85,10 @@ pub(crate) trait Subject {
     fn layout(&self) -> &'static Layout;
     /// Appends the types of an operand or result field.
     fn value_types(&self, field: Field, out: &mut Types) -> Result<(), Stuck>;
+    /// A short cut to the type of a field that has exactly one.
+    fn only_type(&self, _: Field) -> Option<Type> {
+        None
+    }
     /// The attribute, or its default.
     fn attribute(&self, index: usize) -> Option<Attribute>;
     fn region(&self, index: usize) -> Option<(&Ir, RegionId)>;
@@ -149,25 +153,50 @@ impl Term {
     }
 
     /// The types, with any repeated last one filling the list up to `length`.
-    pub(crate) fn types(&self, of: &dyn Subject, length: usize) -> Result<Types, Stuck> {
+    #[inline]
+    pub(crate) fn types(&self, of: &impl Subject, length: usize) -> Result<Types, Stuck> {
         let mut types = Types::new();
-        self.append(of, &mut types)?;
+        if let Some(ty) = self.only_type(of) {
+            types.push(ty);
+            return Ok(types);
+        }
+        if !matches!(self, Self::List([], _)) {
+            self.append(of, &mut types)?;
+        }
         if let Self::List(_, Some(rest)) = self
             && types.len() < length
         {
-            types.resize(length, rest.single(of)?);
+            let rest = rest.single(of)?;
+            (types.len()..length).for_each(|_| types.push(rest));
         }
         Ok(types)
     }
 
-    fn single(&self, of: &dyn Subject) -> Result<Type, Stuck> {
+    /// A short cut to the value of the commonest terms that give exactly one type.
+    #[inline]
+    pub(crate) fn only_type(&self, of: &impl Subject) -> Option<Type> {
+        match *self {
+            Self::TypeOf(field) => of.only_type(field),
+            Self::Integer(width, signedness) => {
+                Some(Type::integer(of.context(), width, signedness))
+            }
+            Self::Index => Some(Type::INDEX),
+            Self::Dialect(form, []) => Some(form().intern_type(of.context(), &[])),
+            _ => None,
+        }
+    }
+
+    fn single(&self, of: &impl Subject) -> Result<Type, Stuck> {
+        if let Some(ty) = self.only_type(of) {
+            return Ok(ty);
+        }
         match self.types(of, 1)?[..] {
             [ty] => Ok(ty),
             _ => Err(Stuck::Mismatch),
         }
     }
 
-    fn append(&self, of: &dyn Subject, out: &mut Types) -> Result<(), Stuck> {
+    fn append(&self, of: &impl Subject, out: &mut Types) -> Result<(), Stuck> {
         let ctx = of.context();
         let attribute = |index| of.attribute(index).ok_or(Stuck::Unknown);
         let mut map = |list: &Self, convert: &dyn Fn(Type) -> Option<Type>| {
@@ -229,7 +258,7 @@ impl Term {
     }
 
     /// The type that a term builds from its parts, or `None` if they make no valid type.
-    fn construct(&self, of: &dyn Subject) -> Result<Option<Type>, Stuck> {
+    fn construct(&self, of: &impl Subject) -> Result<Option<Type>, Stuck> {
         let ctx = of.context();
         Ok(match *self {
             Self::Integer(width, signedness) => Some(Type::integer(ctx, width, signedness)),
@@ -305,7 +334,7 @@ pub(crate) fn with_element(ctx: &Context, ty: Type, element: Type) -> Option<Typ
 }
 
 impl Count {
-    pub(crate) fn value(&self, of: &dyn Subject) -> Result<i64, Stuck> {
+    pub(crate) fn value(&self, of: &impl Subject) -> Result<i64, Stuck> {
         let count = match *self {
             Self::Fixed(value) => return Ok(value),
             Self::Attribute(index) => {
@@ -321,9 +350,15 @@ impl Count {
 }
 
 impl Equation {
-    pub(crate) fn holds(&self, of: &dyn Subject) -> bool {
+    pub(crate) fn holds(&self, of: &impl Subject) -> bool {
         match self {
             Self::AllSame(terms) => {
+                let mut only = terms.iter().map(|term| term.only_type(of));
+                if let Some(first @ Some(_)) = only.next()
+                    && only.all(|other| other == first)
+                {
+                    return true;
+                }
                 let mut types = Types::new();
                 terms.iter().all(|term| term.append(of, &mut types).is_ok())
                     && types.windows(2).all(|pair| pair[0] == pair[1])

@@ -56,8 +56,7 @@ impl Verifier<'_> {
         if with_results && self.ir.results(self.op).is_empty() {
             return self.fail("expected 1 or more results");
         }
-        let types = self.types(with_results);
-        if all_equal(types.iter()) || test(&types) {
+        if self.view.has_one_type() || test(&self.types(with_results)) {
             return Ok(());
         }
         let results = if with_results { " and results" } else { "" };
@@ -74,6 +73,9 @@ impl Verifier<'_> {
                     .iter()
                     .all(|&ty| have_compatible_shapes(ctx, &[types[0], ty]))
         })?;
+        if self.view.has_one_type() {
+            return Ok(());
+        }
         let encoding = |ty: Type| match *ty.kind(ctx) {
             TypeKind::Tensor { encoding, .. } => encoding,
             _ => None,
@@ -118,6 +120,11 @@ impl Verifier<'_> {
                 TypeKind::Vector { .. } | TypeKind::Tensor { .. } | TypeKind::UnrankedTensor { .. }
             )
         };
+        let has_both =
+            !self.ir.operands(self.op).is_empty() && !self.ir.results(self.op).is_empty();
+        if has_both && self.view.has_one_type() {
+            return Ok(());
+        }
         let types = self.types(true);
         let (results, operands) = types.split_at(self.ir.results(self.op).len());
         let containers: Types = types.iter().copied().filter(is_container).collect();

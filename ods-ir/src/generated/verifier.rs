@@ -22,13 +22,12 @@ pub struct Verifier<'v> {
 pub(crate) fn well_formed(ir: &Ir, op: OpId) -> bool {
     let verifier = Verifier::new(ir, op);
     let has_sizes = |side| {
-        let mut fields = verifier
-            .view
-            .layout
-            .fields(side)
-            .iter()
-            .zip(verifier.view.ranges(side));
-        fields.all(|(field, range)| verifier.size(side, field, &range).is_ok())
+        let mut fields = verifier.view.layout.fields(side).iter().enumerate();
+        fields.all(|(at, field)| {
+            verifier
+                .size(side, field, &verifier.view.range(side, at))
+                .is_ok()
+        })
     };
     verifier.counts().is_ok()
         && verifier.segment_sizes().is_ok()
@@ -194,16 +193,12 @@ impl<'v> Verifier<'v> {
         self.values(Side::Results)
     }
 
+    #[inline(always)]
     fn values(&self, side: Side) -> Verdict {
         let (ir, values, noun) = (self.ir, self.view.side(side), side.noun());
         let mut end = 0;
-        for (field, range) in self
-            .view
-            .layout
-            .fields(side)
-            .iter()
-            .zip(self.view.ranges(side))
-        {
+        for (at, field) in self.view.layout.fields(side).iter().enumerate() {
+            let range = self.view.range(side, at);
             self.size(side, field, &range)?;
             end = range.end;
             for index in range {
@@ -320,6 +315,13 @@ impl<'v> Verifier<'v> {
 
     pub fn inferred(&self) -> Verdict {
         let derivations = self.view.layout.infer_rules;
+        let is_met = |Derivation(field, term): &Derivation| {
+            let actual = self.view.only_type(*field);
+            actual.is_some() && actual == term.only_type(&self.view)
+        };
+        if derivations.iter().all(is_met) {
+            return Ok(());
+        }
         let (mut actual, mut inferred) = (Types::new(), Types::new());
         for index in 0..self.view.layout.results.len() {
             let (field, start) = (Field::Result(index), actual.len());

@@ -3,6 +3,7 @@
 //! Invariant: reading never panics, whatever the op holds. Inside an item of an `each`, the item's
 //! list fields show only the item's share.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -11,7 +12,7 @@ use super::constraints::{member, member_count};
 use super::layout::{Side, ranges, tail_range};
 use super::terms::{Stuck, Subject, Types};
 use super::{Arity, Count, Field, Layout};
-use crate::{Attribute, BlockId, Context, Ir, NamedAttribute, OpId, RegionId, Value};
+use crate::{Attribute, BlockId, Context, Ir, NamedAttribute, OpId, RegionId, Type, Value};
 
 /// How much of a list field one item of an `each` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,13 +29,19 @@ pub type Lists = &'static [(Field, Share)];
 #[derive(Clone, Copy)]
 enum Holder<'v> {
     Op(&'v Ir, OpId),
-    Parameters(&'v Context, &'v [Option<Attribute>]),
+    Parameters(&'v Context),
 }
 
 #[derive(Clone)]
 pub(crate) struct View<'v> {
     holder: Holder<'v>,
     pub(crate) layout: &'static Layout,
+    operands: &'v [Value],
+    results: &'v [Value],
+    /// The properties or parameters.
+    slots: &'v [Option<Attribute>],
+    /// The default of each slot, where the context has it ready.
+    defaults: &'v [Option<Attribute>],
     /// The current item's share of each of its lists.
     item: Vec<(Field, Range<usize>)>,
     /// How many items there are of its kind.
@@ -46,12 +53,14 @@ pub(crate) type Entries = SmallVec<[NamedAttribute; 8]>;
 impl<'v> View<'v> {
     #[inline]
     pub(crate) fn of_op(ir: &'v Ir, op: OpId) -> Self {
-        let layout = ir
-            .definition(op)
-            .map_or(&Layout::EMPTY, |found| found.layout);
+        let info = ir.op_info(ir.op_name(op));
         Self {
             holder: Holder::Op(ir, op),
-            layout,
+            layout: info.definition.map_or(&Layout::EMPTY, |found| found.layout),
+            operands: ir.operands(op),
+            results: ir.results(op),
+            slots: ir.property_slots(op),
+            defaults: &info.property_defaults,
             item: Vec::new(),
             items: 0,
         }
@@ -63,7 +72,11 @@ impl<'v> View<'v> {
         parameters: &'v [Option<Attribute>],
     ) -> Self {
         Self {
-            holder: Holder::Parameters(ctx, parameters),
+            holder: Holder::Parameters(ctx),
+            operands: &[],
+            results: &[],
+            slots: parameters,
+            defaults: &[],
             layout,
             item: Vec::new(),
             items: 0,
@@ -74,7 +87,7 @@ impl<'v> View<'v> {
     pub(crate) fn ctx(&self) -> &'v Context {
         match self.holder {
             Holder::Op(ir, _) => ir,
-            Holder::Parameters(ctx, _) => ctx,
+            Holder::Parameters(ctx) => ctx,
         }
     }
 
@@ -101,10 +114,9 @@ impl<'v> View<'v> {
 
     #[inline]
     pub(crate) fn side(&self, side: Side) -> &'v [Value] {
-        let (ir, op) = self.op();
         match side {
-            Side::Operands => ir.operands(op),
-            Side::Results => ir.results(op),
+            Side::Operands => self.operands,
+            Side::Results => self.results,
         }
     }
 
@@ -126,15 +138,38 @@ impl<'v> View<'v> {
         ranges(self.layout.fields(side), sizes, self.side(side).len())
     }
 
+    /// The range of one field of a side.
+    #[inline]
+    pub(crate) fn range(&self, side: Side, index: usize) -> Range<usize> {
+        let position = self.layout.fields(side)[index].position;
+        let fixed = position.range(self.side(side).len());
+        fixed.unwrap_or_else(|| self.varying_range(side, index))
+    }
+
+    #[inline(never)]
+    fn varying_range(&self, side: Side, index: usize) -> Range<usize> {
+        self.ranges(side).nth(index).unwrap_or_default()
+    }
+
     #[inline]
     fn all_values(&self, field: Field) -> &'v [Value] {
-        match field.values() {
-            Some((side, Some(index))) => {
-                &self.side(side)[self.ranges(side).nth(index).unwrap_or_default()]
-            }
-            Some((side, None)) => self.side(side),
-            None => &[],
+        match field {
+            Field::Operand(index) => &self.operands[self.range(Side::Operands, index)],
+            Field::Result(index) => &self.results[self.range(Side::Results, index)],
+            Field::Operands => self.operands,
+            Field::Results => self.results,
+            _ => &[],
         }
+    }
+
+    /// Whether no two operands or results differ in type.
+    pub(crate) fn has_one_type(&self) -> bool {
+        let ir = self.op().0;
+        let Some(&first) = self.results.first().or(self.operands.first()) else {
+            return true;
+        };
+        let is_same = |&value: &Value| ir.type_of(value) == ir.type_of(first);
+        self.operands.iter().all(is_same) && self.results.iter().skip(1).all(is_same)
     }
 
     #[inline]
@@ -143,6 +178,7 @@ impl<'v> View<'v> {
     }
 
     /// The groups of a variadic of variadics, unless an item has narrowed it to one.
+    #[inline]
     pub(crate) fn groups(
         &self,
         field: Field,
@@ -186,19 +222,16 @@ impl<'v> View<'v> {
     pub(crate) fn stored(&self, index: usize) -> Option<Attribute> {
         let field = &self.layout.attributes[index];
         match (self.holder, field.slot) {
-            (Holder::Op(ir, op), Some(slot)) => *ir.property_slots(op).get(slot)?,
+            (_, Some(slot)) => *self.slots.get(slot)?,
             (Holder::Op(ir, op), None) => ir.discardable_attributes(op).get(ir, field.name),
-            (Holder::Parameters(_, parameters), _) => *parameters.get(index)?,
+            (Holder::Parameters(_), None) => None,
         }
     }
 
     fn default(&self, index: usize) -> Option<Attribute> {
         let field = &self.layout.attributes[index];
         let literal = field.default.as_ref()?;
-        let ready = match (self.holder, field.slot) {
-            (Holder::Op(ir, op), Some(slot)) => ir.op_info(ir.op_name(op)).property_defaults[slot],
-            _ => None,
-        };
+        let ready = field.slot.and_then(|slot| *self.defaults.get(slot)?);
         ready.or_else(|| Some(literal.build(self.ctx())))
     }
 
@@ -244,27 +277,26 @@ impl<'v> View<'v> {
     }
 
     /// What `attr-dict` prints.
-    pub(crate) fn dictionary(&self) -> Entries {
+    pub(crate) fn dictionary(&self) -> Cow<'v, [NamedAttribute]> {
         let (ir, op) = self.op();
-        let discardable = ir
-            .discardable_attributes(op)
-            .as_dictionary(ir)
-            .unwrap_or_default();
-        let mut entries = Entries::from_slice(discardable);
-        if self.layout.attributes.is_empty() {
-            return entries;
+        let discardable = ir.discardable_attributes(op).as_dictionary(ir);
+        let mut entries = Cow::Borrowed(discardable.unwrap_or_default());
+        let mut has_properties = false;
+        for (index, field) in self.layout.attributes.iter().enumerate() {
+            match field.slot {
+                None if field.elided => {
+                    let entries = entries.to_mut();
+                    entries.retain(|entry| entry.name.as_str(ir) != field.name);
+                }
+                Some(_) if !field.elided => has_properties |= self.stored(index).is_some(),
+                _ => {}
+            }
         }
-        for field in self
-            .layout
-            .attributes
-            .iter()
-            .filter(|f| f.elided && f.slot.is_none())
-        {
-            entries.retain(|entry| entry.name.as_str(ir) != field.name);
-        }
-        if !self.layout.property_dictionary {
-            entries.extend(self.unwritten_properties());
-            entries.sort_by_key(|entry| entry.name.as_bytes(ir));
+        if has_properties && !self.layout.property_dictionary {
+            entries.to_mut().extend(self.unwritten_properties());
+            entries
+                .to_mut()
+                .sort_by_key(|entry| entry.name.as_bytes(ir));
         }
         entries
     }
@@ -351,6 +383,14 @@ impl Subject for View<'_> {
         let ir = self.op().0;
         out.extend(self.values(field).iter().map(|&value| ir.type_of(value)));
         Ok(())
+    }
+
+    #[inline]
+    fn only_type(&self, field: Field) -> Option<Type> {
+        match *self.values(field) {
+            [value] => Some(self.op().0.type_of(value)),
+            _ => None,
+        }
     }
 
     fn attribute(&self, index: usize) -> Option<Attribute> {

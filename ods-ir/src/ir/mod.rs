@@ -250,6 +250,17 @@ impl Ir {
         self.source = Some(source);
     }
 
+    /// How many ops were ever created.
+    pub(crate) fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// Whether printing without debug info may need aliases, distinct ids or resources.
+    pub(crate) fn may_print_aliases(&self) -> bool {
+        let mut properties = self.properties.iter().flatten();
+        self.may_need_aliases() || properties.any(|value| value.extent(self).contextual)
+    }
+
     /// A bound on [`BlockId::index`], for side tables.
     pub(crate) fn block_count(&self) -> usize {
         self.blocks.len()

@@ -39,6 +39,7 @@ pub(super) struct Flags {
     pub(super) split: bool,
     pub(super) verify_diagnostics: bool,
     pub(super) show_dialects: bool,
+    pub(super) threads: bool,
     pub(super) print: PrintOptions,
     pub(super) passes: PassManager,
     pub(super) verify_each: bool,
@@ -58,6 +59,7 @@ impl Flags {
             split: is_on(SPLIT),
             verify_diagnostics: is_on(VERIFY_DIAGNOSTICS),
             show_dialects: is_on(SHOW_DIALECTS),
+            threads: !is_on(NO_THREADS),
             print: PrintOptions::new()
                 .generic(is_on(GENERIC))
                 .debug_info(is_on(DEBUG_INFO))
@@ -159,7 +161,7 @@ fn command(tool: &Tool) -> Command {
                 "Compare diagnostics with `expected-error` comments",
             ),
             switch(SHOW_DIALECTS, "List the registered dialects"),
-            switch(NO_THREADS, "Do one thing at a time"),
+            switch(NO_THREADS, "Verify and print on one thread"),
         ])
         .next_help_heading("Printing")
         .args([

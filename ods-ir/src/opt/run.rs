@@ -52,6 +52,7 @@ impl Run<'_> {
         };
         let mut context = self.tool.context();
         context.allow_unregistered_dialects(flags.allow_unregistered);
+        context.allow_threads(flags.threads);
         let context = Arc::new(context);
         if flags.show_dialects {
             let names: Vec<_> = context.dialects().collect();

@@ -22,6 +22,10 @@ pub struct Instruments<'a> {
 struct Timings(BTreeMap<Vec<usize>, (String, Duration)>);
 
 impl<'a> Instruments<'a> {
+    pub(super) fn prints(&self) -> bool {
+        self.dump.is_some()
+    }
+
     /// Verifies after each pass, and does nothing else.
     pub fn new() -> Self {
         Self {

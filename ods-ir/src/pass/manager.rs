@@ -108,6 +108,7 @@ impl PassManager {
             instruments,
             report: Diagnostics::new(),
             path: Vec::new(),
+            unverified: None,
         };
         let result = run.pipeline(self, op);
         let report = run.ir.locate(run.report);
@@ -134,13 +135,19 @@ struct Run<'r, 'i> {
     report: Diagnostics,
     /// The index of the current entry in each enclosing pipeline.
     path: Vec<usize>,
+    /// While nothing else will run on the current op, the ops that wait to be verified together, and
+    /// those whose own checks then follow.
+    unverified: Option<(Vec<OpId>, Vec<OpId>)>,
 }
 
 impl Run<'_, '_> {
     fn pipeline(&mut self, manager: &mut PassManager, op: OpId) -> Result<(), Failed> {
+        let count = manager.entries.len();
         for (index, entry) in manager.entries.iter_mut().enumerate() {
             self.path.push(index);
+            let waiting = self.unverified.take_if(|_| index + 1 < count);
             let result = self.entry(entry, op);
+            self.unverified = self.unverified.take().or(waiting);
             self.path.pop();
             result?;
         }
@@ -180,20 +187,34 @@ impl Run<'_, '_> {
         let ir = &*self.ir;
         let is_selected =
             |&op: &OpId| anchor.map_or_else(|| is_isolated(ir, op), |name| ir.name(op) == name);
+        let children: Vec<_> = ir.children(op).filter(is_selected).collect();
+        let starts_batch = self.unverified.is_none() && !self.instruments.prints();
+        if starts_batch {
+            self.unverified = Some(Default::default());
+        }
         let mut result = Ok(());
-        for child in ir.children(op).filter(is_selected).collect::<Vec<_>>() {
+        for child in children {
             if self.ir.is_erased(child) {
                 continue;
             }
             if !is_isolated(self.ir, child) {
                 let message =
                     "cannot have passes of its own, because it is not isolated from above";
-                return self.check(Err(self.ir.op_error(child, message).into()));
+                result = self.check(Err(self.ir.op_error(child, message).into()));
+                break;
             }
             result = result.and(run(self, child));
         }
         if result.is_ok() && self.instruments.verify_each {
-            result = self.check(self.ir.verify_shallow(op));
+            match &mut self.unverified {
+                Some((_, holders)) => holders.push(op),
+                None => result = self.check(self.ir.verify_shallow(op)),
+            }
+        }
+        if let Some((ops, holders)) = self.unverified.take_if(|_| starts_batch) {
+            let ir = &*self.ir;
+            let shallow = |()| holders.iter().try_for_each(|&op| ir.verify_shallow(op));
+            result = result.and(self.check(ir.verify_each(&ops).and_then(shallow)));
         }
         let label = || format!("'{}' pipeline", anchor.unwrap_or("any"));
         self.instruments.record(&self.path, label, start.elapsed());
@@ -220,7 +241,10 @@ impl Run<'_, '_> {
         } else if self.ir.is_erased(op) {
             report.push(error("erased the op that it ran on"));
         } else if self.instruments.verify_each && !report.has_errors() {
-            report.extend(self.ir.verify(op).err().unwrap_or_default());
+            match &mut self.unverified {
+                Some((ops, _)) => ops.push(op),
+                None => report.extend(self.ir.verify(op).err().unwrap_or_default()),
+            }
         }
         let has_failed = report.has_errors();
         self.report.extend(report);

@@ -112,14 +112,17 @@ fn print(
         root = parent;
     }
     let names = NameTable::new(ir, root, options.generic);
-    let mut printer = OpPrinter::new(Printer::new(ir, output), ir, names, options);
+    let needs_aliases = options.debug_info || ir.may_print_aliases();
+    let mut printer = OpPrinter::new(Printer::new(ir, output), ir, &names, options);
+    // Aliases, distinct ids and resources are numbered in the order in which they print.
+    printer.may_spawn = !needs_aliases;
     if is_invalid && options.explain_generic {
         printer.explain("the op verifies");
     }
     if options.local_scope || ir.parent_op(op).is_some() {
         printer.print_op(op);
     } else {
-        if options.debug_info || ir.may_need_aliases() {
+        if needs_aliases {
             printer.start_collecting();
             printer.print_op(op);
             printer.finish_collecting();

@@ -90,6 +90,16 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Writes much text out at once, without gathering it first.
+    fn write_large(&mut self, text: &[u8]) {
+        self.flush();
+        match &mut self.output {
+            Some(output) if self.error.is_none() => self.error = output.write_all(text).err(),
+            Some(_) => {}
+            None => self.write_bytes(text),
+        }
+    }
+
     /// Runs `print`, and says whether it wrote any text.
     pub(crate) fn writes_anything(&mut self, print: impl FnOnce(&mut Self)) -> bool {
         self.held(print) < self.buffer.len()
@@ -147,6 +157,12 @@ impl<'a> Printer<'a> {
     /// Writes an unsigned number in decimal.
     #[inline]
     pub fn write_unsigned(&mut self, mut value: u64) {
+        let digit = |value: u64| b'0' + (value % 10) as u8;
+        match value {
+            0..10 => return self.buffer.push(digit(value)),
+            10..100 => return self.write_bytes(&[digit(value / 10), digit(value)]),
+            _ => {}
+        }
         // A copy of fixed size and a truncation beat a copy whose size is only known at run time.
         let (start, length) = (
             self.buffer.len(),

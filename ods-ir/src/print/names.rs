@@ -103,6 +103,7 @@ impl NameTable {
         }
     }
 
+    #[inline]
     fn write_name(&self, printer: &mut Printer<'_>, name: Name) {
         match name.stem {
             UNNAMED => return printer.write("<<UNKNOWN SSA VALUE>>"),

@@ -7,13 +7,13 @@ use std::ops::{Deref, DerefMut};
 
 use super::names::NameTable;
 use super::{PrintOptions, Printer};
-use crate::{BlockId, Ir, NamedAttribute, OpId, Value};
+use crate::{BlockId, Ir, NamedAttribute, OpId, Traits, Value, threads};
 
 /// A [`Printer`] that also prints ops, values and blocks.
 pub(crate) struct OpPrinter<'a> {
     printer: Printer<'a>,
     ir: &'a Ir,
-    pub(super) names: NameTable,
+    pub(super) names: &'a NameTable,
     pub(super) options: &'a PrintOptions,
     /// In spaces.
     indentation: usize,
@@ -21,6 +21,7 @@ pub(crate) struct OpPrinter<'a> {
     pub(super) default_dialect: &'static str,
     /// The default dialect in the regions of the op being printed.
     pub(super) inner_dialect: &'static str,
+    pub(super) may_spawn: bool,
 }
 
 impl<'a> Deref for OpPrinter<'a> {
@@ -47,7 +48,7 @@ impl<'a> OpPrinter<'a> {
     pub(super) fn new(
         printer: Printer<'a>,
         ir: &'a Ir,
-        names: NameTable,
+        names: &'a NameTable,
         options: &'a PrintOptions,
     ) -> Self {
         let (default_dialect, inner_dialect) = ("builtin", "");
@@ -59,6 +60,41 @@ impl<'a> OpPrinter<'a> {
             indentation: 0,
             default_dialect,
             inner_dialect,
+            may_spawn: false,
+        }
+    }
+
+    /// Prints each op on a line of its own, on several threads if they hold much.
+    pub(super) fn print_lines(&mut self, ops: impl Iterator<Item = OpId> + Clone) {
+        let ir = self.ir;
+        let is_large = |&op: &OpId| ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE);
+        let count = match self.may_spawn {
+            true => threads::count(ir, ops.clone().filter(is_large).count()),
+            false => 1,
+        };
+        if count == 1 {
+            return self.print_batch(ops);
+        }
+        let (names, options) = (self.names, self.options);
+        let (indentation, default_dialect) = (self.indentation, self.default_dialect);
+        let print = |batch: &[OpId]| {
+            let mut worker = OpPrinter {
+                indentation,
+                default_dialect,
+                ..OpPrinter::new(Printer::in_memory(ir), ir, names, options)
+            };
+            worker.print_batch(batch.iter().copied());
+            worker.printer.buffer
+        };
+        threads::in_batches(&ops.collect::<Vec<_>>(), count, print, |text| {
+            self.write_large(&text);
+        });
+    }
+
+    fn print_batch(&mut self, ops: impl Iterator<Item = OpId>) {
+        for op in ops {
+            self.newline();
+            self.print_op(op);
         }
     }
 

@@ -65,10 +65,7 @@ impl OpPrinter<'_> {
             .last_op(block)
             .filter(|&last| !terminator && ir.traits(last).contains(Traits::TERMINATOR));
         self.indent(1);
-        for op in ir.ops(block).filter(|&op| Some(op) != omitted) {
-            self.newline();
-            self.print_op(op);
-        }
+        self.print_lines(ir.ops(block).filter(|&op| Some(op) != omitted));
         self.indent(-1);
     }
 

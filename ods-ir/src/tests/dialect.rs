@@ -6,7 +6,9 @@ use crate::{Attribute, Diagnostic, Folded, Ir, SymbolTables, Type};
 
 /// `k` has no constants of its own, so its folds go through this dialect.
 #[derive(crate::Dialect)]
-#[ods(inline = "dialect c; op Const: Pure, ConstantLike { attr value: AnyAttr; result number: I32; }")]
+#[ods(
+    inline = "dialect c; op Const: Pure, ConstantLike { attr value: AnyAttr; result number: I32; }"
+)]
 pub(super) struct C;
 
 #[derive(crate::Dialect)]

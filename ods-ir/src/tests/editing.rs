@@ -321,7 +321,10 @@ fn a_cast_needs_the_right_name_and_shape() {
     ));
     let good = find(&ir, root, "k.add");
     assert!(ir.is::<AddOp>(ir.next_op(good).unwrap()));
-    assert_eq!(ir.find_all::<AddOp>(root, Order::Pre), [ir.cast(good).unwrap()]);
+    assert_eq!(
+        ir.find_all::<AddOp>(root, Order::Pre),
+        [ir.cast(good).unwrap()]
+    );
 }
 
 #[test]

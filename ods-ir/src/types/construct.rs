@@ -370,6 +370,7 @@ impl TypeRecord {
         if kind.alias_prefix().is_some() {
             extent = ctx.contextual(extent);
         }
+        ctx.note_extent(extent);
         Self {
             kind,
             extent,

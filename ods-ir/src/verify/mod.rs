@@ -7,7 +7,7 @@
 mod operands;
 pub mod traits;
 
-use crate::{BlockId, Diagnostic, Diagnostics, Ir, OpId, PrintOptions, Traits};
+use crate::{BlockId, Diagnostic, Diagnostics, Ir, OpId, PrintOptions, Traits, threads};
 
 impl Ir {
     /// Checks `op` and everything in it.
@@ -17,13 +17,13 @@ impl Ir {
     /// The first fault found. Ops that are isolated from above, such as functions, are
     /// checked independently, so there may be one for each.
     pub fn verify(&self, op: OpId) -> Result<(), Diagnostics> {
-        let mut verifier = Verifier {
-            ir: self,
-            steps: vec![Step::Scope(op)],
-            isolated: Vec::new(),
-            errors: Diagnostics::new(),
-            failures: 0,
-        };
+        self.verify_each(&[op])
+    }
+
+    /// Checks several ops, each even if another has failed.
+    pub(crate) fn verify_each(&self, ops: &[OpId]) -> Result<(), Diagnostics> {
+        let mut verifier = Verifier::new(self, true);
+        verifier.schedule(ops);
         verifier.run();
         match verifier.failures {
             0 => Ok(()),
@@ -69,9 +69,42 @@ struct Verifier<'a> {
     isolated: Vec<OpId>,
     errors: Diagnostics,
     failures: usize,
+    may_spawn: bool,
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
+    fn new(ir: &'a Ir, may_spawn: bool) -> Self {
+        Self {
+            ir,
+            steps: Vec::new(),
+            isolated: Vec::new(),
+            errors: Diagnostics::new(),
+            failures: 0,
+            may_spawn,
+        }
+    }
+
+    /// Makes independent ops the next to be checked, or checks them now on other threads.
+    fn schedule(&mut self, ops: &[OpId]) {
+        let ir = self.ir;
+        let count = threads::count(ir, ops.len());
+        if count == 1 || !self.may_spawn {
+            return self
+                .steps
+                .extend(ops.iter().rev().copied().map(Step::Scope));
+        }
+        let check = |batch: &[OpId]| {
+            let mut worker = Verifier::new(ir, false);
+            worker.schedule(batch);
+            worker.run();
+            worker
+        };
+        threads::in_batches(ops, count, check, |worker| {
+            self.errors.extend(worker.errors);
+            self.failures += worker.failures;
+        });
+    }
+
     fn run(&mut self) {
         while let Some(step) = self.steps.pop() {
             let Err(errors) = self.take(step) else {
@@ -124,8 +157,10 @@ impl Verifier<'_> {
             Step::Isolated { op, isolated } => {
                 let failures = self.failures;
                 self.steps.push(Step::Exit { op, failures });
-                self.steps
-                    .extend(self.isolated.drain(isolated..).rev().map(Step::Scope));
+                if isolated < self.isolated.len() {
+                    let ops = self.isolated.split_off(isolated);
+                    self.schedule(&ops);
+                }
                 Ok(())
             }
             Step::Exit { op, failures } if failures == self.failures => exit_op(ir, op),

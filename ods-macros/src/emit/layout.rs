@@ -24,9 +24,14 @@ impl Emitter<'_> {
                 fields.push(quote!(#name: &[#(#members),*]));
             }
         };
-        let values = |fields: &[ValueField]| fields.iter().map(|f| self.value_field(f)).collect();
-        list(quote!(operands), values(&op.operands));
-        list(quote!(results), values(&op.results));
+        let values = |fields: &[ValueField], sizes| {
+            let fields_at = fields.iter().enumerate();
+            fields_at
+                .map(|(at, field)| self.value_field(field, &position(fields, sizes, at)))
+                .collect()
+        };
+        list(quote!(operands), values(&op.operands, op.operand_sizes));
+        list(quote!(results), values(&op.results, op.result_sizes));
 
         let properties = properties(op);
         let attributes = op.attributes.iter().enumerate().map(|(at, attribute)| {
@@ -134,7 +139,7 @@ impl Emitter<'_> {
         quote!(rt::Layout { attributes: #parameters, conditions: #conditions, ..rt::Layout::EMPTY })
     }
 
-    fn value_field(&self, field: &ValueField) -> TokenStream {
+    fn value_field(&self, field: &ValueField, position: &TokenStream) -> TokenStream {
         let (name, description) = (&field.name.text, &field.constraint.description);
         let test = self.type_test(&field.constraint.test);
         let arity = match field.arity {
@@ -144,6 +149,7 @@ impl Emitter<'_> {
             Arity::Groups(sizes) => quote!(Groups(#sizes)),
         };
         quote!(rt::ValueField {
+            position: rt::Position::#position,
             name: #name,
             arity: rt::Arity::#arity,
             test: #test,
@@ -161,6 +167,7 @@ impl Emitter<'_> {
         let test = self.attribute_test(&field.constraint.test);
         let default = option(field.default.as_ref().map(|literal| self.literal(literal)));
         let (slot, optional) = (option(slot), field.optional);
+        let sizes = field.place == Place::Sizes;
         let list = matches!(field.constraint.repr, Repr::List(_));
         quote!(rt::AttributeField {
             name: #name,
@@ -169,9 +176,26 @@ impl Emitter<'_> {
             slot: #slot,
             optional: #optional,
             default: #default,
+            sizes: #sizes,
             list: #list,
             elided: #elided,
         })
+    }
+}
+
+fn position(fields: &[ValueField], sizes: Sizes, at: usize) -> TokenStream {
+    let are_single = |fields: &[ValueField]| fields.iter().all(|f| f.arity == Arity::Single);
+    let after = fields.len() - at - 1;
+    match (
+        are_single(&fields[..at]),
+        fields[at].arity,
+        are_single(&fields[at + 1..]),
+    ) {
+        _ if sizes != Sizes::Shared => quote!(Varies),
+        (true, Arity::Single, _) => quote!(FromStart(#at)),
+        (_, Arity::Single, true) => quote!(FromEnd(#after)),
+        (true, _, true) => quote!(Between(#at, #after)),
+        _ => quote!(Varies),
     }
 }
 
