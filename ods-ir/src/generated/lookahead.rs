@@ -84,6 +84,16 @@ impl FormParser<'_, '_> {
                         text.rewind(start);
                         found
                     }
+                    (Start::Kind(TokenKind::PercentIdentifier), _) => {
+                        let (start, end) = (text.checkpoint(), text.token().end);
+                        text.advance();
+                        if text.at(TokenKind::HashIdentifier) && text.offset() == end {
+                            text.advance();
+                        }
+                        let found = second.matches(text, text.token());
+                        text.rewind(start);
+                        found
+                    }
                     _ => second.matches(text, text.peek()),
                 }
         };
