@@ -18,7 +18,6 @@ mod parametric;
 mod parser;
 mod printer;
 mod repr;
-mod spacing;
 mod stubs;
 mod tables;
 mod verifier;

@@ -1,13 +1,12 @@
 //! Emits the function that writes a custom form: one call into the runtime for each directive.
 
-use ods_spec::model::{Branch, Clause, Element, Format, Guard, Item, Spelling};
+use ods_spec::model::{Branch, Clause, Element, Format, Guard, Item, Spacing, Spelling};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::conditions::Conditions;
 use super::directives::{custom, lists, signature, values};
 use super::parser::is_bracketed;
-use super::spacing::Spacing;
 use super::tables::field;
 use super::{Emitter, local, option, slice};
 

@@ -7,12 +7,14 @@ mod constraint;
 mod format;
 mod item;
 mod op;
+mod spacing;
 mod term;
 
 pub use constraint::*;
 pub use format::*;
 pub use item::*;
 pub use op::*;
+pub use spacing::*;
 pub use term::*;
 
 /// A dialect that passed every check.

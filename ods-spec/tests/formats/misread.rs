@@ -48,6 +48,13 @@ format $size $name attr-dict; }",
         "type Range { param lo: I32Attr; param hi: Optional<I32Attr>; param step: Optional<I32Attr>; }",
     words_run_together => "op Glue { operand x: I32;
 format $x `` `px` attr-dict; }",
+    words_touch_across_a_group => "op Glue { attr wide: UnitAttr;
+format `of` (`wide` $wide^ ` `)? `px` attr-dict; }",
+    arrow_out_of_two_marks => "op Glue { format `<` `-` `>` attr-dict; }",
+    stripped_body_takes_the_next_op => "attribute Size { param n: I32Attr; param unit: Optional<StrAttr>; format $n ($unit^)?; }
+op Alloc { attr size: Size;
+format attr-dict $size; }",
+    dimensions_take_a_word => "type Grid { param sizes: List<I64Attr>; format `<` dimensions($sizes) `xy` `>`; }",
     word_touches_the_name => "op Glue { format `` `px` attr-dict; }",
     optional_tail_is_a_location => "op At { attr line: Optional<I32Attr>;
 format attr-dict (`loc` `(` $line^ `)`)?; }",

@@ -68,21 +68,6 @@ pub(super) fn can_strip(subject: &Subject<'_>, item: &ItemRef, sigil: &Token) ->
     })
 }
 
-/// Whether the body prints a space first, as it does before a parameter or a word.
-pub(super) fn starts_with_space(subject: &Subject<'_>, item: &ItemRef) -> bool {
-    let format = subject
-        .scope
-        .definition(item)
-        .and_then(|found| found.format.as_ref());
-    format
-        .and_then(|format| format.elements.first())
-        .is_some_and(|first| match &first.kind {
-            ElementKind::Variable(_) => true,
-            ElementKind::Literal(text) => super::tokens::is_word(text),
-            _ => false,
-        })
-}
-
 pub(super) fn has_inner(subject: &Subject<'_>, item: &ItemRef) -> bool {
     subject.scope.definition(item).is_none_or(|definition| {
         definition.self_type.is_none() && definition.format.as_ref().is_some_and(is_bracketed)

@@ -9,6 +9,9 @@ use crate::check::scope::Owner;
 use crate::model::{Element, Token};
 use crate::sink::Sink;
 
+const GLUED: &str = "put ` ` before the second; a `` or an opening bracket holds back the next space, \
+    even from a group that is left out";
+
 /// The phrases that give the next two tokens on some path. One phrase may give both.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Way<'g> {
@@ -29,7 +32,7 @@ pub(super) enum Conflict<'g> {
     Custom(NodeId),
     /// This node, where the op may end, looks like that.
     NextOp(NodeId, &'static str),
-    /// The node may be empty at the end of the op, and has no guard.
+    /// The node has no guard, and would read on past the end of the op.
     Unbounded,
 }
 
@@ -85,7 +88,7 @@ pub(super) fn report(
         Conflict::Unbounded => {
             sink.error(
                 span(decision.node),
-                format!("{here} may be empty, and would then take the next op's results"),
+                format!("the op may end after {here}, which would take the start of the next op"),
             )
             .help("put it between brackets");
         }
@@ -172,8 +175,16 @@ fn taken(
             "put ` ` before the `<`",
         ),
         Appetite::Letters => (
-            format!("{here} and {next} would run together into one word"),
-            "remove the `` between them",
+            format!("{here} and {next} would run together into one token"),
+            GLUED,
+        ),
+        Appetite::Name => (
+            format!("the name and {next} would run together into one token"),
+            GLUED,
+        ),
+        Appetite::Size => (
+            format!("{here} would take {next} for the `x` before another size"),
+            "put brackets around the sizes",
         ),
         Appetite::Dictionary => (
             format!("an empty `attr-dict` would take the `{{` of {next} for its own"),
@@ -192,8 +203,13 @@ fn taken(
             "put a keyword between them, or brackets around the first",
         ),
     };
-    let report = sink.error(nodes[decision.node].span, message);
-    if nodes[hit.node].span != nodes[decision.node].span {
+    let culprit = if appetite == Appetite::Name {
+        hit.node
+    } else {
+        decision.node
+    };
+    let report = sink.error(nodes[culprit].span, message);
+    if nodes[hit.node].span != nodes[culprit].span {
         report.label(nodes[hit.node].span, "this can come right after it");
     }
     let mut before = prefix(graph, decision.at);
@@ -211,7 +227,7 @@ fn taken(
                 .map(|start| sample(graph, *node, start)),
         );
     }
-    if appetite != Appetite::Letters {
+    if !matches!(appetite, Appetite::Letters | Appetite::Name) {
         let way = Way {
             second: None,
             ..way
@@ -237,7 +253,7 @@ fn describe(graph: &Graph<'_>, id: NodeId) -> String {
         (Element::Literal(text), _) => text,
         (Element::AttributeDictionary { keyword: false }, _) => "attr-dict",
         (Element::AttributeDictionary { .. }, _) => "attr-dict-with-keyword",
-        (Element::NoSpace, _) => return "the name".to_owned(),
+
         (Element::PropertyDictionary, _) => "prop-dict",
         (Element::FunctionalType(..), _) => "functional-type",
         (Element::Argument { .. }, _) => "arg",
@@ -291,7 +307,7 @@ fn typical(graph: &Graph<'_>, state: StateId) -> Option<(StateId, Option<String>
     match &graph.states[state] {
         State::End => None,
         State::Fork(ways) => Some((ways[0], None)),
-        State::Gap(_, next) => Some((*next, None)),
+        State::Gap(next) => Some((*next, None)),
         State::Trusted(_, next) => Some((*next, Some("...".to_owned()))),
         State::Phrase {
             node, starts, next, ..

@@ -7,7 +7,7 @@ use super::draft::{Draft, NodeId, ROOT, RunId, distinct};
 use super::spelling;
 use super::subject::Subject;
 use super::tokens::{Appetite, Phrase, Start, mark};
-use crate::model::{Arity, Element, Field, Length, Spelling, Token, Values};
+use crate::model::{Arity, Element, Field, Length, Token, Values};
 
 pub(super) type StateId = usize;
 
@@ -16,8 +16,8 @@ pub(super) const END: StateId = 0;
 pub(super) enum State {
     End,
     Fork(Vec<StateId>),
-    /// A space, or with `false` the lack of one.
-    Gap(bool, StateId),
+    /// White space.
+    Gap(StateId),
     Phrase {
         node: NodeId,
         starts: Vec<Start>,
@@ -72,8 +72,8 @@ pub(super) struct Hit<'g> {
     pub node: NodeId,
     pub start: &'g Start,
     pub leading: bool,
-    /// Whether the format asks for a space before it, or for none.
-    pub spaced: Option<bool>,
+    /// Whether white space comes before it.
+    pub spaced: bool,
     pub next: StateId,
 }
 
@@ -89,6 +89,8 @@ pub(super) struct Graph<'a> {
     pub subject: &'a Subject<'a>,
     pub draft: &'a Draft,
     pub elided: &'a [usize],
+    /// By node, whether white space comes first.
+    gaps: Vec<bool>,
     pub states: Vec<State>,
     /// In the order of the text.
     pub decisions: Vec<Decision>,
@@ -102,27 +104,41 @@ impl<'a> Graph<'a> {
             subject,
             draft,
             elided,
+            gaps: super::gaps::find(draft),
             states,
             decisions,
             start: END,
         };
         graph.start = graph.run(ROOT, END);
+        if let Some(&first) = draft.runs[ROOT].nodes.first()
+            && !subject.is_nested()
+        {
+            let start = graph.start;
+            for token in [Token::Word, Token::Integer, Token::Float] {
+                graph.ask(
+                    first,
+                    Question::Appetite(Appetite::Name, token, None),
+                    start,
+                    start,
+                );
+            }
+        }
         graph.decisions.reverse();
         graph
     }
 
     pub fn firsts(&self, from: &[StateId]) -> Firsts<'_> {
         let mut firsts = Firsts::default();
-        let mut seen = vec![[false; 3]; self.states.len()];
-        let mut stack: Vec<_> = from.iter().rev().map(|&state| (state, None)).collect();
+        let mut seen = vec![[false; 2]; self.states.len()];
+        let mut stack: Vec<_> = from.iter().rev().map(|&state| (state, false)).collect();
         while let Some((state, spaced)) = stack.pop() {
-            if std::mem::replace(&mut seen[state][spaced.map_or(2, usize::from)], true) {
+            if std::mem::replace(&mut seen[state][usize::from(spaced)], true) {
                 continue;
             }
             match self.states[state] {
                 State::End => firsts.ends = true,
                 State::Fork(ref ways) => stack.extend(ways.iter().rev().map(|&way| (way, spaced))),
-                State::Gap(space, next) => stack.push((next, Some(space || spaced == Some(true)))),
+                State::Gap(next) => stack.push((next, true)),
                 State::Phrase {
                     node,
                     ref starts,
@@ -228,36 +244,11 @@ impl<'a> Graph<'a> {
     }
 
     fn run(&mut self, run: RunId, mut next: StateId) -> StateId {
-        let nodes = &self.draft.runs[run].nodes;
-        for (position, &node) in nodes.iter().enumerate().rev() {
-            let touches = nodes
-                .get(position + 1)
-                .map(|&after| &self.draft.nodes[after].element);
-            let blank = matches!(self.draft.nodes[node].element, Element::NoSpace);
-            let after_name = blank && run == ROOT && position == 0;
-            let exit = if after_name {
-                self.add(State::Gap(false, next))
-            } else {
-                next
-            };
-            let before_blank = matches!(touches, Some(Element::NoSpace)) && self.ends_in_word(node);
-            let neighbour = nodes.get(position + if after_name { 1 } else { 2 });
-            let is_spaced = neighbour.is_some_and(|&after| {
-                matches!(&self.draft.nodes[after].element,
-                    Element::Attribute(_, Spelling::Stripped(item))
-                        if super::body::starts_with_space(self.subject, item))
-            });
-            if (after_name || before_blank) && !is_spaced {
-                for token in [Token::Word, Token::Integer, Token::Float] {
-                    self.ask(
-                        node,
-                        Question::Appetite(Appetite::Letters, token, None),
-                        exit,
-                        exit,
-                    );
-                }
-            }
+        for &node in self.draft.runs[run].nodes.iter().rev() {
             next = self.node(node, next);
+            if self.gaps[node] {
+                next = self.add(State::Gap(next));
+            }
         }
         next
     }
@@ -265,8 +256,7 @@ impl<'a> Graph<'a> {
     fn node(&mut self, id: NodeId, next: StateId) -> StateId {
         let (subject, node) = (self.subject, &self.draft.nodes[id]);
         let (member, fields) = match &node.element {
-            Element::Space | Element::Newline { .. } => return self.add(State::Gap(true, next)),
-            Element::NoSpace => return self.add(State::Gap(false, next)),
+            Element::Space | Element::Newline { .. } | Element::NoSpace => return next,
             Element::Custom(..) => return self.add(State::Trusted(id, next)),
             Element::Choice { .. } => return self.choice(id, next),
             Element::Clauses(_) => return self.clauses(id, next),
@@ -317,7 +307,12 @@ impl<'a> Graph<'a> {
             leading,
             next,
         });
-        for (appetite, token, second) in distinct(phrase.appetites) {
+        let mut appetites = phrase.appetites;
+        if !matches!(self.states[next], State::Gap(_)) {
+            let touching = self.joins_with(node).into_iter();
+            appetites.extend(touching.map(|token| (Appetite::Letters, token, None)));
+        }
+        for (appetite, token, second) in distinct(appetites) {
             self.ask(
                 node,
                 Question::Appetite(appetite, token, second),
@@ -364,6 +359,7 @@ impl<'a> Graph<'a> {
         } else {
             Phrase::token(mark(","))
         };
+        let later = self.add(State::Gap(later));
         let more = self.phrase_state(id, comma, false, later);
         let first = self.phrase_state(id, member, !grouped, after);
         if fields.is_empty() {
@@ -443,7 +439,8 @@ impl<'a> Graph<'a> {
         let (draft, node) = (self.draft, &self.draft.nodes[id]);
         let after = self.add(State::Fork(vec![next]));
         let first = self.choice(id, after);
-        let more = self.phrase_state(id, Phrase::token(mark(",")), false, first);
+        let later = self.add(State::Gap(first));
+        let more = self.phrase_state(id, Phrase::token(mark(",")), false, later);
         let lists = node
             .children
             .iter()

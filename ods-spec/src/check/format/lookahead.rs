@@ -4,7 +4,7 @@
 //! a second token only where the first does not decide.
 
 use super::conflict::{self, Conflict, Way};
-use super::draft::{Draft, NodeId, RunId, distinct, is_blank, literal};
+use super::draft::{Draft, NodeId, RunId, distinct, is_blank};
 use super::graph::{Decision, Extent, Firsts, Graph, Hit, Question, StateId};
 use super::subject::Subject;
 use super::tokens::{Appetite, includes, is_word, mark, may_follow_op, overlap, starts_type};
@@ -369,7 +369,9 @@ impl<'g> Lookahead<'g> {
     /// Refuses an optional tail that the runtime would always take for what follows the op.
     fn check_next_op(&self, hit: Hit<'g>) -> Result<(), Conflict<'g>> {
         let (telling, what) = match &hit.start.token {
-            Token::Literal(text) if text == "loc" => ("(", "the op's location"),
+            token if includes(token, &mark("loc")) && *token != Token::AttributeWord => {
+                ("(", "the op's location")
+            }
             Token::Value => ("=", "the next op's results"),
             _ => return Ok(()),
         };
@@ -450,20 +452,33 @@ impl<'g> Lookahead<'g> {
         let nodes = &self.graph.draft.nodes;
         loop {
             let follow = self.printed(&[decision.exit]);
-            if follow.ends && *token == Token::Value && self.graph.subject.is_op() {
+            let must_touch = matches!(
+                appetite,
+                Appetite::Body | Appetite::Letters | Appetite::Name
+            );
+            // No guard stands between such an appetite and the next op.
+            let starts_op = appetite == Appetite::Size
+                || matches!(
+                    token,
+                    Token::Value
+                        | Token::String
+                        | Token::Block
+                        | Token::Word
+                        | Token::AttributeWord
+                        | Token::Any
+                );
+            if follow.ends && starts_op && !must_touch && self.graph.subject.is_op() {
                 return Err(Conflict::Unbounded);
             }
-            let touches = |hit: &Hit<'_>| match hit.spaced {
-                // A body that starts with a word prints the space before it.
-                _ if appetite == Appetite::Letters && is_stripped(&nodes[hit.node].element) => {
-                    false
-                }
-                Some(spaced) => !spaced,
-                None => literal(&nodes[hit.node].element) == Some("<"),
-            };
             let hits = follow.hits.into_iter().filter(|hit| {
-                overlap(token, &hit.start.token)
-                    && (!matches!(appetite, Appetite::Body | Appetite::Letters) || touches(hit))
+                let is_taken = match (appetite, &hit.start.token) {
+                    (Appetite::Size, Token::Literal(word)) => word.starts_with('x'),
+                    (Appetite::Size, next) => includes(next, &Token::Word),
+                    (_, next) => overlap(token, next),
+                };
+                is_taken
+                    && !(must_touch
+                        && (hit.spaced || prints_own_space(&nodes[hit.node].element, hit)))
             });
             let mut ways = hits.flat_map(|hit| self.seconds(hit));
             let taken = ways.find(|(next, _)| {
@@ -481,12 +496,15 @@ fn is_function(hit: &Hit<'_>) -> bool {
     hit.leading && matches!(&hit.start.token, Token::Literal(text) if text == "(")
 }
 
-fn is_stripped(element: &Element) -> bool {
-    match element {
+/// A dictionary prints the space before it, and so does a body that does not start with a bracket.
+fn prints_own_space(element: &Element, hit: &Hit<'_>) -> bool {
+    let is_stripped = match element {
+        Element::AttributeDictionary { .. } | Element::PropertyDictionary => return true,
         Element::Types(_, _, item) => item.is_some(),
         Element::Attribute(_, spelling) | Element::List(_, spelling, _) => {
             matches!(spelling, Spelling::Stripped(_) | Spelling::Type(Some(_)))
         }
         _ => false,
-    }
+    };
+    is_stripped && hit.start.token != mark("<")
 }

@@ -11,6 +11,7 @@ mod coverage;
 mod derivations;
 mod directives;
 mod draft;
+mod gaps;
 mod graph;
 mod lookahead;
 mod lower;

@@ -6,20 +6,38 @@ use super::draft::{NodeId, RunId};
 use super::graph::{Extent, Graph};
 use super::spelling;
 use super::tokens::{Appetite, FUNCTION, Kinds, Phrase, is_word, mark, type_kinds};
-use crate::model::{Arity, Element, Field, Place, Share, Spelling, Token, Values};
+use crate::model::{Arity, Element, Field, Place, Share, Spelling, Term, Token, Values};
 
 impl Graph<'_> {
-    pub fn ends_in_word(&self, node: NodeId) -> bool {
+    /// The tokens that would become one with the node's last if they touched it.
+    pub fn joins_with(&self, node: NodeId) -> Vec<Token> {
+        let mut tokens = vec![Token::Word, Token::Integer, Token::Float];
         match &self.draft.nodes[node].element {
-            Element::Literal(text) => is_word(text),
-            Element::Operands(..) | Element::Successors(..) | Element::Argument { .. } => true,
-            Element::Types(_, _, stripped) => stripped.is_none(),
-            Element::Attribute(_, spelling) | Element::List(_, spelling, _) => matches!(
-                spelling,
-                Spelling::Keyword | Spelling::SymbolName | Spelling::Enum(_) | Spelling::Type(None)
-            ),
-            _ => false,
+            Element::Literal(text) if text == "-" => return vec![mark(">")],
+            Element::Literal(text) if is_word(text) => {}
+            // The name of a value or a block may have hyphens.
+            Element::Operands(..)
+            | Element::Successors(..)
+            | Element::Argument { .. }
+            | Element::Mixed(..) => {
+                tokens.extend([mark("-"), mark("->")]);
+            }
+            Element::Attribute(_, spelling) | Element::List(_, spelling, _) => match spelling {
+                Spelling::String | Spelling::Hex | Spelling::DenseArray(_) => tokens.clear(),
+                // A unit may follow an integer, as in `4px`.
+                Spelling::Unsigned(_) | Spelling::Untyped(Term::Integer(2.., _)) => {
+                    tokens.retain(|token| *token != Token::Word)
+                }
+                _ => {}
+            },
+            Element::Types(..)
+            | Element::FunctionalType(..)
+            | Element::Signature { .. }
+            | Element::Struct(_)
+            | Element::Wrapped(_) => {}
+            _ => tokens.clear(),
         }
+        tokens
     }
 
     pub fn type_kinds(&self, values: Values) -> Kinds {

@@ -108,6 +108,10 @@ pub(super) enum Appetite {
     Body,
     /// A word takes a word or number that touches it.
     Letters,
+    /// So does the name of the op, type or attribute.
+    Name,
+    /// `dimensions` takes a word that starts with `x`.
+    Size,
     /// `attr-dict` takes `{`.
     Dictionary,
     /// A part of the phrase is optional or repeats.
@@ -278,7 +282,7 @@ impl Phrase {
                     phrase.add(first.clone(), Some(Token::Any), true);
                 }
                 phrase.optional = Some(firsts);
-                return phrase.taking(Appetite::More, mark("x"));
+                return phrase.taking(Appetite::Size, mark("x"));
             }
             Spelling::Type(None) => {
                 return Phrase::ty(spelling::held_type(test).map_or(ANY, type_kinds));

@@ -4,33 +4,33 @@
 //! depends on the element written before it in the format, not on what was printed.
 
 /// What the previous element leaves to the next.
-#[derive(Clone, Copy)]
-pub(super) struct Spacing {
+#[derive(Clone, Copy, Debug)]
+pub struct Spacing {
     wants_space: bool,
     after_punctuation: bool,
 }
 
 impl Spacing {
     /// After the op's name, or any value.
-    pub(super) const AFTER_VALUE: Self = Self {
+    pub const AFTER_VALUE: Self = Self {
         wants_space: true,
         after_punctuation: false,
     };
 
     /// Where nothing takes a space.
-    pub(super) const TIGHT: Self = Self {
+    pub const TIGHT: Self = Self {
         wants_space: false,
         after_punctuation: true,
     };
 
     /// After a space that the author wrote.
-    pub(super) const AFTER_SPACE: Self = Self {
+    pub const AFTER_SPACE: Self = Self {
         wants_space: false,
         after_punctuation: false,
     };
 
     /// Whether a space precedes this literal.
-    pub(super) fn literal(&mut self, text: &str) -> bool {
+    pub fn literal(&mut self, text: &str) -> bool {
         let hugging = if self.after_punctuation {
             ">)}],"
         } else {
@@ -46,14 +46,14 @@ impl Spacing {
     }
 
     /// Whether a space precedes a value.
-    pub(super) fn value(&mut self) -> bool {
+    pub fn value(&mut self) -> bool {
         let space = self.wants_space || !self.after_punctuation;
         *self = Self::AFTER_VALUE;
         space
     }
 
     /// Passes a dictionary, which prints its own space.
-    pub(super) fn dictionary(&mut self) {
+    pub fn dictionary(&mut self) {
         self.after_punctuation = false;
     }
 }
