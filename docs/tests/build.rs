@@ -11,11 +11,12 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 /// Each page, and the file that its examples' spec goes in.
-const PAGES: [(&str, &str); 4] = [
+const PAGES: [(&str, &str); 5] = [
     ("language", "language.ods"),
     ("constraints", "constraints.ods"),
     ("formats", "formats.ods"),
     ("generated-rust", "shop.ods"),
+    ("hooks-and-passes", "lab.ods"),
 ];
 
 fn main() -> std::io::Result<()> {

@@ -119,7 +119,9 @@ impl ForOp {
     ) -> Self {
         let (types, location) = (builder.types_of(inits), builder.current_location());
         let op = Self::new(builder, lower_bound, upper_bound, step, inits, &types);
-        let body = builder.entry_block(op.region(builder)).expect("`new` makes one");
+        let body = builder
+            .entry_block(op.region(builder))
+            .expect("`new` makes one");
         let counter_type = builder.type_of(step);
         let mut argument = |ty| builder.add_argument(body, ty, location);
         let counter = argument(counter_type);

@@ -1,4 +1,4 @@
-//! Tests of the language reference in `docs/`, and of the editors' grammar.
+//! Tests of the manual in `docs/`, and of the editors' grammar.
 //!
 //! Invariant: every example is compiled or run, and every word of the language has an example.
 
@@ -6,7 +6,9 @@
 
 mod editors;
 mod examples;
+mod hooks;
 mod markdown;
+mod tutorial;
 mod vocabulary;
 
 /// Declares the module that the build script makes of each page.
@@ -24,6 +26,7 @@ pages! {
     constraints = "constraints",
     formats = "formats",
     generated_rust = "generated-rust",
+    hooks_and_passes = "hooks-and-passes",
 }
 
 /// A file of the repository.

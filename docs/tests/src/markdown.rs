@@ -1,21 +1,38 @@
 //! Finds the examples in a page. The build script and the tests share this file.
 
+/// A code block.
+pub struct Block<'a> {
+    /// The paragraph before it.
+    pub lead: &'a str,
+    pub language: &'a str,
+    /// The number of its first line.
+    pub line: usize,
+    pub text: &'a str,
+}
+
+/// A page's code blocks, in order.
+pub fn all_blocks(page: &str) -> Vec<Block<'_>> {
+    let (mut blocks, mut rest) = (Vec::new(), page);
+    while let Some((prose, opened)) = rest.split_once("\n```") {
+        let (language, body) = opened.split_once('\n').expect("a code block is empty");
+        let length = body.find("\n```\n").expect("a code block is not closed");
+        blocks.push(Block {
+            lead: prose.trim().rsplit("\n\n").next().unwrap_or_default(),
+            language,
+            line: page[..page.len() - body.len()].lines().count() + 1,
+            text: &body[..=length],
+        });
+        rest = &body[length + "\n```".len()..];
+    }
+    blocks
+}
+
 /// The text of a page's code blocks in one language, each with the number of its first line.
 pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<(usize, &'a str)> {
-    let opening = format!("\n```{language}\n");
-    let starts = page
-        .match_indices(&opening)
-        .map(|(at, _)| at + opening.len());
-    let block = |start: usize| {
-        let length = page[start..]
-            .find("\n```\n")
-            .expect("a code block is not closed");
-        (
-            page[..start].lines().count() + 1,
-            &page[start..=start + length],
-        )
-    };
-    starts.map(block).collect()
+    let blocks = all_blocks(page)
+        .into_iter()
+        .filter(|block| block.language == language);
+    blocks.map(|block| (block.line, block.text)).collect()
 }
 
 /// A row of a table of constraints.

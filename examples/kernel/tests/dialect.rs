@@ -9,7 +9,7 @@ fn mlir_files() {
 
 #[test]
 fn random_ops() {
-    let context = kernel::tool().context().into();
+    let context = kernel::tool().context();
     let coverage = check_random_ops::<kernel::Kernel>(&context, 0..20).unwrap();
     assert!(coverage.ops_without_instance().is_empty(), "{coverage}");
 }

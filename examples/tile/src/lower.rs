@@ -21,6 +21,11 @@ impl Pass for LowerTile {
         "Turn tensors into scalars, and tile ops into arith and scf"
     }
 
+    // A function's callers change with it, so the pass needs them all.
+    fn anchor(&self) -> Option<&'static str> {
+        Some("builtin.module")
+    }
+
     fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         for op in ir.walk(root, Order::Post).collect::<Vec<_>>() {
             lower(&mut Builder::before(ir, op), op)?;

@@ -1,5 +1,7 @@
 //! The tests of the dialect `tile`.
 
+#![cfg(feature = "opt")]
+
 use ods_ir::testing::{check_folder, check_random_ops};
 
 #[test]
@@ -9,7 +11,7 @@ fn mlir_files() {
 
 #[test]
 fn random_ops() {
-    let context = tile::tool().context().into();
+    let context = tile::tool().context();
     let coverage = check_random_ops::<tile::Tile>(&context, 0..20).unwrap();
     assert!(coverage.ops_without_instance().is_empty(), "{coverage}");
 }

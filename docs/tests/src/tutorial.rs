@@ -4,20 +4,21 @@
 //! block changes the file that is named last before it, and any other block is that whole file.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs, io};
 
-use crate::markdown::{Block, blocks};
+use crate::markdown::{Block, all_blocks};
+use crate::read;
 
-const PAGE: &str = include_str!("../../../../docs/tutorial.md");
+const PAGE: &str = "docs/tutorial.md";
 const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 /// Writes or changes a file as the block says, and gives its name and its new text.
-fn edit(folder: &Path, block: &Block) -> (String, String) {
+fn edit(folder: &Path, block: &Block<'_>) -> (String, String) {
     let name = block.lead.rsplit('`').nth(1).expect("a file is named");
     let path = folder.join(name);
-    let mut text = block.text.clone();
+    let mut text = block.text.to_owned();
     if block.language == "diff" {
         text = fs::read_to_string(&path).unwrap();
         for hunk in block.text.split("@@\n") {
@@ -37,7 +38,7 @@ fn edit(folder: &Path, block: &Block) -> (String, String) {
     (name.to_owned(), text)
 }
 
-fn command_and_output(block: &Block) -> (&str, &str) {
+fn command_and_output<'a>(block: &Block<'a>) -> (&'a str, &'a str) {
     let (command, output) = block.text.split_once('\n').unwrap();
     (command.strip_prefix("$ ").unwrap(), output.trim_end())
 }
@@ -46,8 +47,8 @@ fn command_and_output(block: &Block) -> (&str, &str) {
 fn its_files_and_outputs_are_those_of_the_example_crate() {
     let folder = tempfile::tempdir().unwrap();
     let (mut files, mut runs) = (BTreeMap::new(), 0);
-    for block in blocks(PAGE) {
-        match &*block.language {
+    for block in all_blocks(&read(PAGE)) {
+        match block.language {
             "sh" => {}
             // Until a file is written, the crate is the sample of `ods new`.
             "console" if files.is_empty() => {}
@@ -68,17 +69,12 @@ fn its_files_and_outputs_are_those_of_the_example_crate() {
     }
     assert!(runs > 0);
 
-    let example = Path::new(CHECKOUT).join("examples/tile");
     for (name, text) in &files {
         if name.starts_with("src/") || name.starts_with("tests/") {
-            assert_eq!(
-                *text,
-                fs::read_to_string(example.join(name)).unwrap(),
-                "{name}"
-            );
+            assert_eq!(*text, read(&format!("examples/tile/{name}")), "{name}");
         }
     }
-    for entry in fs::read_dir(example.join("src")).unwrap() {
+    for entry in fs::read_dir(Path::new(CHECKOUT).join("examples/tile/src")).unwrap() {
         let name = format!("src/{}", entry.unwrap().file_name().display());
         assert!(
             name == "src/main.rs" || files.contains_key(&name),
@@ -96,7 +92,7 @@ fn it_works_word_for_word() {
         .into_iter()
         .chain(env::split_paths(&inherited));
     let search = env::join_paths(search).unwrap();
-    let run = |folder: &PathBuf, command: &str| {
+    let run = |folder: &Path, command: &str| {
         let mut shell = Command::new("sh");
         shell
             .args(["-c", &format!("{command} 2>&1")])
@@ -117,8 +113,8 @@ fn it_works_word_for_word() {
         .arg(&folder)
         .status();
     assert!(clone.unwrap().success());
-    for block in blocks(PAGE) {
-        match &*block.language {
+    for block in all_blocks(&read(PAGE)) {
+        match block.language {
             "sh" => {
                 for command in block.text.lines() {
                     let (succeeded, output) = run(&folder, command);
