@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::{AttributeTest, Condition, Derivation, Equation, Literal, TypeTest};
+use super::{AttributeTest, Condition, Derivation, Literal, TypeTest};
 
 /// A field, as an index into the [`Layout`]'s list of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub struct Layout {
     pub operand_sizes: Option<usize>,
     pub result_sizes: Option<usize>,
     /// What `let` and `require` ask, each with what follows `failed to verify that`.
-    pub required: &'static [(Equation, &'static str)],
+    pub required: &'static [Condition],
     /// What `infer` asks.
     pub infer_rules: &'static [Derivation],
     /// What must hold for the custom form to read back.

@@ -241,8 +241,8 @@ impl<'v> Verifier<'v> {
     }
 
     pub fn required(&self) -> Verdict {
-        let mut rules = self.view.layout.required.iter();
-        rules.try_for_each(|(equation, text)| self.predicate(Ok(equation.holds(&self.view)), text))
+        let verdict = self.view.check(self.view.layout.required);
+        verdict.or_else(|text| self.predicate(Ok(false), text))
     }
 
     pub fn predicate(&self, holds: Result<bool, Diagnostic>, text: &str) -> Verdict {

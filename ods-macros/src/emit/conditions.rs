@@ -31,7 +31,12 @@ impl Emitter<'_> {
     }
 
     fn condition(&self, written: &Condition) -> TokenStream {
-        let test = match &written.test {
+        self.worded_test(&written.test, &written.text)
+    }
+
+    /// A test, with the text that is shown when it fails.
+    pub(super) fn worded_test(&self, test: &Test, text: &str) -> TokenStream {
+        let test = match test {
             Test::Present(of) => case("Present", [field(*of)]),
             Test::AnyPresent(of) => case("AnyPresent", [slice(of.iter().copied().map(field))]),
             Test::Absent(of) => case("Absent", [field(*of)]),
@@ -45,7 +50,7 @@ impl Emitter<'_> {
             }
             Test::NoLeadingFunction(list) => case("NoLeadingFunction", [self.term(list)]),
         };
-        condition(&test, &written.text)
+        condition(&test, text)
     }
 }
 

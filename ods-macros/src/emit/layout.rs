@@ -62,10 +62,7 @@ impl Emitter<'_> {
         let (mut required, mut infer_rules) = (Vec::new(), Vec::new());
         for rule in &op.rules {
             match rule {
-                Rule::Require(equation, text) => {
-                    let equation = self.equation(equation);
-                    required.push(quote!((#equation, #text)));
-                }
+                Rule::Require(test, text) => required.push(self.worded_test(test, text)),
                 Rule::Infer(derivation) => infer_rules.push(self.derivation(derivation)),
             }
         }

@@ -23,6 +23,9 @@ pub(super) fn place_of(name: &str) -> Option<&'static str> {
 }
 
 pub(super) fn constraint(name: &str) -> Option<String> {
+    if name == "_" {
+        return Some("to accept anything, write `AnyType` or `AnyAttr`".to_owned());
+    }
     let ours = match name {
         "OptionalAttr" | "OptionalParameter" | "OptionalProp" | "Option" => "Optional<C>",
         "DefaultValuedAttr"

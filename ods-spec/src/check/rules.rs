@@ -231,7 +231,7 @@ fn variable(
     scope
         .op
         .rules
-        .push(Rule::Require(Equation::AllSame(terms), text));
+        .push(Rule::Require(Test::Types(Equation::AllSame(terms)), text));
     Some(())
 }
 
@@ -242,14 +242,16 @@ fn require(
     text: Option<&Expr>,
 ) -> Option<()> {
     let text = wording(scope, sink, text).unwrap_or_else(|| condition.to_string());
-    if conditions::is_number(scope, &condition.first) {
-        sink.error(condition.span, "`require` takes an equation between types").help("bound an attribute with a constraint such as `I32Attr & IntMinValue<1>`, and check the rest in `verify;`");
-        return None;
-    }
-    for resolved in conditions::equations(scope, sink, condition, false)? {
-        if let Test::Types(equation) = resolved.test {
-            scope.op.rules.push(Rule::Require(equation, text.clone()));
-        }
+    let parts = if conditions::is_number(scope, &condition.first) {
+        conditions::condition(scope, sink, condition)
+    } else {
+        conditions::equations(scope, sink, condition, false)
+    };
+    for resolved in parts? {
+        scope
+            .op
+            .rules
+            .push(Rule::Require(resolved.test, text.clone()));
         add(scope, resolved.derivations);
     }
     Some(())

@@ -1,7 +1,7 @@
 //! Ops, their fields and their traits.
 
 use super::{
-    AttributeConstraint, Derivation, Equation, Format, ItemRef, Literal, TraitKind, TypeConstraint,
+    AttributeConstraint, Derivation, Format, ItemRef, Literal, Test, TraitKind, TypeConstraint,
 };
 
 /// An op, with its templates expanded.
@@ -248,11 +248,11 @@ pub enum BuiltinTrait {
     SameVariadicResultSize,
 }
 
-/// An equation that the verifier checks.
+/// An equation or a comparison that the verifier checks.
 #[derive(Clone, Debug)]
 pub enum Rule {
     /// From `let` or `require`, with what follows `failed to verify that`.
-    Require(Equation, String),
+    Require(Test, String),
     /// From `infer`: a result field and what its types must be.
     Infer(Derivation),
 }

@@ -117,7 +117,8 @@ crate::rules! {
         "op A { operand x: AnyFloat; require type($x) = I32; }",
         "op A { operand x: AnyType; require type($x) != I32; }",
         "op A { require I32 = I32; }",
-        "op A { attr n: I32Attr; require $n >= 1; }",
+        "op A { attr n: I32Attr; require 2 >= 1; }",
+        "type P { param a: AnyType; } op A { operand x: P<_>; }",
         "op A { attr n: I32Attr; format attr-dict where $n = none; }",
     ],
     inference: [

@@ -32,8 +32,8 @@ impl Maker<'_> {
     }
 
     fn follow_rules(&mut self, plan: &mut Plan<'_>) {
-        for (equation, _) in plan.layout.required {
-            self.equate(plan, equation);
+        for Condition(test, _) in plan.layout.required {
+            self.grant(plan, test);
         }
         for Derivation(field, term) in plan.layout.inferred.iter().chain(plan.layout.infer_rules) {
             if let Ok(types) = term.types(plan, plan.member_count(*field).unwrap_or(0)) {
@@ -392,11 +392,10 @@ fn equations_met(plan: &Plan<'_>, wishes: &[&'static Test]) -> usize {
     let wished = wishes
         .iter()
         .filter(|wish| matches!(wish, Test::Types(equation) if equation.holds(plan)));
-    let required = plan
-        .layout
-        .required
-        .iter()
-        .filter(|(equation, _)| equation.holds(plan));
+    let required =
+        plan.layout.required.iter().filter(
+            |Condition(test, _)| matches!(test, Test::Types(equation) if equation.holds(plan)),
+        );
     let inferred = plan
         .layout
         .infer_rules

@@ -151,6 +151,8 @@ pub(super) fn choose(
         test = member_test(test);
         repr = if let Repr::List(member) = repr {
             member
+        } else if is_kind(test, &[AttributeKind::String]) {
+            &Repr::String
         } else {
             &Repr::Attribute
         };
