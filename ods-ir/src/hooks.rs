@@ -65,6 +65,8 @@ pub trait VerifySymbols {
 )]
 pub trait Fold {
     /// The values or constants that can replace the results. [`Ir::constant`] reads an operand.
+    ///
+    /// It is called only on an op that meets its constraints and traits, and passes its `verify` hook.
     fn fold(self, ir: &Ir) -> Option<Folded>;
 }
 

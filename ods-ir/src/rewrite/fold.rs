@@ -8,14 +8,16 @@ use crate::definition::DialectDefinition;
 use crate::{Attribute, Builder, Diagnostic, FoldResult, Folded, Ir, OpId, Traits, Type, Value};
 
 impl Ir {
-    /// The constant that `value` is, if a `ConstantLike` op defines it.
+    /// The constant that `value` is, if a valid `ConstantLike` op defines it.
     pub fn constant(&self, value: Value) -> Option<Attribute> {
         let op = self.defining_op(value)?;
         if !self.has_traits(op, Traits::CONSTANT_LIKE) {
             return None;
         }
         if self.definition(op)?.fold.is_none() {
-            return self.attribute(op, "value");
+            return self
+                .attribute(op, "value")
+                .filter(|_| self.passes_own_checks(op));
         }
         match self.fold(op)?.results() {
             &[FoldResult::Constant(constant)] => Some(constant),
@@ -23,11 +25,16 @@ impl Ir {
         }
     }
 
-    /// What the op's fold hook makes of it. The IR does not change.
+    /// What the op's fold hook makes of it, unless its own checks fail. The IR does not change.
     pub fn fold(&self, op: OpId) -> Option<Folded> {
-        let definition = self.definition(op)?;
-        let fold = definition.fold?;
-        (definition.well_formed)(self, op).then(|| fold(self, op))?
+        let fold = self.definition(op)?.fold?;
+        self.passes_own_checks(op).then(|| fold(self, op))?
+    }
+
+    /// Lets fold hooks rely on the op's constraints, traits and `verify` hook.
+    fn passes_own_checks(&self, op: OpId) -> bool {
+        let verify = self.definition(op).and_then(|definition| definition.verify);
+        verify.is_none_or(|verify| verify(self, op).is_ok())
     }
 }
 
