@@ -361,6 +361,8 @@ pub(crate) fn scan_body(bytes: &[u8], open: usize) -> Result<usize, Fault> {
                 return Err((open, message));
             }
             (Some(b'-'), _) if bytes.get(at) == Some(&b'>') => at += 1,
+            // An integer set, which is written in place where there are no aliases.
+            (Some(b' '), Some(b'(')) if bytes[at..].starts_with(b">= 0") => at += 1,
             (Some(b'"'), _) => at = scan_string(bytes, at - 1)?.0,
             _ => {}
         }

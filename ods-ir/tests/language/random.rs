@@ -14,7 +14,7 @@ fn seeds() -> Range<u64> {
 }
 
 #[track_caller]
-pub(crate) fn assert_sound<D: Dialect>() {
+fn assert_sound<D: Dialect>() {
     let coverage = check_random_ops::<D>(&Context::new(), seeds()).unwrap();
     println!("{coverage}");
     assert_eq!(coverage.ops_without_instance(), [""; 0]);
@@ -35,6 +35,30 @@ fn every_construct_reads_back() {
 #[test]
 fn pitfalls_read_back() {
     assert_sound::<Pitfalls>();
+}
+
+mod corners {
+    #[derive(ods_ir::Dialect)]
+    #[ods(inline = "dialect corner;
+        type Sizes {
+            param whole: List<I32Attr>;
+            param parts: Optional<List<F32Attr>>;
+            format `<` struct(params) `>`;
+        }
+        attribute Domain { param set: IntegerSetAttr; }
+        op Hold { operand sizes: Sizes; attr domain: Domain; format $sizes $domain attr-dict `:` type($sizes); }
+        op Pair {
+            operand first: Optional<AnyType>;
+            operand second: I32;
+            format $first (`,` type($first)^)? $second attr-dict;
+        }")]
+    pub(super) struct Corners;
+}
+
+/// Lists in a `struct`, an integer set's `>=` in a body, and `%0#1` where two tokens decide.
+#[test]
+fn corners_read_back() {
+    assert_sound::<corners::Corners>();
 }
 
 fn failure<D: Dialect>(seeds: Range<u64>) -> String {

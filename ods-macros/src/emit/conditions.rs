@@ -3,7 +3,7 @@
 //! They are the checker's conditions, plus those that each directive needs.
 
 use ods_spec::model::{
-    AttributeField, Branch, Condition, Element, Format, Item, RegionField, Spelling, Test,
+    AttributeField, Branch, Condition, Element, Format, Item, RegionField, Repr, Spelling, Test,
 };
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -70,9 +70,10 @@ impl Conditions<'_> {
             Element::Attribute(at, spelling) => all.extend(self.writable(*at, spelling, false)),
             Element::List(at, spelling, _) => all.extend(self.writable(*at, spelling, true)),
             Element::Struct(entries) => {
-                let tests = entries
-                    .iter()
-                    .map(|(at, how)| self.writable(*at, how, false));
+                let tests = entries.iter().map(|(at, how)| {
+                    let is_list = matches!(self.attributes[*at].constraint.repr, Repr::List(_));
+                    self.writable(*at, how, is_list && *how != Spelling::Dimensions)
+                });
                 all.extend(tests.flatten());
             }
             Element::Mixed(operand, at) => {

@@ -359,10 +359,13 @@ impl Maker<'_> {
                 }
                 *value = value.or_else(|| Some(field.default.as_ref()?.build(ctx)));
             }
-            definition
+            let verdict = definition
                 .verify
-                .is_none_or(|verify| verify(ctx, &values).is_ok())
-                .then_some(values)
+                .map_or(Ok(()), |verify| verify(ctx, &values));
+            verdict
+                .map(|()| values)
+                .map_err(|refusal| maker.refusal = refusal)
+                .ok()
         })
     }
 }

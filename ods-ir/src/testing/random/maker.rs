@@ -58,6 +58,8 @@ pub(super) struct Maker<'c> {
     pub(super) mood: Mood,
     /// The types that values were given so far.
     pub(super) recent: Vec<Type>,
+    /// Why parameters were last refused.
+    pub(super) refusal: String,
     depth: usize,
 }
 
@@ -74,6 +76,7 @@ impl<'c> Maker<'c> {
             dice,
             mood,
             recent: Vec::new(),
+            refusal: String::new(),
             depth: 0,
         }
     }

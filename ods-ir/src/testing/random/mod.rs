@@ -161,6 +161,7 @@ impl Tester {
                     .map(|ty| Attribute::of_type(ctx, ty)),
                 false => maker.dialect_attribute(item, &[]),
             });
+            tally.refusal = maker.refusal;
             if let Some(value) = made? {
                 checks::value(ctx, value)?;
                 let garbled =

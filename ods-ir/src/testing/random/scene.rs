@@ -438,16 +438,14 @@ impl<'c> Scene<'c> {
         existing.filter(|_| self.maker.dice.chance(30)).or_else(|| {
             self.in_frame(frame, |scene| {
                 let constant = scene.has_company().then(|| scene.constant(ty)).flatten();
-                let op = constant.or_else(|| {
-                    scene.append(
-                        "test.value",
-                        &Pieces {
-                            results: vec![ty],
-                            ..Pieces::default()
-                        },
-                    )
-                })?;
-                scene.ir.results(op).first().copied()
+                // One of several results is written `%0#1`, which is two tokens.
+                let results = vec![ty; scene.maker.dice.pick([1, 1, 1, 2])];
+                let pieces = Pieces {
+                    results,
+                    ..Pieces::default()
+                };
+                let op = constant.or_else(|| scene.append("test.value", &pieces))?;
+                scene.ir.results(op).last().copied()
             })
         })
     }
