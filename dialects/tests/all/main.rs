@@ -3,6 +3,7 @@
 mod examples;
 mod folders;
 mod folding;
+mod random;
 
 use std::sync::Arc;
 
