@@ -226,9 +226,11 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
 
     pub fn properties(&mut self) {
         let (ctx, mut entries) = (self.view.ctx(), self.view.unwritten_properties());
+        // As in ODS, the space is there even if nothing follows it.
+        self.text(" ");
         if !entries.is_empty() {
             entries.sort_by_key(|entry| entry.name.as_bytes(ctx));
-            self.text(" <{");
+            self.text("<{");
             self.out().print_separated(entries, Printer::print_entry);
             self.text("}>");
         }

@@ -1,5 +1,6 @@
 //! What the derives generate, tested through dialects that use every construct of the language.
 
+mod foreign;
 mod frozen;
 mod pitfalls;
 mod random;
@@ -13,6 +14,7 @@ fn context() -> Arc<Context> {
     let mut context = Context::new();
     context.register::<frozen::every::Every>();
     context.register::<pitfalls::Pitfalls>();
+    context.register::<foreign::Guest>();
     context.allow_unregistered_dialects(true);
     context.into()
 }
@@ -21,6 +23,7 @@ fn tool() -> Tool {
     Tool::new("every-opt")
         .dialect::<frozen::every::Every>()
         .dialect::<pitfalls::Pitfalls>()
+        .dialect::<foreign::Guest>()
         .allow_unregistered_dialect("t")
 }
 

@@ -100,7 +100,7 @@ impl Emitter<'_> {
                 attributes: &op.attributes,
                 regions: &op.regions,
             };
-            functions.extend([self.parser(format), self.printer(format, &conditions)]);
+            functions.extend([self.parser(format), self.printer(format, &conditions, true)]);
             fields.push(quote!(parse: rt::Some(parse), print: rt::Some(print)));
             root = conditions.of(&format.root);
             fields.extend((!root.is_empty()).then(|| quote!(fits: rt::Some(rt::fits))));

@@ -134,7 +134,7 @@ impl Emitter<'_> {
         };
         let (parse, print) = (
             self.parser(&item.format),
-            self.printer(&item.format, &conditions),
+            self.printer(&item.format, &conditions, false),
         );
         let layout = self.parameter_layout(&item.parameters, conditions.of(&item.format.root));
         let (form, intern) = (form_name(item), format_ident!("intern_{noun}"));

@@ -11,10 +11,16 @@ use super::tables::field;
 use super::{Emitter, local, option, slice};
 
 impl Emitter<'_> {
-    pub(super) fn printer(&self, format: &Format, conditions: &Conditions<'_>) -> TokenStream {
+    pub(super) fn printer(
+        &self,
+        format: &Format,
+        conditions: &Conditions<'_>,
+        is_op: bool,
+    ) -> TokenStream {
         let mut emitter = PrinterEmitter {
             emitter: self,
             conditions,
+            is_op,
             spacing: Spacing::AFTER_VALUE,
             text: String::new(),
         };
@@ -34,6 +40,7 @@ impl Emitter<'_> {
 struct PrinterEmitter<'a> {
     emitter: &'a Emitter<'a>,
     conditions: &'a Conditions<'a>,
+    is_op: bool,
     spacing: Spacing,
     /// Literals and spaces not yet emitted, which become one write.
     text: String,
@@ -71,7 +78,7 @@ impl PrinterEmitter<'_> {
             }
             Element::Space => {
                 self.space(true);
-                self.spacing = Spacing::AFTER_SPACE;
+                self.spacing.written_space(self.is_op);
                 return quote!();
             }
             Element::NoSpace => {

@@ -23,11 +23,12 @@ impl Spacing {
         after_punctuation: true,
     };
 
-    /// After a space that the author wrote.
-    pub const AFTER_SPACE: Self = Self {
-        wants_space: false,
-        after_punctuation: false,
-    };
+    /// Passes a space that the author wrote. In a type or attribute, punctuation before it
+    /// still counts as the last thing written.
+    pub fn written_space(&mut self, in_op: bool) {
+        self.wants_space = false;
+        self.after_punctuation &= !in_op;
+    }
 
     /// Whether a space precedes this literal.
     pub fn literal(&mut self, text: &str) -> bool {

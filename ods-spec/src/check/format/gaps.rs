@@ -7,20 +7,20 @@ use super::draft::{Draft, ROOT, RunId};
 use crate::model::{Element, Spacing};
 
 /// For each node, whether white space comes first even if the node prints nothing else.
-pub(super) fn find(draft: &Draft) -> Vec<bool> {
+pub(super) fn find(draft: &Draft, in_op: bool) -> Vec<bool> {
     let (mut gaps, mut spacing) = (vec![false; draft.nodes.len()], Spacing::AFTER_VALUE);
-    walk(draft, ROOT, &mut spacing, &mut gaps);
+    walk(draft, in_op, ROOT, &mut spacing, &mut gaps);
     gaps
 }
 
-fn walk(draft: &Draft, run: RunId, spacing: &mut Spacing, gaps: &mut [bool]) {
+fn walk(draft: &Draft, in_op: bool, run: RunId, spacing: &mut Spacing, gaps: &mut [bool]) {
     for &id in &draft.runs[run].nodes {
         let node = &draft.nodes[id];
         let entry = *spacing;
         gaps[id] = match &node.element {
             Element::Literal(text) => spacing.literal(text),
             Element::Space => {
-                *spacing = Spacing::AFTER_SPACE;
+                spacing.written_space(in_op);
                 true
             }
             Element::NoSpace => {
@@ -48,7 +48,7 @@ fn walk(draft: &Draft, run: RunId, spacing: &mut Spacing, gaps: &mut [bool]) {
                 }
                 _ => {}
             }
-            walk(draft, child, spacing, gaps);
+            walk(draft, in_op, child, spacing, gaps);
         }
         if matches!(node.element, Element::Each { .. }) {
             *spacing = Spacing::AFTER_VALUE;

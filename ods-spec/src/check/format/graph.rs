@@ -104,7 +104,7 @@ impl<'a> Graph<'a> {
             subject,
             draft,
             elided,
-            gaps: super::gaps::find(draft),
+            gaps: super::gaps::find(draft, subject.is_op()),
             states,
             decisions,
             start: END,
