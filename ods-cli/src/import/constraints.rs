@@ -15,6 +15,8 @@ use super::{Importer, MAX_DEPTH, cpp};
 pub(super) struct Constraints<'a> {
     /// For a predicate, the first named constraint that has it.
     pub owners: HashMap<Key<'a>, Record<'a>>,
+    /// What each predicate tests. Many constraints share one.
+    pub predicates: HashMap<(Key<'a>, Sort), Expr>,
     translated: HashMap<Key<'a>, Expr>,
     /// The constraints that we named, by their body or C++ and their wording.
     invented: HashMap<(String, Option<String>), Expr>,
@@ -36,6 +38,7 @@ impl<'a> Constraints<'a> {
         }
         Constraints {
             owners,
+            predicates: HashMap::new(),
             translated: HashMap::new(),
             invented: HashMap::new(),
             written: HashSet::new(),

@@ -31,7 +31,7 @@ impl<'a> Importer<'a> {
             ("{}", "StrAttr") => Some("\"\"".to_owned()),
             ("{}" | "0", "BoolAttr" | "I1Attr") => Some("false".to_owned()),
             ("1", "BoolAttr" | "I1Attr") => Some("true".to_owned()),
-            ("{}", _) => Some("0".to_owned()),
+            ("{}", _) => self.zero(base),
             _ if is_list => {
                 let members = cpp::split(cpp::capture("{%}", &code)?[0], ",");
                 let members: Option<Vec<_>> = members.into_iter().map(scalar).collect();
@@ -41,6 +41,24 @@ impl<'a> Importer<'a> {
             _ if kind.starts_with("TypeAttr") => self.term(&code),
             _ => scalar(&code),
         }
+    }
+
+    /// What `{}` means, if the constraint is of a number.
+    fn zero(&mut self, constraint: &Expr) -> Option<String> {
+        let description = self.probe.description(constraint)?;
+        let kinds = ["integer attribute", "index attribute", "float attribute"];
+        kinds
+            .iter()
+            .any(|kind| description.ends_with(kind))
+            .then(|| "0".to_owned())
+    }
+
+    /// The attribute that a `constBuilderCall` builds whatever the default value says.
+    pub(super) fn built_literal(&mut self, call: &str) -> Option<String> {
+        let call = normalize_call(call);
+        let item =
+            self.item_of_class(cpp::capture("@($_ctxt)", &call)?[0].strip_suffix("::get")?)?;
+        self.item_name(&item).filter(|_| !item.has_body)
     }
 
     /// The cases that `code` names, for an enum or an attribute that holds only an enum.

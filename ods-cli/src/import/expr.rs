@@ -256,6 +256,39 @@ impl Expr {
         }
     }
 
+    /// Whether it accepts only a dialect's type.
+    pub fn is_dialect_type(&self) -> bool {
+        match self.unnamed() {
+            Expr::Item(..) => true,
+            Expr::Builtin(name) => name.starts_with("DialectType<"),
+            Expr::All(parts) => parts.iter().any(Expr::is_dialect_type),
+            _ => false,
+        }
+    }
+
+    /// Whether it asks for the shape or the elements of a type, which only builtin types have.
+    pub fn tests_shape(&self) -> bool {
+        match self.unnamed() {
+            Expr::Of(container, _) => *container == "ShapedOf",
+            Expr::Builtin(name) => ["Rank", "Shape", "ElementCount"]
+                .iter()
+                .any(|word| name.contains(word)),
+            Expr::Item(..) => false,
+            other => other.parts().iter().any(Expr::tests_shape),
+        }
+    }
+
+    /// Whether it names this type or attribute, other than as a part of another.
+    pub fn admits_item(&self, item: &str) -> bool {
+        match self.unnamed() {
+            Expr::Item(name, _) => name == item,
+            Expr::All(parts) | Expr::Either(parts) => {
+                parts.iter().any(|part| part.admits_item(item))
+            }
+            _ => false,
+        }
+    }
+
     /// Whether it accepts more than its C++ does.
     pub fn is_widened(&self) -> bool {
         match self {

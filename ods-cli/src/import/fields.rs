@@ -126,7 +126,8 @@ impl<'a> Importer<'a> {
             return Expr::Item(self.enumeration(enumeration).name.clone(), Vec::new());
         }
         let class = cpp::normalize(base.text("storageType"));
-        let stored = match snippets::translate(snippets::VALUES, &class) {
+        let class = cpp::capture("std::optional<%>", &class).map_or(&*class, |holes| holes[0]);
+        let stored = match snippets::translate(snippets::VALUES, class) {
             Some(builtin) => Expr::from_table(&builtin),
             None => self.placeholder(&format!("isa<{class}>($_self)"), Sort::Attribute),
         };
@@ -185,7 +186,8 @@ impl<'a> Importer<'a> {
         let mut default = String::new();
         if !code.is_empty() && !is_unit && !code.trim().ends_with("std::nullopt") {
             let class = property_base(record).text("storageType");
-            let literal = self.literal(code, &field.constraint, class);
+            let built = self.built_literal(record.text("constBuilderCall"));
+            let literal = built.or_else(|| self.literal(code, &field.constraint, class));
             match literal.filter(|_| self.refusal(&piece).is_none()) {
                 Some(literal) => default = format!(" = {literal}"),
                 None => {
@@ -197,6 +199,11 @@ impl<'a> Importer<'a> {
                     optional = true;
                 }
             }
+        }
+        if record.is("OptionalProp") {
+            out.comment(
+                "MLIR's generic form writes this property as an array of at most one value.",
+            );
         }
         if optional && !is_unit {
             constraint = format!("Optional<{constraint}>");

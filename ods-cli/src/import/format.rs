@@ -79,7 +79,10 @@ pub(super) fn words(tokens: &[Token<'_>], conditions: &[String]) -> Vec<String> 
             Literal(text) => format!("`{text}`"),
             Variable(name) => format!("${name}"),
             Word(word) => (*word).to_owned(),
-            Custom(name, arguments) => format!("custom<{name}>({arguments})"),
+            Custom(name, arguments) => {
+                let arguments: Vec<_> = arguments.split_whitespace().collect();
+                format!("custom<{name}>({})", arguments.join(" "))
+            }
             Punctuation(mark) => mark.to_string(),
         };
         let is_call = |word| {
@@ -226,9 +229,18 @@ impl<'a> Importer<'a> {
                 .push((owner.to_owned(), reason.to_owned()));
         } else {
             self.report.formats += 1;
+            if let Some(field) = fields
+                .iter()
+                .find(|field| self.is_stripped_only_in_ods(&tokens, field))
+            {
+                out.comment(&format!(
+                    "MLIR writes the type of `{}` without its name, as `<...>`.",
+                    field.name
+                ));
+            }
             return out.piece(piece, &words);
         }
-        out.comment(&words.join(" "));
+        out.commented_code(&words);
     }
 
     /// The format with what the two languages spell differently put our way.
@@ -327,6 +339,19 @@ impl<'a> Importer<'a> {
             }),
             _ => false,
         }
+    }
+
+    /// Whether the format writes a type of another dialect, which the language cannot strip.
+    fn is_stripped_only_in_ods(&self, tokens: &[Token<'_>], field: &Field<'a>) -> bool {
+        let written = [Word("type"), Punctuation('('), Variable(&field.name)];
+        field.is_single_value()
+            && matches!(field.constraint.base(), Expr::Builtin(name) if name.starts_with("DialectType<"))
+            && self
+                .item_of_class(&field.class())
+                .is_some_and(|item| item.has_body)
+            && tokens
+                .windows(4)
+                .any(|window| window[0] != Punctuation('(') && window[1..] == written)
     }
 
     /// A condition for each type that ODS takes from a `builderCall` and that the language would

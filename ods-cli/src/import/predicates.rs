@@ -130,8 +130,12 @@ impl<'a> Importer<'a> {
     }
 
     fn expand(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Expr {
+        let key = (predicate.key(), sort);
+        if let Some(known) = self.constraints.predicates.get(&key) {
+            return known.clone();
+        }
         let known = (depth < MAX_DEPTH).then(|| self.combined(predicate, sort, depth + 1));
-        known
+        let expanded = known
             .flatten()
             .unwrap_or_else(|| match predicate.is_anonymous() {
                 true => self.placeholder(&code_of(predicate), sort),
@@ -140,7 +144,9 @@ impl<'a> Importer<'a> {
                     &code_of(predicate),
                     sort,
                 ),
-            })
+            });
+        self.constraints.predicates.insert(key, expanded.clone());
+        expanded
     }
 
     fn combined(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Option<Expr> {
@@ -148,15 +154,22 @@ impl<'a> Importer<'a> {
         match (combiner(predicate), &children[..]) {
             ("And", []) => Some(sort.any()),
             ("And" | "Or", [_, ..]) => {
-                let parts = children
+                let mut parts: Vec<_> = children
                     .iter()
                     .map(|child| self.predicate(*child, sort, depth))
                     .collect();
-                Some(if combiner(predicate) == "And" {
-                    Expr::all(parts)
-                } else {
-                    Expr::either(parts)
-                })
+                if combiner(predicate) == "Or" {
+                    return Some(Expr::either(parts));
+                }
+                // Only C++ knows the shape and the elements of a dialect's own type.
+                if sort == Sort::Type && parts.iter().any(Expr::is_dialect_type) {
+                    for (part, child) in parts.iter_mut().zip(&children) {
+                        if part.tests_shape() {
+                            *part = self.placeholder(&code_of(*child), sort);
+                        }
+                    }
+                }
+                Some(Expr::all(parts))
             }
             ("Not", [child]) => {
                 let inner = self.predicate(*child, sort, depth);

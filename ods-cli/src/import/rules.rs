@@ -57,7 +57,10 @@ impl<'a> Importer<'a> {
                 for index in sharing {
                     fields[index].variable = Some((*variable).to_owned());
                 }
-            } else if let Some(sides) = self.equation(one, fields).filter(|_| refusal.is_none()) {
+            } else if let Some(sides) = self
+                .equation(one, fields)
+                .filter(|sides| refusal.is_none() && !self.needs_hidden_element(sides, fields))
+            {
                 let operators = std::iter::once("require").chain(std::iter::repeat("="));
                 let mut words: Vec<_> = operators
                     .zip(sides)
@@ -87,6 +90,24 @@ impl<'a> Importer<'a> {
         }
         self.write_inference(op, traits, fields, owner, &mut rules.after);
         rules
+    }
+
+    /// Whether the equation takes the element of a dialect's own shaped type, which only C++ knows.
+    fn needs_hidden_element(&self, sides: &[String], fields: &[Field<'a>]) -> bool {
+        let shaped = self.catalog.items.iter().filter(|item| {
+            item.record
+                .is_some_and(|record| has(&record.records("traits"), "ShapedType"))
+        });
+        shaped.filter_map(|item| item.name.as_deref()).any(|item| {
+            let mut holders = fields
+                .iter()
+                .filter(|field| field.constraint.admits_item(item));
+            holders.any(|field| {
+                sides
+                    .concat()
+                    .contains(&format!("element(type(${})", field.name))
+            })
+        })
     }
 
     /// The sides of the equation that a trait states.

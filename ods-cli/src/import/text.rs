@@ -120,6 +120,15 @@ impl Text {
         self.wrap("", "    ", words.iter().map(AsRef::as_ref));
     }
 
+    /// Adds code that is commented out.
+    pub fn commented_code(&mut self, words: &[String]) {
+        let words: Vec<_> = words
+            .iter()
+            .map(|word| visible(word).replace('\n', " "))
+            .collect();
+        self.wrap("// ", "//     ", words.iter().map(String::as_str));
+    }
+
     pub fn comment(&mut self, text: &str) {
         self.wrap("// ", "// ", visible(text).split_whitespace());
     }

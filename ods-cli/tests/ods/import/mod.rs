@@ -32,10 +32,28 @@ fn import_edited(edit: impl FnOnce(&mut Value)) -> Run {
 #[test]
 fn the_spec_is_written_and_summarised() {
     let folder = folder_with(&[("shop.json", DUMP)]);
-    let done = run(&mut ods(folder.path(), &["import", "shop.json", "-o", "shop.ods"]));
+    let done = run(&mut ods(
+        folder.path(),
+        &["import", "shop.json", "-o", "shop.ods"],
+    ));
     assert_eq!((done.status, &*done.stdout), (0, ""));
-    assert_eq!(std::fs::read_to_string(folder.path().join("shop.ods")).unwrap(), SPEC);
-    insta::assert_snapshot!(done.stderr, @"");
+    assert_eq!(
+        std::fs::read_to_string(folder.path().join("shop.ods")).unwrap(),
+        SPEC
+    );
+    insta::assert_snapshot!(done.stderr, @r"
+    shop: 10 ops, 7 with a format
+    hooks left, each at a `TODO` in the spec:
+         2 parser
+         1 directive
+         1 format
+         2 predicate
+         2 verifier
+         1 folder
+         1 interface
+         1 default
+    warning: the format of `shop.route` is left out: the parser cannot tell `via` from `to`
+    ");
 }
 
 #[test]
@@ -56,8 +74,14 @@ fn several_files_merge_into_one_dialect() {
         dump.to_string()
     };
     let (first, second) = (part(|op| op != "Shop_WrapOp"), part(|op| op > "Shop_R"));
-    let folder = folder_with(&[("first.json", &first), ("second.json", &format!("\u{feff}{second}"))]);
-    let done = run(&mut ods(folder.path(), &["import", "first.json", "second.json"]));
+    let folder = folder_with(&[
+        ("first.json", &first),
+        ("second.json", &format!("\u{feff}{second}")),
+    ]);
+    let done = run(&mut ods(
+        folder.path(),
+        &["import", "first.json", "second.json"],
+    ));
     assert_eq!(done.stdout, SPEC);
 }
 
@@ -68,26 +92,49 @@ fn the_dialect_can_be_chosen() {
         import_edited(two).stderr,
         "error: the input defines several dialects: `arith`, `shop`\nhelp: choose one with --dialect\n"
     );
-    let chosen = run(&mut ods(&here(), &["import", "shop.json", "--dialect", "arith"]));
-    assert!(chosen.stderr.starts_with("arith: 0 ops, 0 with a format\n"), "{}", chosen.stderr);
-    let unknown = run(&mut ods(&here(), &["import", "shop.json", "--dialect", "shoe"]));
-    assert_eq!(unknown.stderr, "error: the input has no dialect `shoe`\nhelp: it defines `arith`, `shop`\n");
+    let chosen = run(&mut ods(
+        &here(),
+        &["import", "shop.json", "--dialect", "arith"],
+    ));
+    assert!(
+        chosen.stderr.starts_with("arith: 0 ops, 0 with a format\n"),
+        "{}",
+        chosen.stderr
+    );
+    let unknown = run(&mut ods(
+        &here(),
+        &["import", "shop.json", "--dialect", "shoe"],
+    ));
+    assert_eq!(
+        unknown.stderr,
+        "error: the input has no dialect `shoe`\nhelp: it defines `arith`, `shop`\n"
+    );
 }
 
 #[test]
 fn bad_input_leaves_the_output_alone() {
-    let files = [("cut.json", &DUMP[..100]), ("other.json", "[1]"), ("out.ods", "mine")];
+    let files = [
+        ("cut.json", &DUMP[..100]),
+        ("other.json", "[1]"),
+        ("out.ods", "mine"),
+    ];
     let folder = folder_with(&files);
     for (file, message) in [
         ("cut.json", "error: cut.json: invalid JSON: EOF"),
-        ("other.json", "error: other.json: this JSON is not the output of `llvm-tblgen --dump-json`"),
+        (
+            "other.json",
+            "error: other.json: this JSON is not the output of `llvm-tblgen --dump-json`",
+        ),
         ("gone.td", "error: cannot read gone.td"),
     ] {
         let done = run(&mut ods(folder.path(), &["import", file, "-o", "out.ods"]));
         assert_eq!(done.status, 1);
         assert!(done.stderr.starts_with(message), "{}", done.stderr);
     }
-    assert_eq!(std::fs::read_to_string(folder.path().join("out.ods")).unwrap(), "mine");
+    assert_eq!(
+        std::fs::read_to_string(folder.path().join("out.ods")).unwrap(),
+        "mine"
+    );
 }
 
 #[test]
@@ -99,8 +146,16 @@ fn text_stays_in_its_comment_or_string() {
         dump["Shop_Money"]["summary"] = text;
     });
     assert_eq!(done.status, 0, "{}", done.stderr);
-    assert!(done.stdout.lines().all(|line| !line.trim_start().starts_with("op Evil")));
-    assert!(done.stdout.contains(r#""a\"; op Evil; \nop Evil; \\";"#), "{}", done.stdout);
+    assert!(
+        done.stdout
+            .lines()
+            .all(|line| !line.trim_start().starts_with("op Evil"))
+    );
+    assert!(
+        done.stdout.contains(r#""a\"; op Evil; \nop Evil; \\";"#),
+        "{}",
+        done.stdout
+    );
 }
 
 #[test]
@@ -115,11 +170,55 @@ fn a_predicate_that_holds_itself_is_widened() {
 #[test]
 fn a_trait_that_the_checker_refuses_becomes_a_comment() {
     let done = import_edited(|dump| {
-        let commutative = dump["Shop_AddOp"]["traits"][1]["def"].as_str().unwrap().to_owned();
+        let commutative = dump["Shop_AddOp"]["traits"][1]["def"]
+            .as_str()
+            .unwrap()
+            .to_owned();
         dump[commutative]["trait"] = json!("ConstantLike");
     });
     assert!(done.stdout.contains("op Add: Pure {"), "{}", done.stdout);
-    assert!(done.stdout.contains("// TODO(trait): `ConstantLike` is refused: "));
+    assert!(
+        done.stdout
+            .contains("// TODO(trait): `ConstantLike` is refused: ")
+    );
+}
+
+#[test]
+fn a_default_is_what_the_constraint_builds() {
+    let with_call = |call: &str| {
+        import_edited(|dump| {
+            dump["Shop_Label"]["parameters"]["args"] = json!([]);
+            dump["Shop_Label"]["assemblyFormat"] = Value::Null;
+            let day = dump["Shop_DiscountOp"]["arguments"]["args"][2][0]["def"].clone();
+            dump[day.as_str().unwrap()] = json!({
+                "!anonymous": true,
+                "!superclasses": ["AttrConstraint"],
+                "summary": "any attribute",
+                "defaultValue": "{}",
+                "constBuilderCall": call,
+            });
+        })
+        .stdout
+    };
+    assert!(
+        with_call("::shop::LabelAttr::get($_builder.getContext())")
+            .contains("attr day: AnyAttr = Label;")
+    );
+    assert!(with_call("$0").contains("attr day: Optional<AnyAttr>;"));
+}
+
+#[test]
+fn the_elements_of_a_dialects_own_type_are_left_to_a_hook() {
+    let done = import_edited(|dump| {
+        let both = dump["Shop_Prices"]["predicate"]["def"].clone();
+        dump[both.as_str().unwrap()]["children"][0] = dump["Shop_Shelf"]["predicate"].clone();
+    });
+    assert!(
+        done.stdout.contains("constraint Prices = Shelf & "),
+        "{}",
+        done.stdout
+    );
+    assert!(!done.stdout.contains("ShapedOf"), "{}", done.stdout);
 }
 
 #[cfg(unix)]
@@ -161,7 +260,11 @@ mod tblgen {
     fn a_missing_one_says_what_to_install() {
         let done = import_with(&[]);
         assert_eq!(done.status, 1);
-        assert!(done.stderr.contains("help: install LLVM"), "{}", done.stderr);
+        assert!(
+            done.stderr.contains("help: install LLVM"),
+            "{}",
+            done.stderr
+        );
     }
 }
 
