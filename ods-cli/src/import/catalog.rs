@@ -7,7 +7,7 @@ use ods_spec::model;
 use super::enums::Enum;
 use super::expr::{Expr, Sort};
 use super::names::{Kind, stem};
-use super::records::Record;
+use super::records::{Key, Record};
 use super::snippets::{self, UNDECLARED_CLASSES};
 use super::text::quote;
 use super::{Importer, cpp};
@@ -23,8 +23,8 @@ pub(super) struct Catalog<'a> {
     enum_classes: Vec<(Record<'a>, [String; 2])>,
     /// Every op, with its class.
     pub ops: Vec<(Record<'a>, String)>,
-    /// The name in the spec of each op of the dialect, by its record's name.
-    pub op_names: HashMap<&'a str, String>,
+    /// The name in the spec of each op of the dialect.
+    pub op_names: HashMap<Key<'a>, String>,
 }
 
 /// A type or attribute.
@@ -51,7 +51,7 @@ impl<'a> Importer<'a> {
             if op.dialect("opDialect") == self.name {
                 let name =
                     self.take_name(Kind::Op, &[stem(op.short_name(), "Op"), op.text("opName")]);
-                self.catalog.op_names.insert(op.name(), name);
+                self.catalog.op_names.insert(op.key(), name);
             }
             self.catalog.ops.push((op, class));
         }
@@ -223,7 +223,7 @@ impl<'a> Importer<'a> {
             return Some(
                 self.catalog
                     .op_names
-                    .get(op.name())
+                    .get(&op.key())
                     .cloned()
                     .unwrap_or(quote(&full_name)),
             );

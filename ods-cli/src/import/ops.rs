@@ -11,7 +11,7 @@ impl<'a> Importer<'a> {
     pub(super) fn write_ops(&mut self) -> Text {
         let mut out = Text::default();
         for op in self.records.of_class("Op") {
-            if let Some(name) = self.catalog.op_names.get(op.name()).cloned() {
+            if let Some(name) = self.catalog.op_names.get(&op.key()).cloned() {
                 self.report.ops += 1;
                 out.paragraph(self.write_op(op, &name));
             }

@@ -47,8 +47,9 @@ impl Records {
     }
 }
 
-/// What tells one record from another. Anonymous names count from zero in each dump.
-pub(super) type Key<'a> = (Option<usize>, &'a str);
+/// What tells one record from another. Anonymous names count from zero in each dump, and files that
+/// do not include each other may use one name for two things.
+pub(super) type Key<'a> = (Option<usize>, &'a str, (&'a str, u32));
 
 /// One TableGen `def`.
 #[derive(Clone, Copy)]
@@ -93,7 +94,11 @@ impl<'a> Record<'a> {
     }
 
     pub fn key(self) -> Key<'a> {
-        (self.is_anonymous().then_some(self.dump_number), self.name)
+        (
+            self.is_anonymous().then_some(self.dump_number),
+            self.name,
+            self.position(),
+        )
     }
 
     /// The file and line of the definition.

@@ -86,6 +86,21 @@ fn several_files_merge_into_one_dialect() {
 }
 
 #[test]
+fn two_files_may_give_different_ops_one_name() {
+    let mut other: Value = serde_json::from_str(DUMP).unwrap();
+    other["Shop_WrapOp"]["!locs"] = json!(["Gifts.td:1"]);
+    other["Shop_WrapOp"]["opName"] = json!("gift.wrap");
+    let folder = folder_with(&[("shop.json", DUMP), ("gifts.json", &other.to_string())]);
+    let done = run(&mut ods(
+        folder.path(),
+        &["import", "shop.json", "gifts.json"],
+    ));
+    assert!(
+        done.stdout.contains("op Wrap {") && done.stdout.contains("op GiftWrap \"gift.wrap\" {")
+    );
+}
+
+#[test]
 fn the_dialect_can_be_chosen() {
     let two = |dump: &mut Value| dump["Shop_WrapOp"]["opDialect"]["def"] = json!("Arith");
     assert_eq!(
