@@ -1,7 +1,6 @@
 //! Every op of every dialect has random instances, which read back the same from both forms.
 
 use ods_dialects::{arith, cf, func, scf, shape, tf_device, tf_executor, tf_type, tfr};
-
 use ods_ir::testing::check_random_ops;
 use ods_ir::{Dialect, Ir, Order, Source};
 

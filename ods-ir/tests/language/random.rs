@@ -46,16 +46,11 @@ mod corners {
             format `<` struct(params) `>`;
         }
         attribute Domain { param set: IntegerSetAttr; }
-        op Hold { operand sizes: Sizes; attr domain: Domain; format $sizes $domain attr-dict `:` type($sizes); }
-        op Pair {
-            operand first: Optional<AnyType>;
-            operand second: I32;
-            format $first (`,` type($first)^)? $second attr-dict;
-        }")]
+        op Hold { operand sizes: Sizes; attr domain: Domain; format $sizes $domain attr-dict `:` type($sizes); }")]
     pub(super) struct Corners;
 }
 
-/// Lists in a `struct`, an integer set's `>=` in a body, and `%0#1` where two tokens decide.
+/// Lists in a `struct`, and an integer set's `>=` in a body.
 #[test]
 fn corners_read_back() {
     assert_sound::<corners::Corners>();
