@@ -6,7 +6,7 @@
 use ods_ir::{Attribute, Builder, Ir, Op, OpId, Order, RegionId};
 
 use super::BRANCH_IDS;
-use super::split::split_island;
+use super::split::split_islands;
 use crate::tf_device::structure::{returned, terminator};
 use crate::tf_executor::edit::build_island;
 use crate::tf_executor::{GraphOp, IslandOp, YieldOp};
@@ -92,7 +92,7 @@ impl Branches {
                 ir.set_attribute(op, BRANCH_IDS, ids);
             }
             if !branch.is_empty(ir) {
-                split_island(ir, branch);
+                split_islands(ir, &[branch]);
             }
         }
     }

@@ -3,7 +3,7 @@
 use ods_ir::pass::{Pass, PassOption};
 use ods_ir::{Attribute, Diagnostic, Diagnostics, Ir, Op, OpId, Order};
 
-use super::split::split_island;
+use super::split::split_islands;
 use super::{BRANCH_IDS, legacy_option};
 use crate::func::FuncOp;
 use crate::tf_device::LaunchOp;
@@ -53,9 +53,8 @@ impl Pass for LaunchToDeviceAttribute {
             dissolve(ir, launch)?;
         }
         if !self.legacy_graph_export {
-            for island in ir.find_all::<IslandOp>(function, Order::Post) {
-                split_island(ir, island);
-            }
+            let islands = ir.find_all::<IslandOp>(function, Order::Post);
+            split_islands(ir, &islands);
         }
         Ok(())
     }

@@ -2,26 +2,35 @@
 //!
 //! Invariant: afterwards every island that is left wraps one op.
 
+use hashbrown::{HashMap, HashSet};
 use ods_ir::{Builder, Ir, NewOp, OpId, Value};
 
 use crate::tf_executor::edit::bypass_outputs;
-use crate::tf_executor::{FetchOp, IslandOp, YieldOp};
+use crate::tf_executor::{GraphOp, IslandOp, YieldOp};
 
-/// Replaces an island by islands that each wrap one op.
+/// Replaces each of `islands`, inner ones first, by islands that each wrap one op.
 ///
-/// As in TensorFlow, the control inputs of an island that is split are lost: its later passes work
-/// out control edges afresh.
-pub(super) fn split_island(ir: &mut Ir, island: IslandOp) {
-    if island.is_empty(ir) {
-        fill(ir, island);
-    } else if island.wrapped_op(ir).is_none() {
-        let ops: Vec<_> = island.ops(ir).collect();
-        let controls: Vec<_> = ops
-            .into_iter()
-            .map(|op| wrap(ir, op, island).control(ir))
-            .collect();
-        bypass_outputs(ir, island);
-        hand_over_control(ir, island, &controls);
+/// As in TensorFlow, an island that is split loses its control inputs and its place in the fetch:
+/// later passes there work out control edges afresh.
+pub(super) fn split_islands(ir: &mut Ir, islands: &[IslandOp]) {
+    let mut emptied = Vec::new();
+    for &island in islands {
+        if island.is_empty(ir) {
+            fill(ir, island);
+        } else if island.wrapped_op(ir).is_none() {
+            let ops: Vec<_> = island.ops(ir).collect();
+            let controls: Vec<_> = ops
+                .into_iter()
+                .map(|op| wrap(ir, op, island).control(ir))
+                .collect();
+            bypass_outputs(ir, island);
+            emptied.push((island, controls));
+        }
+    }
+    stop_fetching(ir, emptied.iter().map(|&(island, _)| island));
+    // From the last, so that none is handed controls only to go itself.
+    for (island, controls) in emptied.into_iter().rev() {
+        replace_control(ir, island.control(ir), &controls);
         ir.erase_op(island.id());
     }
 }
@@ -59,14 +68,25 @@ fn wrap(ir: &mut Ir, op: OpId, next: IslandOp) -> IslandOp {
     island
 }
 
-/// Makes what waited for `island` wait for all of `controls`. The graph's fetch just stops waiting.
-fn hand_over_control(ir: &mut Ir, island: IslandOp, controls: &[Value]) {
-    let (control, graph) = (island.control(ir), ir.parent_block(island.id()));
-    let is_fetch = |op| ir.is::<FetchOp>(op) && ir.parent_block(op) == graph;
-    let fetches = ir.uses(control).filter(|operand| is_fetch(operand.op));
-    if let Some(first) = fetches.min_by_key(|operand| operand.index) {
-        ir.erase_operand(first.op, first.index);
+/// Takes the first use of each island's control out of its graph's fetch, in one pass over each.
+fn stop_fetching(ir: &mut Ir, islands: impl Iterator<Item = IslandOp>) {
+    let mut dropped: HashMap<OpId, HashSet<Value>> = HashMap::new();
+    for island in islands {
+        let control = island.control(ir);
+        if let Some(graph) = ir.ancestor::<GraphOp>(island.id())
+            && let fetch = graph.fetch(ir).id()
+            && ir.users(control).any(|user| user == fetch)
+        {
+            dropped.entry(fetch).or_default().insert(control);
+        }
     }
+    for (fetch, mut controls) in dropped {
+        ir.retain_operands(fetch, |_, operand| !controls.remove(&operand));
+    }
+}
+
+/// Makes what waited for `control` wait for all of `controls`.
+fn replace_control(ir: &mut Ir, control: Value, controls: &[Value]) {
     let Some((&first, others)) = controls.split_first() else {
         return;
     };
