@@ -12,4 +12,4 @@ macro_rules! folders {
     )*};
 }
 
-folders!(arith cf func pitfalls scf shape tfr);
+folders!(arith cf func pitfalls scf shape tf_device tf_executor tf_type tfr);

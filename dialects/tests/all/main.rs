@@ -4,6 +4,7 @@ mod examples;
 mod folders;
 mod folding;
 mod random;
+mod tensorflow;
 
 use std::sync::Arc;
 
@@ -23,6 +24,14 @@ fn tool() -> Tool {
         .dialect::<tf_executor::TfExecutor>()
         .dialect::<tf_type::TfType>()
         .dialect::<tfr::Tfr>()
+        .pass(tf_device::passes::ClusterOutlining::default())
+        .pass(tf_device::passes::LaunchOutlining::default())
+        .pass(tf_device::passes::LaunchToDeviceAttribute::default())
+        .pass(tf_device::passes::ParallelExecuteToIslands::default())
+        .pass(tf_device::passes::ReplicateToIsland::default())
+        .pass(tf_executor::passes::ExecutorToFunctional::default())
+        .pass(tf_executor::passes::FunctionalToExecutor::default())
+        .pass(tf_executor::passes::IslandCoarsening::default())
         .allow_unregistered_dialect("tf")
 }
 
