@@ -11,7 +11,8 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 /// Each page, and the file that its examples' spec goes in.
-const PAGES: [(&str, &str); 5] = [
+const PAGES: [(&str, &str); 6] = [
+    ("../README", "calc.ods"),
     ("language", "language.ods"),
     ("constraints", "constraints.ods"),
     ("formats", "formats.ods"),
@@ -30,7 +31,8 @@ fn main() -> std::io::Result<()> {
                 "#[derive(ods_ir::Dialect)] #[ods(spec = {spec_file:?})] pub struct Page;\n"
             );
         }
-        fs::write(out.join(format!("{name}.rs")), rust)?;
+        let module = name.trim_start_matches("../");
+        fs::write(out.join(format!("{module}.rs")), rust)?;
         fs::write(
             out.join(spec_file),
             examples(&page, "ods") + &table_ops(&page),

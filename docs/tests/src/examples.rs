@@ -74,6 +74,7 @@ fn check_page<D: Dialect>(path: &str) {
 
 #[test]
 fn ir_prints_as_it_is_written() {
+    check_page::<crate::readme::Calc>("README.md");
     check_page::<crate::language::Page>("docs/language.md");
     check_page::<crate::constraints::Page>("docs/constraints.md");
     check_page::<crate::formats::Page>("docs/formats.md");

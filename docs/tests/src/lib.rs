@@ -22,6 +22,7 @@ macro_rules! pages {
 }
 
 pages! {
+    readme = "README",
     language = "language",
     constraints = "constraints",
     formats = "formats",
