@@ -141,7 +141,8 @@ impl<'a> Constant<'a> {
         compute: impl Fn(&A) -> Option<R>,
     ) -> Option<Attribute> {
         build(self.ir, result, &[self], |index, bytes| {
-            Some(compute(&self.at(index)?)?.write(bytes))
+            compute(&self.at(index)?)?.write(bytes);
+            Some(())
         })
     }
 
@@ -153,7 +154,8 @@ impl<'a> Constant<'a> {
         compute: impl Fn(&A, &A) -> Option<R>,
     ) -> Option<Attribute> {
         build(self.ir, result, &[self, other], |index, bytes| {
-            Some(compute(&self.at(index)?, &other.at(index)?)?.write(bytes))
+            compute(&self.at(index)?, &other.at(index)?)?.write(bytes);
+            Some(())
         })
     }
 }

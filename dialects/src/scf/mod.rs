@@ -11,6 +11,9 @@ use ods_ir::{Builder, Diagnostic, Ir, Op, OpId, RegionId, Value};
 #[ods(spec = "scf.ods")]
 pub struct Scf;
 
+/// Some values, and what messages call them.
+type Named<'a> = (&'a str, &'a [Value]);
+
 fn last_op(ir: &Ir, region: RegionId) -> Option<OpId> {
     ir.last_op(ir.entry_block(region)?)
 }
@@ -25,7 +28,7 @@ fn verify_edge(
     ir: &Ir,
     op: OpId,
     (from, given): (OpId, &[Value]),
-    (to, wanted): (&str, &[Value]),
+    (to, wanted): Named<'_>,
 ) -> Result<(), Diagnostic> {
     let problem = if given.len() != wanted.len() {
         let (given, wanted) = (given.len(), wanted.len());
@@ -176,18 +179,17 @@ impl VerifyRegions for ForOp {
                 return Err(ir.op_error(op, message));
             }
         }
-        let same_type =
-            |index: usize, ((first, a), (second, b)): ((&str, &[Value]), (&str, &[Value]))| {
-                let (a, b) = (ir.type_of(a[index]), ir.type_of(b[index]));
-                if a == b {
-                    return Ok(());
-                }
-                let (a, b) = (a.display(ir), b.display(ir));
-                let message = format!(
-                    "{index}-th {first} and {index}-th {second} have different type: '{a}' != '{b}'"
-                );
-                Err(ir.op_error(op, message))
-            };
+        let same_type = |index: usize, ((first, a), (second, b)): (Named<'_>, Named<'_>)| {
+            let (a, b) = (ir.type_of(a[index]), ir.type_of(b[index]));
+            if a == b {
+                return Ok(());
+            }
+            let (a, b) = (a.display(ir), b.display(ir));
+            let message = format!(
+                "{index}-th {first} and {index}-th {second} have different type: '{a}' != '{b}'"
+            );
+            Err(ir.op_error(op, message))
+        };
         for index in 0..inits.1.len() {
             pairs.iter().try_for_each(|&pair| same_type(index, pair))?;
         }
