@@ -134,12 +134,15 @@ fn without_heading(line: &str) -> String {
 
 /// Escapes each `<` outside a code span: in a spec, `tensor<f32>` is a type and not a tag.
 fn without_html(paragraph: &str) -> String {
+    let last_runs: HashMap<_, _> = backtick_runs(paragraph)
+        .map(|(at, length)| (length, paragraph.len() - at))
+        .collect();
     let (mut out, mut rest) = (String::new(), paragraph);
     while let Some(at) = rest.find(['<', '`', '\\']) {
         out += &rest[..at];
         rest = &rest[at..];
         let length = match rest.as_bytes()[0] {
-            b'`' => code_span_length(rest),
+            b'`' => code_span_length(rest, &last_runs),
             b'\\' => 1 + rest[1..].chars().next().map_or(0, char::len_utf8),
             _ => {
                 let is_link = rest.starts_with("<http://") || rest.starts_with("<https://");
@@ -153,19 +156,30 @@ fn without_html(paragraph: &str) -> String {
     out + rest
 }
 
+/// The offset and the length of each run of backticks.
+fn backtick_runs(text: &str) -> impl Iterator<Item = (usize, usize)> {
+    let starts = text.match_indices('`').map(|(at, _)| at);
+    starts
+        .filter(move |&at| !text[..at].ends_with('`'))
+        .map(move |at| (at, text[at..].bytes().take_while(|&b| b == b'`').count()))
+}
+
 /// The length of the code span that starts `text`, or of its backticks if nothing closes them.
-fn code_span_length(text: &str) -> usize {
-    let run_at = |at: usize| text[at..].bytes().take_while(|&b| b == b'`').count();
-    let opening = run_at(0);
-    let mut at = opening;
-    while let Some(gap) = text[at..].find('`') {
-        let run = run_at(at + gap);
-        at += gap + run;
-        if run == opening {
-            return at;
-        }
+///
+/// `last_runs` has, for each length, how far from the end its last run starts. With it, a span that
+/// is never closed costs no search.
+fn code_span_length(text: &str, last_runs: &HashMap<usize, usize>) -> usize {
+    let opening = text.bytes().take_while(|&b| b == b'`').count();
+    if last_runs
+        .get(&opening)
+        .is_none_or(|&from_end| from_end >= text.len())
+    {
+        return opening;
     }
-    opening
+    let closing = backtick_runs(text)
+        .skip(1)
+        .find(|&(_, length)| length == opening);
+    closing.map_or(opening, |(at, length)| at + length)
 }
 
 fn longest_backticks(text: &str) -> usize {
