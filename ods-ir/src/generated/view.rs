@@ -51,7 +51,8 @@ pub(crate) struct View<'v> {
 pub(crate) type Entries = SmallVec<[NamedAttribute; 8]>;
 
 impl<'v> View<'v> {
-    #[inline]
+    // Inlined, each caller reads only the parts of the op that it needs.
+    #[inline(always)]
     pub(crate) fn of_op(ir: &'v Ir, op: OpId) -> Self {
         let info = ir.op_info(ir.op_name(op));
         Self {
@@ -151,7 +152,7 @@ impl<'v> View<'v> {
         self.ranges(side).nth(index).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     fn all_values(&self, field: Field) -> &'v [Value] {
         match field {
             Field::Operand(index) => &self.operands[self.range(Side::Operands, index)],

@@ -111,7 +111,7 @@ fn print(
     {
         root = parent;
     }
-    let names = NameTable::new(ir, root, options.generic);
+    let names = NameTable::new(ir, root, options.generic, root == op);
     let needs_aliases = options.debug_info || ir.may_print_aliases();
     let mut printer = OpPrinter::new(Printer::new(ir, output), ir, &names, options);
     // Aliases, distinct ids and resources are numbered in the order in which they print.

@@ -53,10 +53,11 @@ pub(super) struct NameTable {
 
 impl NameTable {
     /// Names everything under `root`. In `generic` form hints are ignored and no number repeats.
-    pub(super) fn new(ir: &Ir, root: OpId, generic: bool) -> Self {
+    pub(super) fn new(ir: &Ir, root: OpId, generic: bool, verified: bool) -> Self {
         let mut namer = Namer {
             ir,
             generic,
+            verified,
             table: NameTable {
                 values: vec![Name::default(); ir.value_count()],
                 blocks: vec![0; ir.block_count()],
@@ -125,6 +126,8 @@ impl NameTable {
 struct Namer<'a> {
     ir: &'a Ir,
     generic: bool,
+    /// Whether every op is known to be well formed.
+    verified: bool,
     table: NameTable,
     stem_ids: HashMap<String, StemId>,
     /// The inverse of `Stem::lookalike`.
@@ -191,7 +194,7 @@ impl Namer<'_> {
         let Some(hook) = definition.names else {
             return;
         };
-        if self.generic || !(definition.well_formed)(ir, op) {
+        if self.generic || !self.verified && !(definition.well_formed)(ir, op) {
             return;
         }
         let mut hints = std::mem::take(&mut self.hints);
