@@ -58,7 +58,7 @@ fn its_files_and_outputs_are_those_of_the_example_crate() {
                 let mut arguments = shlex::split(arguments).unwrap();
                 arguments[0] = folder.path().join(&arguments[0]).display().to_string();
                 let (mut output, mut errors) = (Vec::new(), Vec::new());
-                tile::tool().run(arguments, io::empty(), &mut output, &mut errors);
+                let _ = tile::tool().run(arguments, io::empty(), &mut output, &mut errors);
                 let printed = String::from_utf8([output, errors].concat()).unwrap();
                 let printed = printed.replace(&folder.path().join("").display().to_string(), "");
                 assert_eq!(printed.trim_end(), expected, "{command}");
