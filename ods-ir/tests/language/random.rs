@@ -39,18 +39,26 @@ fn pitfalls_read_back() {
 
 mod corners {
     #[derive(ods_ir::Dialect)]
-    #[ods(inline = "dialect corner;
+    #[ods(inline = r#"dialect corner;
         type Sizes {
             param whole: List<I32Attr>;
             param parts: Optional<List<F32Attr>>;
             format `<` struct(params) `>`;
         }
+        constraint Whole = Sizes & hook "sizes with a whole part";
+        op Need { operand sizes: Whole; }
         attribute Domain { param set: IntegerSetAttr; }
-        op Hold { operand sizes: Sizes; attr domain: Domain; format $sizes $domain attr-dict `:` type($sizes); }")]
+        op Hold { operand sizes: Sizes; attr domain: Domain; format $sizes $domain attr-dict `:` type($sizes); }"#)]
     pub(super) struct Corners;
+
+    impl ods_ir::hooks::TypeConstraint for Whole {
+        fn accepts(ctx: &ods_ir::Context, ty: ods_ir::Type) -> bool {
+            SizesType::cast(ctx, ty).is_some_and(|sizes| !sizes.whole(ctx).is_empty())
+        }
+    }
 }
 
-/// Lists in a `struct`, and an integer set's `>=` in a body.
+/// Lists in a `struct`, an op that needs a member in one, and an integer set's `>=` in a body.
 #[test]
 fn corners_read_back() {
     assert_sound::<corners::Corners>();

@@ -339,33 +339,31 @@ impl Maker<'_> {
         )
     }
 
-    /// Parameters that the item accepts, and that pass `tests` as far as there are any.
+    /// Parameters that the item accepts, and that pass `tests` as far as there are any. The caller retries.
     pub(super) fn parameters(
         &mut self,
         definition: &'static ParametricDefinition,
         tests: &'static [AttributeTest],
     ) -> Option<Vec<Option<Attribute>>> {
         let (ctx, fields) = (self.ctx, definition.layout.attributes);
-        self.draw(|maker| {
-            let mut plan = maker.plan(definition.layout)?;
-            maker.repair(&mut plan);
-            let mut values = plan.attributes;
-            for (index, (field, value)) in fields.iter().zip(&mut values).enumerate() {
-                if let Some(test) = tests
-                    .get(index)
-                    .filter(|test| !matches!(test, AttributeTest::Any))
-                {
-                    *value = maker.attribute(&[&field.test, test]);
-                }
-                *value = value.or_else(|| Some(field.default.as_ref()?.build(ctx)));
+        let mut plan = self.plan(definition.layout)?;
+        self.repair(&mut plan);
+        let mut values = plan.attributes;
+        for (index, (field, value)) in fields.iter().zip(&mut values).enumerate() {
+            if let Some(test) = tests
+                .get(index)
+                .filter(|test| !matches!(test, AttributeTest::Any))
+            {
+                *value = self.attribute(&[&field.test, test]);
             }
-            let verdict = definition
-                .verify
-                .map_or(Ok(()), |verify| verify(ctx, &values));
-            verdict
-                .map(|()| values)
-                .map_err(|refusal| maker.refusal = refusal)
-                .ok()
-        })
+            *value = value.or_else(|| Some(field.default.as_ref()?.build(ctx)));
+        }
+        let verdict = definition
+            .verify
+            .map_or(Ok(()), |verify| verify(ctx, &values));
+        verdict
+            .map(|()| values)
+            .map_err(|refusal| self.refusal = refusal)
+            .ok()
     }
 }

@@ -11,6 +11,8 @@ const DRAWS: usize = 12;
 
 /// How deep types and attributes nest by choice. A constraint may force them deeper.
 const USUAL_DEPTH: usize = 3;
+/// How deep lists have members. A list in the type of an attribute of an op is at four.
+const LIST_DEPTH: usize = 5;
 const MAX_DEPTH: usize = 10;
 
 /// The leanings of one attempt. A hook often needs many choices to agree, which independent
@@ -104,7 +106,7 @@ impl<'c> Maker<'c> {
     }
 
     pub(super) fn is_full(&mut self) -> bool {
-        !self.is_deep() && self.dice.chance(self.mood.fullness)
+        self.depth <= LIST_DEPTH && self.dice.chance(self.mood.fullness)
     }
 
     /// The length of a list.

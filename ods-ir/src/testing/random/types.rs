@@ -46,8 +46,8 @@ impl Maker<'_> {
             && self.dice.chance(70)
             && let Some(&earlier) = self.recent.last()
         {
-            found = self.draw(|maker| {
-                let fresh = maker.fresh_type(&[test])?;
+            found = (0..4).find_map(|_| {
+                let fresh = self.fresh_type(&[test])?;
                 with_element(ctx, earlier, fresh.element_type(ctx).unwrap_or(fresh)).filter(passes)
             });
         }
