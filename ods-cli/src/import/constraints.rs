@@ -281,7 +281,7 @@ impl<'a> Importer<'a> {
 /// A name for a predicate: the last function or class that it names, and the value it ends in.
 fn name_hint(code: &str) -> String {
     let (test, value) = code.rsplit_once("==").unwrap_or((code, ""));
-    let words = test.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let mut words = test.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let is_telling = |word: &&str| {
         word.len() > 4
             && !word.starts_with(|c: char| c == '_' || c.is_ascii_digit())
@@ -291,7 +291,7 @@ fn name_hint(code: &str) -> String {
                 "autov" | "asArrayRef" | "getValue" | "int64_t" | "ArrayRef"
             )
     };
-    let word = words.filter(is_telling).next_back().unwrap_or("Predicate");
+    let word = words.rfind(is_telling).unwrap_or("Predicate");
     let value = if value.len() <= 4 || value.starts_with('"') {
         value
     } else {

@@ -91,13 +91,19 @@ fn constants_leave_only_regions_that_are_known_to_allow_it() {
 }
 
 #[test]
-fn a_hoisted_constant_loses_its_location() {
-    let text = format!(
+fn a_constant_loses_its_location_only_when_it_leaves_its_block() {
+    let body = format!(
         r#""t.x"() : () -> () {} "t.use"(%c) : (i32) -> ()"#,
         constant("c", 1)
     );
-    let (ir, root) = run_passes("canonicalize", &text);
-    assert_eq!(ir.location(find(&ir, root, "c.const")), Location::UNKNOWN);
+    let has_location = |text: &str| {
+        let (ir, root) = run_passes("canonicalize", text);
+        ir.location(find(&ir, root, "c.const")) != Location::UNKNOWN
+    };
+    assert!(has_location(&body));
+    assert!(!has_location(&format!(
+        r#""k.scope"() ({{ {body} }}) : () -> ()"#
+    )));
 }
 
 #[test]
