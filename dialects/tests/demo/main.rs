@@ -1,11 +1,15 @@
 //! A dialect with no hooks, written as an outside author would.
 
+// Holds generated code to these lints too.
+#![warn(clippy::pedantic)]
+
 use ods_dialects::func::Func;
 use ods_ir::opt::Tool;
 
+/// Islands and channels.
 #[derive(ods_ir::Dialect)]
 #[ods(spec = "demo.ods")]
-struct Demo;
+pub struct Demo;
 
 #[test]
 fn its_file_prints_back_unchanged() {

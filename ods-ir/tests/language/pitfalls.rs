@@ -33,6 +33,14 @@ use ods_ir::{Builder, Ir};
         attr default: I32Attr = 1;
         format $type $match $self attr-dict;
     }
+    op Hint {
+        operand first: Optional<AnyType>;
+        operand second: I32;
+        format $first (`,` type($first)^)? $second attr-dict;
+    }
+    op Origin {
+        attr place: LocationAttr;
+    }
     op Trailing {
         operand values: Variadic<I32>;
         format attr-dict $values;
@@ -99,4 +107,16 @@ fn an_empty_tail_leaves_the_next_op_alone() {
     prints_back(
         "pit.word\npit.word\n\"t.next\"() : () -> ()\npit.word\nmodule {\n}\npit.word module \"text\"",
     );
+}
+
+#[test]
+fn a_result_number_belongs_to_its_value() {
+    prints_back("%1:2 = \"t.two\"() : () -> (f32, i32)\npit.hint %1#0, f32 %1#1");
+}
+
+#[test]
+fn a_location_in_a_property_gets_an_alias() {
+    let text =
+        "#loc = loc(\"a\":1:2)\nmodule {\n  \"pit.origin\"() <{place = #loc}> : () -> ()\n}\n\n";
+    assert_eq!(crate::run(&[], text).as_deref(), Ok(text));
 }

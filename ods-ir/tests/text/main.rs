@@ -5,6 +5,7 @@ mod expectations;
 mod folders;
 mod library;
 mod pass_flags;
+mod threads;
 
 use std::process::ExitCode;
 
