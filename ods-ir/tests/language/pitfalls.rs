@@ -36,7 +36,7 @@ use ods_ir::{Builder, Ir};
     op Hint {
         operand first: Optional<AnyType>;
         operand second: I32;
-        format $first (`,` type($first)^)? $second attr-dict;
+        format $first (`,` type($first)^)? $second `done` attr-dict;
     }
     op Origin {
         attr place: LocationAttr;
@@ -111,7 +111,7 @@ fn an_empty_tail_leaves_the_next_op_alone() {
 
 #[test]
 fn a_result_number_belongs_to_its_value() {
-    prints_back("%1:2 = \"t.two\"() : () -> (f32, i32)\npit.hint %1#0, f32 %1#1");
+    prints_back("%1:2 = \"t.two\"() : () -> (f32, i32)\npit.hint %1#0, f32 %1#1 done");
 }
 
 #[test]
