@@ -1,6 +1,6 @@
 //! The table of C++ that the importer recognises, and of what the spec says in its place.
 //!
-//! Patterns are normalized (see [`cpp::normalize`](super::cpp::normalize)): `#` is an integer, `@` a
+//! Patterns are normalized (see [`cpp::normalize`]): `#` is an integer, `@` a
 //! name and `%` any balanced text. In a translation `{0}` is the first hole as written, `{0,}` the
 //! same with a space after each comma, and `{t0}` the hole translated as a type.
 //!
