@@ -93,18 +93,8 @@ impl Conditions<'_> {
                     format!("`{name}` is one op and a bare terminator at this op's location");
                 all.push(condition(&quote!(Wrapped(#at)), &text));
             }
-            Element::Signature {
-                function_type,
-                region,
-                argument_attributes,
-                result_attributes,
-            } => {
-                let signature = signature(
-                    *function_type,
-                    *region,
-                    *argument_attributes,
-                    *result_attributes,
-                );
+            Element::Signature { .. } => {
+                let signature = signature(element);
                 let text = "the signature matches the body, and no list of attributes is all empty";
                 all.push(condition(&quote!(Signature(#signature)), text));
             }

@@ -1,6 +1,6 @@
 //! Writes the arguments that a format's directives pass to the runtime.
 
-use ods_spec::model::{ArgumentType, CustomArgument, Guard, Item, Length, Share};
+use ods_spec::model::{ArgumentType, CustomArgument, Element, Guard, Item, Length, Share};
 use ods_spec::model::{Spelling, Token, Values};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
@@ -116,13 +116,18 @@ pub(super) fn custom(name: &str, arguments: &[CustomArgument]) -> (TokenStream, 
     (quote!(<#name as rt::hooks::CustomSyntax>), slice(arguments))
 }
 
-pub(super) fn signature(
-    function_type: usize,
-    region: usize,
-    arguments: Option<usize>,
-    results: Option<usize>,
-) -> TokenStream {
-    let (arguments, results) = (option(arguments), option(results));
+/// The fields that a `signature` directive writes; nothing for another element.
+pub(super) fn signature(element: &Element) -> TokenStream {
+    let &Element::Signature {
+        function_type,
+        region,
+        argument_attributes,
+        result_attributes,
+    } = element
+    else {
+        return TokenStream::new();
+    };
+    let (arguments, results) = (option(argument_attributes), option(result_attributes));
     quote!(&rt::Signature {
         function_type: #function_type,
         region: #region,

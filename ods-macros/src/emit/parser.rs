@@ -140,18 +140,8 @@ impl ParserEmitter<'_> {
                 let (rank, source) = (self.rank, e.argument_type(source));
                 quote!(argument(#region, #rank, &#source, #typed))
             }
-            Element::Signature {
-                function_type,
-                region,
-                argument_attributes,
-                result_attributes,
-            } => {
-                let signature = signature(
-                    *function_type,
-                    *region,
-                    *argument_attributes,
-                    *result_attributes,
-                );
+            Element::Signature { .. } => {
+                let signature = signature(element);
                 quote!(signature(#signature))
             }
             Element::Custom(name, arguments) => {

@@ -155,18 +155,8 @@ impl PrinterEmitter<'_> {
                 quote!(successors(#field))
             }
             Element::Argument { region, typed, .. } => quote!(argument(#region, #typed)),
-            Element::Signature {
-                function_type,
-                region,
-                argument_attributes,
-                result_attributes,
-            } => {
-                let signature = signature(
-                    *function_type,
-                    *region,
-                    *argument_attributes,
-                    *result_attributes,
-                );
+            Element::Signature { .. } => {
+                let signature = signature(element);
                 quote!(signature(#signature))
             }
             Element::Custom(name, arguments) => {
