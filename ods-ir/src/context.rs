@@ -222,17 +222,16 @@ impl Context {
             .copied()
     }
 
-    /// Lets large IR be verified and printed on several threads, which is the default. The output and
-    /// the order of errors are the same either way.
+    /// Lets large IR be read, verified and printed on several threads, which is the default. The output
+    /// and the order of errors are the same either way.
     pub fn allow_threads(&mut self, allow: bool) {
         self.allows_threads = allow;
     }
 
-    pub(crate) fn allows_threads(&self) -> bool {
-        self.allows_threads
-    }
-
     pub(crate) fn thread_count(&self) -> usize {
+        if !self.allows_threads {
+            return 1;
+        }
         *self.thread_count.get_or_init(crate::threads::available)
     }
 

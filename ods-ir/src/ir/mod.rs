@@ -4,6 +4,7 @@
 //! on its target's use list and refers to something live; within a block, order
 //! numbers increase.
 
+mod absorb;
 mod attributes;
 mod blocks;
 mod builder;
@@ -21,6 +22,7 @@ use std::fmt;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
+pub(crate) use absorb::Shift;
 pub use builder::{Builder, InsertionPoint};
 pub use clone::Mapping;
 pub use create::NewOp;

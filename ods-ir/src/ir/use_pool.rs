@@ -5,7 +5,7 @@
 
 use std::num::NonZeroU32;
 
-use super::{OpId, Span};
+use super::{OpId, Shift, Span};
 
 /// A place in a [`UsePool`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,11 @@ impl Slot {
     #[inline]
     pub(super) fn index(self) -> usize {
         self.0.get() as usize - 1
+    }
+
+    #[inline]
+    pub(super) fn shifted(slot: Option<Self>, by: usize) -> Option<Self> {
+        slot.map(|slot| Self::new(slot.index() + by))
     }
 }
 
@@ -57,6 +62,24 @@ impl<T: Copy> UsePool<T> {
         };
         self.links.resize(self.targets.len(), unlinked);
         Span::new(start, self.targets.len() - start)
+    }
+
+    /// Moves all slots of `other` to the end of this pool.
+    pub(super) fn absorb(
+        &mut self,
+        other: &mut Self,
+        shift: Shift,
+        shift_target: impl Fn(Shift, T) -> T,
+    ) {
+        let start = self.targets.len();
+        let targets = other.targets.drain(..);
+        self.targets
+            .extend(targets.map(|target| shift_target(shift, target)));
+        self.links.extend(other.links.drain(..).map(|link| Link {
+            owner: shift.op(link.owner),
+            previous: Slot::shifted(link.previous, start),
+            next: Slot::shifted(link.next, start),
+        }));
     }
 
     /// Puts a slot first on the list that starts at `head`.

@@ -2,31 +2,52 @@
 //!
 //! Invariant: an alias never makes a value deeper, or a file's text larger, than the limits allow.
 
+use std::sync::Arc;
+
 use hashbrown::HashMap;
 
 use super::{ParseResult, Parser, TokenKind};
 use crate::limits::{EXPANSION_PER_BYTE, MAX_EXPANSION};
 use crate::{Attribute, Type};
 
+/// A clone shares the definitions.
+#[derive(Clone)]
 pub(super) struct Aliases<'a> {
-    types: HashMap<&'a str, Type>,
-    attributes: HashMap<&'a str, Attribute>,
+    types: Arc<HashMap<&'a str, Type>>,
+    attributes: Arc<HashMap<&'a str, Attribute>>,
     /// The bytes that the input has asked for beyond its own, and how many it may.
     expanded: u64,
     allowance: u64,
-    /// How many uses have been read.
+    /// How many uses and other expansions have been read.
     pub(super) uses: u64,
 }
 
 impl Aliases<'_> {
     pub(super) fn new(input_size: usize) -> Self {
         Self {
-            types: HashMap::new(),
-            attributes: HashMap::new(),
+            types: Arc::default(),
+            attributes: Arc::default(),
             expanded: 0,
             allowance: MAX_EXPANSION + EXPANSION_PER_BYTE * input_size as u64,
             uses: 0,
         }
+    }
+
+    /// Counts afresh for a piece of the input, which gets only what its own bytes allow.
+    pub(super) fn restart(&mut self, piece_size: usize) {
+        (self.expanded, self.allowance) = (0, EXPANSION_PER_BYTE * piece_size as u64);
+    }
+
+    /// The bytes that were asked for, if all were allowed.
+    pub(super) fn expanded(&self) -> Option<u64> {
+        Some(self.expanded).filter(|&expanded| expanded <= self.allowance)
+    }
+
+    /// Counts the bytes that a piece asked for, if they are allowed.
+    pub(super) fn try_add(&mut self, size: u64) -> bool {
+        let fits = self.expanded.saturating_add(size) <= self.allowance;
+        self.expanded += if fits { size } else { 0 };
+        fits
     }
 }
 
@@ -52,10 +73,10 @@ impl<'a> Parser<'a> {
         }
         if is_type {
             let ty = self.parse_type()?;
-            self.aliases.types.insert(name, ty);
+            Arc::make_mut(&mut self.aliases.types).insert(name, ty);
         } else {
             let attribute = self.parse_attribute()?;
-            self.aliases.attributes.insert(name, attribute);
+            Arc::make_mut(&mut self.aliases.attributes).insert(name, attribute);
         }
         Ok(())
     }
@@ -105,6 +126,7 @@ impl<'a> Parser<'a> {
 
     /// Counts `size` bytes that the text at `offset` stands for against the limit.
     pub(super) fn expand(&mut self, size: u64, offset: usize) -> ParseResult {
+        self.aliases.uses += 1;
         self.aliases.expanded = self.aliases.expanded.saturating_add(size);
         if self.aliases.expanded <= self.aliases.allowance {
             return Ok(());

@@ -55,6 +55,7 @@ impl OpParser<'_> {
         refuse_bytecode(source)?;
         let block = self.ir.create_block();
         let outer = self.scopes.enter(false);
+        let mut since = 0;
         loop {
             match self.token().kind {
                 TokenKind::Eof => break,
@@ -62,7 +63,7 @@ impl OpParser<'_> {
                     self.parse_alias_definition()?;
                 }
                 TokenKind::MetadataBegin => self.parse_file_metadata()?,
-                _ => self.parse_op(block)?,
+                _ => self.parse_some_ops(block, &mut since)?,
             }
         }
         self.finish_values()?;

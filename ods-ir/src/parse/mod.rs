@@ -15,6 +15,7 @@ mod locations;
 mod op_names;
 mod ops;
 mod pending;
+mod pieces;
 mod regions;
 mod resources;
 mod scopes;
@@ -120,6 +121,10 @@ impl<'a> Parser<'a> {
         let bytes = source.bytes();
         let valid_text = std::str::from_utf8(bytes)
             .unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+        Self::of_text(ctx, bytes, valid_text)
+    }
+
+    fn of_text(ctx: &'a Context, bytes: &'a [u8], valid_text: &'a str) -> Self {
         Self {
             body_start: None,
             ctx,

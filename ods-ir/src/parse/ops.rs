@@ -8,8 +8,8 @@ use std::ops::{Deref, DerefMut, Range};
 use hashbrown::HashMap;
 
 use super::scopes::Scopes;
-use super::trailing::Located;
-use super::{ParseError, ParseResult, ParsedLocation, Parser, PendingOp, TokenKind, ValueName};
+use super::trailing::Waiting;
+use super::{ParseError, ParseResult, Parser, PendingOp, TokenKind, ValueName};
 use crate::{BlockId, Diagnostic, Ir, Location, NamedAttribute, OpId, OpName, Type};
 
 /// A [`Parser`] that builds ops in an [`Ir`].
@@ -26,7 +26,9 @@ pub(crate) struct OpParser<'a> {
     pub(super) region_depth: usize,
     /// The first region that is within the limit only if the file has its own top-level module.
     pub(super) deepest_region: Option<u32>,
-    pub(super) waiting_locations: Vec<(Located, ParsedLocation)>,
+    pub(super) waiting_locations: Vec<Waiting>,
+    /// How many more times reading on several threads may come to little.
+    pub(super) misses_left: usize,
     /// No result list starts in this range of the source.
     without_result_list: Range<u32>,
     /// The result names of the ops being read, outermost first, each with its count.
@@ -68,6 +70,7 @@ impl<'a> OpParser<'a> {
             region_depth: 0,
             deepest_region: None,
             waiting_locations: Vec::new(),
+            misses_left: super::pieces::MAX_MISSES,
             without_result_list: 0..0,
             result_names: Vec::new(),
             operand_names: Vec::new(),

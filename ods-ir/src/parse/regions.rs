@@ -86,8 +86,9 @@ impl<'a> OpParser<'a> {
     }
 
     fn parse_ops(&mut self, block: BlockId) -> ParseResult {
+        let mut since = self.offset();
         while !self.at(TokenKind::CaretIdentifier) && !self.at(TokenKind::RightBrace) {
-            self.parse_op(block)?;
+            self.parse_some_ops(block, &mut since)?;
         }
         Ok(())
     }

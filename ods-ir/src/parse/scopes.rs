@@ -101,6 +101,11 @@ impl<'a> Scopes<'a> {
         Some(definition.offset)
     }
 
+    /// Whether no value's name is defined or awaited, so that none can matter to what follows.
+    pub(super) fn has_no_values(&self) -> bool {
+        self.definitions.is_empty() && self.forward.is_empty()
+    }
+
     pub(super) fn enter(&mut self, isolated: bool) -> OuterScope<'a> {
         let outer = OuterScope {
             definitions: self.definitions.len(),

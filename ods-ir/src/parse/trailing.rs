@@ -4,6 +4,7 @@
 //! in which it was asked for, so a copy of a waiting location is right too.
 
 use super::{OpParser, ParseResult, TokenKind};
+use crate::ir::Shift;
 use crate::{Location, OpId, Value};
 
 /// A location that may not be known until the end of the file.
@@ -20,9 +21,25 @@ pub(crate) enum ParsedLocation {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Located {
+enum Located {
     Op(OpId),
     Argument(Value),
+}
+
+/// A location to set at the end of the file.
+pub(super) struct Waiting(Located, ParsedLocation);
+
+impl Waiting {
+    pub(super) fn shifted(self, shift: Shift) -> Self {
+        let target = match self.0 {
+            Located::Op(op) => Located::Op(shift.op(op)),
+            Located::Argument(value) => Located::Argument(shift.value(value)),
+        };
+        match self.1 {
+            ParsedLocation::OfOp(op) => Self(target, ParsedLocation::OfOp(shift.op(op))),
+            location => Self(target, location),
+        }
+    }
 }
 
 impl OpParser<'_> {
@@ -69,7 +86,7 @@ impl OpParser<'_> {
             ParsedLocation::OfOp(op) if self.waiting_locations.is_empty() => {
                 self.set_location(target, self.ir.location(op));
             }
-            _ => self.waiting_locations.push((target, location)),
+            _ => self.waiting_locations.push(Waiting(target, location)),
         }
     }
 
@@ -82,7 +99,7 @@ impl OpParser<'_> {
 
     /// Sets the locations that waited for the end of the file.
     pub(super) fn finish_locations(&mut self) -> ParseResult {
-        for (target, location) in std::mem::take(&mut self.waiting_locations) {
+        for Waiting(target, location) in std::mem::take(&mut self.waiting_locations) {
             let location = match location {
                 ParsedLocation::Known(location) => location,
                 ParsedLocation::OfOp(op) => self.ir.location(op),
