@@ -11,7 +11,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use hashbrown::HashMap;
 
 use crate::attributes::{AffineRecord, Attribute, AttributeRecord, ResourceRecord};
+use crate::bytes::same;
 use crate::definition::{Dialect, DialectDefinition, OpDefinition, Traits};
+use crate::generated::Counts;
 use crate::intern::{Extent, Interner};
 use crate::parse::is_bare_identifier;
 use crate::types::{Type, TypeRecord};
@@ -66,6 +68,8 @@ pub(crate) struct OpInfo {
     pub(crate) dialect: Option<&'static DialectDefinition>,
     pub(crate) property_names: Box<[Identifier]>,
     pub(crate) property_defaults: Box<[Option<Attribute>]>,
+    pub(crate) counts: Counts,
+    pub(crate) implicit_terminator: Option<OpName>,
 }
 
 impl Context {
@@ -125,6 +129,10 @@ impl Context {
                 self.register_op(definition);
             }
         }
+        self.op_names.settle();
+        self.identifiers.settle();
+        self.types.settle();
+        self.attributes.settle();
     }
 
     fn register_op(&mut self, definition: &'static OpDefinition) {
@@ -137,7 +145,10 @@ impl Context {
         let defaults = properties
             .map(|property| property.default.map(|make| make(self)))
             .collect();
+        let terminator = definition.layout.terminator.map(|name| self.op_name(name));
         let info = self.op_names.get_mut(name.0);
+        info.counts = Counts::of(definition.layout);
+        info.implicit_terminator = terminator;
         info.definition = Some(definition);
         info.traits = definition.traits;
         info.property_names = names;
@@ -186,7 +197,7 @@ impl Context {
     pub(crate) fn identifier_from_bytes(&self, name: &[u8]) -> Identifier {
         Identifier(self.identifiers.intern(
             name,
-            |record, name| record.bytes() == *name,
+            |record, name| same(record.bytes(), name),
             |name| IdentifierRecord {
                 text: String::from_utf8_lossy(name).into(),
                 raw: std::str::from_utf8(name).is_err().then(|| name.into()),
@@ -207,6 +218,8 @@ impl Context {
                 dialect: self.dialect(namespace(name)),
                 property_names: Box::default(),
                 property_defaults: Box::default(),
+                counts: Counts::of(OpDefinition::EMPTY.layout),
+                implicit_terminator: None,
             },
         ))
     }

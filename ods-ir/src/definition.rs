@@ -164,6 +164,13 @@ impl Names {
         self.entries.push((value, start..self.text.len()));
     }
 
+    /// [`Names::set`], without the cost of formatting.
+    pub(crate) fn set_text(&mut self, value: Value, name: &str) {
+        let start = self.text.len();
+        self.text.push_str(name);
+        self.entries.push((value, start..self.text.len()));
+    }
+
     /// The suggestions, in the order they were made.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Value, &str)> {
         let entries = self.entries.iter();

@@ -1,6 +1,6 @@
 //! An append-only table that gives equal values one small id.
 //!
-//! Invariant: a record never moves or changes once it has an id, so reading takes no lock.
+//! Invariant: a record never moves or changes while the table is shared, so reading takes no lock.
 
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU32;
@@ -13,6 +13,8 @@ use hashbrown::hash_table::Entry;
 const RECENT_SLOTS: usize = 4096;
 
 pub(crate) struct Interner<T> {
+    /// The records from before the table was shared. They are the most read, and the quickest to.
+    settled: Vec<T>,
     records: boxcar::Vec<T>,
     /// Each id with its hash, so that growing never reads or hashes a record again.
     table: Mutex<HashTable<(u32, NonZeroU32)>>,
@@ -24,6 +26,7 @@ pub(crate) struct Interner<T> {
 impl<T> Interner<T> {
     pub(crate) fn new() -> Self {
         Self {
+            settled: Vec::new(),
             records: boxcar::Vec::new(),
             table: Mutex::default(),
             recent: (0..RECENT_SLOTS).map(|_| AtomicU32::new(0)).collect(),
@@ -33,24 +36,30 @@ impl<T> Interner<T> {
 
     #[inline]
     pub(crate) fn get(&self, id: NonZeroU32) -> &T {
-        self.records
-            .get(id.get() as usize - 1)
-            .expect("the handle belongs to another `Context`")
+        let index = id.get() as usize - 1;
+        let later = || self.records.get(index - self.settled.len());
+        let record = self.settled.get(index).or_else(later);
+        record.expect("the handle belongs to another `Context`")
+    }
+
+    /// Makes all records so far quick to read, and gives them.
+    pub(crate) fn settle(&mut self) -> &mut [T] {
+        self.settled.extend(std::mem::take(&mut self.records));
+        &mut self.settled
     }
 
     pub(crate) fn get_mut(&mut self, id: NonZeroU32) -> &mut T {
-        self.records
-            .get_mut(id.get() as usize - 1)
-            .expect("the handle belongs to another `Context`")
+        &mut self.settle()[id.get() as usize - 1]
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = NonZeroU32> + use<T> {
-        (1..=self.records.count() as u32).filter_map(NonZeroU32::new)
+        let count = self.settled.len() + self.records.count();
+        (1..=count as u32).filter_map(NonZeroU32::new)
     }
 
     /// Adds a record that is equal to no other.
     pub(crate) fn push(&self, record: T) -> NonZeroU32 {
-        u32::try_from(self.records.push(record) + 1)
+        u32::try_from(self.settled.len() + self.records.push(record) + 1)
             .ok()
             .and_then(NonZeroU32::new)
             .expect("a `Context` holds fewer than 2^32 values of each kind")

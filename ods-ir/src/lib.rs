@@ -67,6 +67,7 @@ extern crate self as ods_ir;
 
 mod analysis;
 mod attributes;
+mod bytes;
 mod context;
 mod definition;
 mod diagnostic;

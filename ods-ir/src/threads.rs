@@ -2,8 +2,10 @@
 //!
 //! Invariant: results arrive in the order of the tasks, so no output depends on how many threads ran.
 
+use std::cell::Cell;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
+use std::slice::Chunks;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -16,9 +18,14 @@ const LEAST_OPS: usize = 20_000;
 /// More and smaller batches even out the load, and keep few results waiting.
 const BATCHES_PER_THREAD: usize = 32;
 
+thread_local! {
+    /// Whether this thread already shares work with others, and so should start no more.
+    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+}
+
 /// How many threads should share `pieces` pieces of work on `ir`.
 pub(crate) fn count(ir: &Ir, pieces: usize) -> usize {
-    if pieces < 2 || ir.op_count() < LEAST_OPS {
+    if pieces < 2 || ir.op_count() < LEAST_OPS || IS_WORKER.get() {
         return 1;
     }
     pieces.min(ir.thread_count())
@@ -66,12 +73,20 @@ pub(crate) fn in_order<T, R: Send>(
     thread::scope(|scope| {
         let (sender, results) = sync_channel(2 * threads);
         for results in std::iter::repeat_n(sender, threads) {
-            scope.spawn(move || worker(Queue { tasks, results }));
+            scope.spawn(move || {
+                IS_WORKER.set(true);
+                worker(Queue { tasks, results });
+            });
         }
         // A result is missing only if its thread has panicked, which the scope passes on.
         let mut results = results.into_iter().map_while(|result| result.recv().ok());
         let _ = results.try_for_each(consume);
     });
+}
+
+/// Divides `ops` among `threads` threads.
+pub(crate) fn batches(ops: &[OpId], threads: usize) -> Chunks<'_, OpId> {
+    ops.chunks(ops.len().div_ceil(threads * BATCHES_PER_THREAD))
 }
 
 /// Runs `work` on batches of `ops` on `threads` threads, and hands its results to `consume`.
@@ -81,9 +96,8 @@ pub(crate) fn in_batches<R: Send>(
     work: impl Fn(&[OpId]) -> R + Sync,
     mut consume: impl FnMut(R),
 ) {
-    let batches = ops.chunks(ops.len().div_ceil(threads * BATCHES_PER_THREAD));
     in_order(
-        batches,
+        batches(ops, threads),
         threads,
         |queue| queue.serve(&work),
         |result| {

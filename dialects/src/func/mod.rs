@@ -75,8 +75,9 @@ impl Verify for ReturnOp {
 
 impl VerifySymbols for CallOp {
     fn verify_symbols(self, ir: &Ir, symbols: &mut SymbolTables) -> Result<(), Diagnostic> {
-        let (op, name) = (self.id(), self.callee(ir));
+        let op = self.id();
         let Some(function) = lookup(ir, symbols, op, self.callee_attr(ir)) else {
+            let name = self.callee(ir);
             return Err(ir.op_error(op, format!("'{name}' does not reference a valid function")));
         };
         let (inputs, outputs) = function.signature(ir);

@@ -32,7 +32,8 @@ pub(super) fn drop_control(ir: &mut Ir, control: Value) {
 
 /// Moves an island's ops to just before `anchor`.
 pub(super) fn move_ops_before(ir: &mut Ir, island: IslandOp, anchor: OpId) {
-    for op in island.ops(ir).collect::<Vec<_>>() {
+    let first = |ir: &Ir| island.ops(ir).next();
+    while let Some(op) = first(ir) {
         ir.move_before(op, anchor);
     }
 }

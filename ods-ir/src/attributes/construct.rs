@@ -10,6 +10,7 @@ use super::{
     AffineMap, AffineSet, Attribute, AttributeKind, AttributeRecord, DenseArray, DenseElements,
     Float, Integer, LocationKind, NamedAttribute, Opaque, Parametric, Resource, StridedLayout,
 };
+use crate::bytes::same;
 use crate::context::{Context, Identifier};
 use crate::definition::ParametricDefinition;
 use crate::intern::{Extent, preset};
@@ -126,7 +127,7 @@ impl Attribute {
         Self::intern(
             ctx,
             (bytes, ty),
-            |kind| matches!(kind, AttributeKind::String { bytes: b, ty: t } if **b == *bytes && *t == ty),
+            |kind| matches!(kind, AttributeKind::String { bytes: b, ty: t } if same(b, bytes) && *t == ty),
             || AttributeKind::String {
                 bytes: bytes.into(),
                 ty,

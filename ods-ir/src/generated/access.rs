@@ -9,10 +9,24 @@ use std::ops::Range;
 use super::layout::Side;
 use super::terms::Subject;
 use super::view::View;
-use super::{Arity, Field};
+use super::{Arity, Field, Layout};
 use crate::{Attribute, Ir, Names, OpId, Value};
 
 pub fn values(ir: &Ir, op: OpId, field: Field) -> &[Value] {
+    let layout = ir.definition(op).map_or(&Layout::EMPTY, |found| found.layout);
+    let (all, position) = match field {
+        Field::Operand(index) => (ir.operands(op), layout.operands[index].position),
+        Field::Result(index) => (ir.results(op), layout.results[index].position),
+        _ => return varying_values(ir, op, field),
+    };
+    match position.range(all.len()) {
+        Some(range) => &all[range],
+        None => varying_values(ir, op, field),
+    }
+}
+
+#[inline(never)]
+fn varying_values(ir: &Ir, op: OpId, field: Field) -> &[Value] {
     View::of_op(ir, op).values(field)
 }
 
@@ -124,7 +138,7 @@ pub fn name_results(ir: &Ir, op: OpId, names: &mut Names) {
     let view = View::of_op(ir, op);
     for (field, range) in view.layout.results.iter().zip(view.ranges(Side::Results)) {
         if !range.is_empty() && !field.name.is_empty() {
-            names.set(ir.results(op)[range.start], field.name);
+            names.set_text(ir.results(op)[range.start], field.name);
         }
     }
 }

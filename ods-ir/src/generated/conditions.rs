@@ -220,9 +220,9 @@ impl View<'_> {
 
     /// Whether `last` is the implicit terminator as the parser makes it, operands aside.
     pub(crate) fn is_plain_terminator(&self, last: OpId) -> bool {
-        let ir = self.op().0;
+        let (ir, op) = self.op();
         let defaults = &ir.op_info(ir.op_name(last)).property_defaults;
-        self.layout.terminator == Some(ir.name(last))
+        ir.op_info(ir.op_name(op)).implicit_terminator == Some(ir.op_name(last))
             && ir.discardable_attributes(last) == Attribute::EMPTY_DICTIONARY
             && ir.property_slots(last).iter().eq(defaults.iter())
             && ir.results(last).is_empty()

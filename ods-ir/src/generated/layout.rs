@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::{AttributeTest, Condition, Derivation, Literal, TypeTest};
+use crate::{Ir, OpId};
 
 /// A field, as an index into the [`Layout`]'s list of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -267,4 +268,47 @@ pub(crate) fn tail_range(index: usize, variadic: bool, total: usize) -> Range<us
         total.min(index + 1)
     };
     index.min(end)..end
+}
+
+/// How many regions, results, successors and operands an op may have.
+pub(crate) struct Counts {
+    least: [usize; 4],
+    most: [usize; 4],
+    /// Whether the right counts are all that accessors need.
+    pub(crate) suffice: bool,
+}
+
+impl Counts {
+    pub(crate) fn of(layout: &Layout) -> Self {
+        let (results, operands) = (layout.results, layout.operands);
+        let fields = [
+            layout.regions.len(),
+            results.len(),
+            layout.successors.len(),
+            operands.len(),
+        ];
+        let least = [
+            fields[0] - usize::from(layout.has_variadic_regions()),
+            singles(results),
+            fields[2] - usize::from(layout.has_variadic_successors()),
+            singles(operands),
+        ];
+        let is_plain = |field: &ValueField| matches!(field.arity, Arity::Single | Arity::Variadic);
+        Self {
+            least,
+            most: std::array::from_fn(|at| match least[at] < fields[at] {
+                true => usize::MAX,
+                false => least[at],
+            }),
+            suffice: layout.attributes.is_empty() && results.iter().chain(operands).all(is_plain),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn admit(&self, ir: &Ir, op: OpId) -> bool {
+        let found = ir.part_counts(op);
+        (0..4).fold(true, |fits, at| {
+            fits & (self.least[at] <= found[at]) & (found[at] <= self.most[at])
+        })
+    }
 }

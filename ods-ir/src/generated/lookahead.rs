@@ -3,6 +3,7 @@
 //! Invariant: where an op may end, a form never takes what starts the next op.
 
 use super::FormParser;
+use crate::bytes::same;
 use crate::parse::{ParseResult, Parser, Token, TokenKind, is_attribute_keyword, is_type_keyword};
 
 /// A class of tokens.
@@ -46,7 +47,7 @@ impl Start {
         let is_word = token.kind == TokenKind::BareIdentifier;
         match self {
             Self::Kind(kind) => token.kind == kind,
-            Self::Keyword(keyword) => word() == keyword.as_bytes(),
+            Self::Keyword(keyword) => same(word(), keyword.as_bytes()),
             Self::TypeWord => is_word && is_type_keyword(word()),
             Self::AttributeWord => {
                 is_word && is_attribute_keyword(word()) && !is_type_keyword(word())

@@ -75,7 +75,7 @@ pub use view::{Lists, Share};
 pub(crate) use conditions::compare;
 pub(crate) use constraints::member_count;
 pub(crate) use finish::parse_form;
-pub(crate) use layout::Side;
+pub(crate) use layout::{Counts, Side};
 pub(crate) use literal::integer;
 pub(crate) use printer::print_form;
 pub(crate) use terms::{Stuck, Subject, Types, shaped, with_element};

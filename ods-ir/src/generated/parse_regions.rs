@@ -105,14 +105,11 @@ impl<'a> FormParser<'_, 'a> {
     }
 
     fn append_terminator(&mut self, block: BlockId, operands: &[Value]) -> OpId {
-        let name = self
-            .context()
-            .op_name(self.state.parts.layout.terminator.unwrap_or_default());
         let (parser, pending) = self.op();
+        let name = parser.context().op_info(pending.name).implicit_terminator;
+        let name = name.expect("the checker lets only an op with an implicit terminator imply one");
         let new = NewOp::new(name).location(Location::from_offset(pending.offset));
-        let terminator = parser.ir.create_op(new.operands(operands));
-        parser.ir.append_op(block, terminator);
-        terminator
+        parser.ir.create_last_op(block, &new.operands(operands))
     }
 
     /// Reads one generic op as a whole region.

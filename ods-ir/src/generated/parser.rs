@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::parts::Parts;
 use super::{Arity, Condition, Derivation, Field, Form, Layout, Length, Lists, Share, Spelling};
+use crate::bytes::same;
 use crate::parse::{
     OpParser, ParseError, ParseResult, ParsedLocation, Parser, PendingOp, TokenKind, ValueName,
 };
@@ -184,7 +185,7 @@ impl<'a> FormParser<'_, 'a> {
 
     pub fn keyword(&mut self, keyword: &str) -> ParseResult {
         let text = self.text();
-        if text.token_bytes() != keyword.as_bytes() {
+        if !same(text.token_bytes(), keyword.as_bytes()) {
             return text.expect_keyword(keyword);
         }
         text.advance();

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::constraints::integer_value;
 use super::{Container, Field, Form, Layout, Literal, TypeTest};
+use crate::bytes::same_text;
 use crate::limits::MAX_REPEATED_TYPES;
 use crate::{
     Attribute, Context, DYNAMIC, FloatKind, Ir, RegionId, Signedness, Traits, Type, TypeKind,
@@ -103,7 +104,7 @@ pub(crate) trait Subject {
         let terminator = ir
             .last_op(block)
             .filter(|&last| match self.layout().terminator {
-                Some(name) => ir.name(last) == name,
+                Some(name) => same_text(ir.name(last), name),
                 None => ir.might_have_traits(last, Traits::TERMINATOR),
             });
         let operands = ir.operands(terminator.ok_or(Stuck::NoTerminator)?);

@@ -7,6 +7,7 @@ use super::layout::{Side, singles, tail_range};
 use super::terms::{Subject, Types};
 use super::view::View;
 use super::{Arity, Derivation, Field};
+use crate::bytes::same_text;
 use crate::{Diagnostic, Diagnostics, Ir, OpId, Type};
 
 pub type Verdict = Result<(), Diagnostics>;
@@ -20,6 +21,11 @@ pub struct Verifier<'v> {
 
 /// Whether the op's counts and attributes are such that its accessors cannot panic.
 pub(crate) fn well_formed(ir: &Ir, op: OpId) -> bool {
+    let counts = &ir.op_info(ir.op_name(op)).counts;
+    counts.admit(ir, op) && (counts.suffice || has_sound_fields(ir, op))
+}
+
+fn has_sound_fields(ir: &Ir, op: OpId) -> bool {
     let verifier = Verifier::new(ir, op);
     let has_sizes = |side| {
         let mut fields = verifier.view.layout.fields(side).iter().enumerate();
@@ -29,8 +35,7 @@ pub(crate) fn well_formed(ir: &Ir, op: OpId) -> bool {
                 .is_ok()
         })
     };
-    verifier.counts().is_ok()
-        && verifier.segment_sizes().is_ok()
+    verifier.segment_sizes().is_ok()
         && verifier.attributes().is_ok()
         && has_sizes(Side::Operands)
         && has_sizes(Side::Results)
@@ -52,6 +57,15 @@ impl<'v> Verifier<'v> {
     }
 
     pub fn counts(&self) -> Verdict {
+        let (ir, op) = (self.ir, self.op);
+        if ir.op_info(ir.op_name(op)).counts.admit(ir, op) {
+            return Ok(());
+        }
+        self.explain_counts()
+    }
+
+    #[cold]
+    fn explain_counts(&self) -> Verdict {
         let (ir, op, layout) = (self.ir, self.op, self.view.layout);
         let open = layout.has_variadic_regions();
         match wrong_count(
@@ -112,7 +126,8 @@ impl<'v> Verifier<'v> {
 
     pub fn has_parent(&self, names: &[&str]) -> Verdict {
         let parent = self.ir.parent_op(self.op);
-        if parent.is_some_and(|parent| names.contains(&self.ir.name(parent))) {
+        let is_named = |parent| names.iter().any(|name| same_text(name, self.ir.name(parent)));
+        if parent.is_some_and(is_named) {
             return Ok(());
         }
         let choice = if names.len() > 1 { "to be one of " } else { "" };
@@ -162,6 +177,19 @@ impl<'v> Verifier<'v> {
     }
 
     pub fn attributes(&self) -> Verdict {
+        let mut fields = self.view.layout.attributes.iter().enumerate();
+        let are_sound = fields.all(|(index, field)| match self.view.stored(index) {
+            Some(value) => field.test.accepts(self.ir, value),
+            None => field.optional || field.default.is_some(),
+        });
+        if are_sound {
+            return Ok(());
+        }
+        self.explain_attributes()
+    }
+
+    #[cold]
+    fn explain_attributes(&self) -> Verdict {
         let fields = self.view.layout.attributes.iter().enumerate();
         let required = fields
             .clone()
@@ -301,7 +329,7 @@ impl<'v> Verifier<'v> {
         let mut names = blocks
             .filter_map(|block| ir.last_op(block))
             .map(|last| ir.name(last));
-        let Some(found) = names.find(|&name| name != wanted) else {
+        let Some(found) = names.find(|name| !same_text(name, wanted)) else {
             return Ok(());
         };
         let error = ir.op_error(

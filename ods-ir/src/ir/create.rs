@@ -116,9 +116,13 @@ impl Ir {
     /// If one of the regions already belongs to an op, or if a registered op is given
     /// [`NewOp::properties`].
     pub fn create_op(&mut self, new: NewOp<'_>) -> OpId {
+        self.create_op_from(&new)
+    }
+
+    pub(super) fn create_op_from(&mut self, new: &NewOp<'_>) -> OpId {
         let op = OpId::from_index(self.ops.len());
         let structure = self.create_structure(op, new.regions, new.successors);
-        let (properties, attributes) = self.create_attributes(&new);
+        let (properties, attributes) = self.create_attributes(new);
         let operands = self.operands.allocate(op, new.operands.iter().copied());
         for slot in operands.range() {
             self.link_operand(slot);

@@ -4,7 +4,7 @@
 //! on reading, and an insertion renumbers O(log n) ops, amortised.
 
 use super::Change;
-use crate::{BlockId, Ir, OpId};
+use crate::{BlockId, Ir, NewOp, OpId};
 
 /// The gap left between the order numbers of ops that are appended.
 const STRIDE: u64 = 1 << 20;
@@ -29,6 +29,28 @@ impl Ir {
     #[inline]
     pub fn append_op(&mut self, block: BlockId, op: OpId) {
         self.place_op(op, block, None);
+    }
+
+    /// Creates an op last in `block`, which must not lie in the new op's regions.
+    #[inline]
+    pub(crate) fn create_last_op(&mut self, block: BlockId, new: &NewOp<'_>) -> OpId {
+        let op = self.create_op_from(new);
+        let previous = self.block_mut(block).last.replace(op);
+        let floor = match previous {
+            Some(previous) => {
+                let data = self.op_mut(previous);
+                data.next = Some(op);
+                data.order
+            }
+            None => {
+                self.block_mut(block).first = Some(op);
+                0
+            }
+        };
+        let data = self.op_mut(op);
+        (data.parent, data.previous, data.order) = (Some(block), previous, floor + STRIDE);
+        self.record(Change::Touched(op));
+        op
     }
 
     /// Puts the op first in `block`, from wherever it was.

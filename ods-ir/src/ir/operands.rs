@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::{Change, Span};
 use crate::{Attribute, BlockId, Ir, OpId, Value};
 
@@ -277,9 +279,15 @@ impl Ir {
         new: Value,
         mut select: impl FnMut(&Ir, Use) -> bool,
     ) {
-        let selected: Vec<Use> = self.uses(old).filter(|&at| select(self, at)).collect();
-        for Use { op, index } in selected {
-            self.set_operand(op, index, new);
+        let mut selected = SmallVec::<[usize; 8]>::new();
+        for (op, slot) in self.operands.list(self.value(old).first_use) {
+            let index = slot - self.op(op).operands.start as usize;
+            if select(self, Use { op, index }) {
+                selected.push(slot);
+            }
+        }
+        for slot in selected {
+            self.retarget_operand(slot, new);
         }
     }
 

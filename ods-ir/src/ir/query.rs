@@ -138,6 +138,14 @@ impl Ir {
         &self.successors.targets[self.structure(op).successors.range()]
     }
 
+    /// How many regions, results, successors and operands the op has.
+    #[inline]
+    pub(crate) fn part_counts(&self, op: OpId) -> [usize; 4] {
+        let (data, structure) = (self.op(op), self.structure(op));
+        let (regions, successors) = (structure.regions, structure.successors);
+        [regions, data.results, successors, data.operands].map(|span| span.len as usize)
+    }
+
     #[inline]
     pub(super) fn structure(&self, op: OpId) -> super::Structure {
         self.structures[self.op(op).structure as usize]

@@ -182,8 +182,13 @@ pub(super) fn skip_digits(bytes: &[u8], at: usize) -> usize {
 }
 
 /// The first token at or after `at`.
-#[inline]
 pub(super) fn lex(bytes: &[u8], at: usize) -> Token {
+    lex_inline(bytes, at)
+}
+
+/// [`lex`] for the one caller that stores the token: a copy of it would stall on every token.
+#[inline(always)]
+pub(super) fn lex_inline(bytes: &[u8], at: usize) -> Token {
     let mut start = skip(bytes, at, SPACE);
     while bytes.get(start) == Some(&b'/') && bytes.get(start + 1) == Some(&b'/') {
         let line_end = memchr::memchr2(b'\n', b'\r', &bytes[start..])
@@ -200,7 +205,7 @@ pub(super) fn lex(bytes: &[u8], at: usize) -> Token {
         return token(TokenKind::Eof, start);
     };
     let next = start + 1;
-    let quoted = |kind, quote| match scan_string(bytes, quote) {
+    let quoted = |kind, scanned: Result<_, Fault>| match scanned {
         Ok((end, escaped)) => Token {
             kind,
             start,
@@ -209,17 +214,9 @@ pub(super) fn lex(bytes: &[u8], at: usize) -> Token {
         },
         Err(_) => token(TokenKind::Error, next),
     };
-    let prefixed = |kind| match skip(
-        bytes,
-        next,
-        if is(bytes, next, DIGIT) {
-            DIGIT
-        } else {
-            SUFFIX
-        },
-    ) {
-        end if end == next => token(TokenKind::Error, next),
-        end => token(kind, end),
+    let prefixed = |kind, end| match end == next {
+        true => token(TokenKind::Error, next),
+        false => token(kind, end),
     };
     let kind = match first {
         b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
@@ -229,15 +226,15 @@ pub(super) fn lex(bytes: &[u8], at: usize) -> Token {
             let (kind, end) = scan_number(bytes, start);
             return token(kind, end);
         }
-        b'"' => return quoted(TokenKind::String, start),
-        b'%' => return prefixed(TokenKind::PercentIdentifier),
-        b'^' => return prefixed(TokenKind::CaretIdentifier),
-        b'!' => return prefixed(TokenKind::ExclamationIdentifier),
+        b'"' => return quoted(TokenKind::String, scan_string(bytes, start)),
+        b'%' => return prefixed(TokenKind::PercentIdentifier, skip_suffix(bytes, next)),
+        b'^' => return prefixed(TokenKind::CaretIdentifier, skip_suffix(bytes, next)),
+        b'!' => return prefixed(TokenKind::ExclamationIdentifier, skip_suffix(bytes, next)),
         b'#' if bytes[next..].starts_with(b"-}") => {
             return token(TokenKind::MetadataEnd, start + 3);
         }
-        b'#' => return prefixed(TokenKind::HashIdentifier),
-        b'@' if bytes.get(next) == Some(&b'"') => return quoted(TokenKind::AtIdentifier, next),
+        b'#' => return prefixed(TokenKind::HashIdentifier, skip_suffix(bytes, next)),
+        b'@' if bytes.get(next) == Some(&b'"') => return quoted(TokenKind::AtIdentifier, scan_string(bytes, next)),
         b'@' if is(bytes, next, LETTER) => {
             return token(TokenKind::AtIdentifier, skip(bytes, next, BARE));
         }
@@ -266,6 +263,12 @@ pub(super) fn lex(bytes: &[u8], at: usize) -> Token {
         _ => TokenKind::Error,
     };
     token(kind, next)
+}
+
+/// The offset after the name that follows `%`, `^`, `!` or `#`.
+#[inline(always)]
+fn skip_suffix(bytes: &[u8], at: usize) -> usize {
+    skip(bytes, at, if is(bytes, at, DIGIT) { DIGIT } else { SUFFIX })
 }
 
 fn scan_number(bytes: &[u8], start: usize) -> (TokenKind, usize) {

@@ -40,6 +40,7 @@ pub(crate) use scopes::ValueName;
 pub(crate) use trailing::ParsedLocation;
 pub(crate) use types::is_type_keyword;
 
+use crate::bytes::{Spelled, same};
 use crate::limits::{self, MAX_FILE_SIZE, MAX_NESTING};
 use crate::{Attribute, Context, Diagnostic, Diagnostics, Location, NamedAttribute, Source, Type};
 
@@ -99,8 +100,8 @@ pub struct Parser<'a> {
     resources: resources::Resources,
     distinct: HashMap<u64, Attribute>,
     /// What short spellings have been read as, so that a repeated one costs a single lookup.
-    known_types: HashMap<&'a [u8], Type>,
-    known_attributes: HashMap<&'a [u8], Attribute>,
+    known_types: HashMap<Spelled<'a>, Type>,
+    known_attributes: HashMap<Spelled<'a>, Attribute>,
     /// Room that the lists being read share, so that reading one allocates nothing.
     type_stack: Vec<Type>,
     attribute_stack: Vec<Attribute>,
@@ -199,9 +200,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes everything before `offset` as read.
+    #[inline(never)]
     pub(crate) fn resume_at(&mut self, offset: usize) {
         self.previous_end = offset;
-        self.token = lexer::lex(self.bytes, offset);
+        self.token = lexer::lex_inline(self.bytes, offset);
     }
 
     /// Remembers the current place.
@@ -261,7 +263,7 @@ impl<'a> Parser<'a> {
     /// Whether the current token is this word.
     #[inline]
     pub fn at_keyword(&self, keyword: &str) -> bool {
-        self.at(TokenKind::BareIdentifier) && self.token_bytes() == keyword.as_bytes()
+        self.at(TokenKind::BareIdentifier) && same(self.token_bytes(), keyword.as_bytes())
     }
 
     /// Moves past the current token if it is this word.

@@ -10,6 +10,7 @@ use hashbrown::HashMap;
 use super::scopes::Scopes;
 use super::trailing::Waiting;
 use super::{ParseError, ParseResult, Parser, PendingOp, TokenKind, ValueName};
+use crate::bytes::Spelled;
 use crate::{BlockId, Diagnostic, Ir, Location, NamedAttribute, OpId, OpName, Type};
 
 /// A [`Parser`] that builds ops in an [`Ir`].
@@ -21,8 +22,9 @@ pub(crate) struct OpParser<'a> {
     pub(super) default_dialect: &'static str,
     /// The same for the neighbours of the op whose custom form is being read.
     pub(super) outer_dialect: &'static str,
-    /// Op names by their spelling and, for a bare word, the default dialect.
-    pub(super) known_names: HashMap<(&'a [u8], &'static str), OpName>,
+    /// Op names by their spelling and, for a word with no dot, the default dialect.
+    pub(super) known_names: HashMap<Spelled<'a>, OpName>,
+    pub(super) known_mnemonics: HashMap<[Spelled<'a>; 2], OpName>,
     pub(super) region_depth: usize,
     /// The first region that is within the limit only if the file has its own top-level module.
     pub(super) deepest_region: Option<u32>,
@@ -67,6 +69,7 @@ impl<'a> OpParser<'a> {
             default_dialect: "builtin",
             outer_dialect: "builtin",
             known_names: HashMap::new(),
+            known_mnemonics: HashMap::new(),
             region_depth: 0,
             deepest_region: None,
             waiting_locations: Vec::new(),

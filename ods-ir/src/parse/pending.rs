@@ -81,8 +81,7 @@ impl OpParser<'_> {
             .discardable(attributes)
             .regions(&pending.regions)
             .successors(&pending.successors);
-        let op = self.ir.create_op(new);
-        self.ir.append_op(block, op);
+        let op = self.ir.create_last_op(block, &new);
         if let Some(location) = location {
             self.locate_op(op, location);
         }

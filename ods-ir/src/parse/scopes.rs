@@ -9,6 +9,7 @@ use foldhash::fast::RandomState;
 use hashbrown::{HashMap, HashTable};
 
 use super::{OpParser, ParseResult, TokenKind};
+use crate::bytes::{Spelled, same_text};
 use crate::{BlockId, Ir, Type, Value};
 
 /// A value as it is written, such as `%x#1`, before it is looked up.
@@ -77,10 +78,16 @@ pub(super) struct Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
+    #[inline]
+    fn hash(&self, name: &str) -> u64 {
+        self.hasher.hash_one(Spelled(name.as_bytes()))
+    }
+
+    #[inline]
     fn find(&self, hash: u64, name: &str) -> Option<&Definition<'a>> {
         let matches = |&index: &u32| {
             index >= self.namespace.first_definition
-                && self.definitions[index as usize].name == name
+                && same_text(self.definitions[index as usize].name, name)
         };
         let index = self.visible.find(hash, matches)?;
         Some(&self.definitions[*index as usize])
@@ -97,7 +104,7 @@ impl<'a> Scopes<'a> {
 
     /// Where a visible value of this name is defined.
     pub(super) fn definition_offset(&self, name: &str) -> Option<u32> {
-        let definition = self.find(self.hasher.hash_one(name), name)?;
+        let definition = self.find(self.hash(name), name)?;
         Some(definition.offset)
     }
 
@@ -126,6 +133,7 @@ impl<'a> Scopes<'a> {
 
 impl<'a> OpParser<'a> {
     /// Reads `%name` or `%name#number`.
+    #[inline]
     pub(crate) fn parse_value_name(&mut self) -> ParseResult<ValueName<'a>> {
         let mut value = self.parse_defined_name()?;
         // After a space, `#name` is an attribute that follows the value.
@@ -142,6 +150,7 @@ impl<'a> OpParser<'a> {
     }
 
     /// Reads the `%name` of a definition, which has no result number.
+    #[inline(always)]
     pub(crate) fn parse_defined_name(&mut self) -> ParseResult<ValueName<'a>> {
         if !self.at(TokenKind::PercentIdentifier) {
             return Err(self.expected("expected SSA operand"));
@@ -162,7 +171,7 @@ impl<'a> OpParser<'a> {
             number,
             offset,
         } = written;
-        let hash = self.scopes.hasher.hash_one(name);
+        let hash = self.scopes.hash(name);
         let (value, earlier) = match self.scopes.find(hash, name) {
             Some(group) if number < group.count => (
                 self.scopes.values[(group.start + number) as usize],
@@ -200,7 +209,7 @@ impl<'a> OpParser<'a> {
         values: impl FnOnce(&Ir, &mut Vec<Value>),
     ) -> ParseResult {
         let ValueName { name, offset, .. } = written;
-        let hash = self.scopes.hasher.hash_one(name);
+        let hash = self.scopes.hash(name);
         if let Some(earlier) = self.scopes.find(hash, name) {
             let message = format!("redefinition of SSA value '{name}'");
             let note = "previously defined here";
@@ -300,6 +309,10 @@ impl<'a> OpParser<'a> {
     /// Forgets the names of the region that ends here.
     pub(super) fn leave_scope(&mut self, outer: OuterScope<'a>) -> ParseResult {
         let scopes = &mut self.scopes;
+        if outer.definitions == 0 && scopes.visible.capacity() <= 8 * scopes.definitions.len() {
+            scopes.visible.clear();
+            scopes.definitions.clear();
+        }
         while scopes.definitions.len() > outer.definitions
             && let Some(definition) = scopes.definitions.pop()
         {

@@ -12,6 +12,9 @@ use super::Pass;
 use super::equivalence::{are_equivalent, hash};
 use crate::{BlockId, Diagnostics, Dominance, Ir, OpId, Traits};
 
+/// Room for a function of a common size, so that the table seldom grows.
+const USUAL_OPS: usize = 128;
+
 /// Replaces each pure op by an equivalent one that dominates it, and erases unused pure ops.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cse;
@@ -26,7 +29,10 @@ impl Pass for Cse {
     }
 
     fn run(&mut self, ir: &mut Ir, op: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
-        let mut merger = Merger::default();
+        let mut merger = Merger {
+            known: HashTable::with_capacity(USUAL_OPS),
+            ..Merger::default()
+        };
         merger.enter(ir, op, op);
         merger.run(ir);
         for op in merger.redundant {

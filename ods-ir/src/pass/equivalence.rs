@@ -12,34 +12,42 @@ use crate::{Ir, Mapping, OpId, Order, Traits, Value};
 /// Hashes the op and all ops in it.
 pub(super) fn hash(ir: &Ir, op: OpId, state: &DefaultHashBuilder) -> u64 {
     let mut hasher = state.build_hasher();
-    let mut inside = HashSet::new();
-    for part in ir.walk(op, Order::Pre) {
-        inside.extend(
-            ir.regions(part)
-                .iter()
-                .flat_map(|&region| ir.blocks(region))
-                .map(Some),
-        );
-        (
-            ir.op_name(part),
-            ir.discardable_attributes(part),
-            ir.property_slots(part),
-        )
-            .hash(&mut hasher);
-        for &result in ir.results(part) {
-            ir.type_of(result).hash(&mut hasher);
-        }
-        // Values that are defined inside differ between equivalent ops.
-        let operands = ir.operands(part).iter();
-        let outside =
-            operands.filter(|&&value| part == op || !inside.contains(&ir.defining_block(value)));
-        if ir.has_traits(part, Traits::COMMUTATIVE) {
-            hasher.write_u64(outside.fold(0, |sum, value| state.hash_one(value).wrapping_add(sum)));
-        } else {
-            outside.for_each(|value| value.hash(&mut hasher));
+    hash_part(ir, op, |_| true, state, &mut hasher);
+    if !ir.regions(op).is_empty() {
+        let blocks = |op| ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+        let mut inside: HashSet<_> = blocks(op).map(Some).collect();
+        for part in ir.walk(op, Order::Pre).skip(1) {
+            inside.extend(blocks(part).map(Some));
+            // Values that are defined inside differ between equivalent ops.
+            let is_outside = |value| !inside.contains(&ir.defining_block(value));
+            hash_part(ir, part, is_outside, state, &mut hasher);
         }
     }
     hasher.finish()
+}
+
+/// Hashes one op, with the operands that `count`.
+#[inline]
+fn hash_part(
+    ir: &Ir,
+    op: OpId,
+    count: impl Fn(Value) -> bool,
+    state: &DefaultHashBuilder,
+    hasher: &mut impl Hasher,
+) {
+    (ir.op_name(op), ir.discardable_attributes(op)).hash(hasher);
+    for slot in ir.property_slots(op).iter().flatten() {
+        slot.hash(hasher);
+    }
+    for &result in ir.results(op) {
+        ir.type_of(result).hash(hasher);
+    }
+    let operands = ir.operands(op).iter().filter(|&&value| count(value));
+    if ir.has_traits(op, Traits::COMMUTATIVE) {
+        hasher.write_u64(operands.fold(0, |sum, value| state.hash_one(value).wrapping_add(sum)));
+    } else {
+        operands.for_each(|value| value.hash(hasher));
+    }
 }
 
 pub(super) fn are_equivalent(ir: &Ir, a: OpId, b: OpId) -> bool {

@@ -4,10 +4,12 @@
 //! so naming a value allocates nothing.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::Printer;
+use crate::bytes::same_text;
 use crate::{BlockId, Ir, Names, OpId, RegionId, Value};
 
 /// An index into `NameTable::stems`, after these three.
@@ -63,7 +65,8 @@ impl NameTable {
                 blocks: vec![0; ir.block_count()],
                 stems: (UNNAMED..=ARGUMENT).map(|_| Stem::default()).collect(),
             },
-            stem_ids: HashMap::new(),
+            hasher: DefaultHashBuilder::default(),
+            stem_ids: HashTable::new(),
             lookalikes: HashMap::new(),
             stems_in_use: Vec::new(),
             suffixes: Vec::new(),
@@ -129,7 +132,8 @@ struct Namer<'a> {
     /// Whether every op is known to be well formed.
     verified: bool,
     table: NameTable,
-    stem_ids: HashMap<String, StemId>,
+    hasher: DefaultHashBuilder,
+    stem_ids: HashTable<StemId>,
     /// The inverse of `Stem::lookalike`.
     lookalikes: HashMap<(StemId, u32), StemId>,
     stems_in_use: Vec<StemId>,
@@ -203,7 +207,7 @@ impl Namer<'_> {
             if wanted(value) && self.table.values[value.index()].stem == UNNAMED {
                 self.table.values[value.index()] = match hint {
                     "" => self.next_number(),
-                    hint => self.unique_name(&sanitized(hint)),
+                    hint => self.unique_name(hint),
                 };
             }
         }
@@ -285,7 +289,11 @@ impl Namer<'_> {
     }
 
     fn unique_name(&mut self, hint: &str) -> Name {
-        let stem = self.stem_id(hint);
+        // A stem is a valid name, so a hint that is one needs no check.
+        let known = self.find_stem(hint);
+        let stem = known
+            .filter(|_| !hint.ends_with(|last: char| last.is_ascii_digit()))
+            .unwrap_or_else(|| self.stem_id(&sanitized(hint)));
         let entry = &self.table.stems[stem as usize];
         let is_generated = entry.lookalike.is_some_and(|(base, number)| match base {
             ARGUMENT => number < self.next_argument,
@@ -346,14 +354,23 @@ impl Namer<'_> {
         id
     }
 
+    fn find_stem(&self, text: &str) -> Option<StemId> {
+        let matches = |&id: &StemId| same_text(&self.table.stems[id as usize].text, text);
+        let hash = self.hasher.hash_one(text);
+        self.stem_ids.find(hash, matches).copied()
+    }
+
     fn intern(&mut self, text: &str) -> StemId {
-        let stems = &mut self.table.stems;
-        *self.stem_ids.entry_ref(text).or_insert_with(|| {
+        self.find_stem(text).unwrap_or_else(|| {
+            let (stems, hasher) = (&mut self.table.stems, &self.hasher);
+            let id = stems.len() as StemId;
             stems.push(Stem {
                 text: text.into(),
                 ..Stem::default()
             });
-            stems.len() as StemId - 1
+            let hash = |&id: &StemId| hasher.hash_one(&*stems[id as usize].text);
+            self.stem_ids.insert_unique(hash(&id), id, hash);
+            id
         })
     }
 }

@@ -7,6 +7,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::names::NameTable;
 use super::{PrintOptions, Printer};
+use crate::bytes::same_text;
 use crate::{BlockId, Ir, NamedAttribute, OpId, Traits, Value, threads};
 
 /// A [`Printer`] that also prints ops, values and blocks.
@@ -217,8 +218,9 @@ impl<'a> OpPrinter<'a> {
 
     fn print_custom_name(&mut self, name: &str) {
         let short = name
-            .strip_prefix(self.default_dialect)
-            .and_then(|rest| rest.strip_prefix('.'))
+            .split_at_checked(self.default_dialect.len())
+            .filter(|(dialect, _)| same_text(dialect, self.default_dialect))
+            .and_then(|(_, rest)| rest.strip_prefix('.'))
             .filter(|mnemonic| !mnemonic.contains('.'));
         self.write(short.unwrap_or(name));
     }

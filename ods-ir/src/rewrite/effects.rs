@@ -8,6 +8,10 @@ impl Ir {
     /// Whether the op does nothing but compute its results: it is `Pure`, or it is
     /// `RecursivelyPure` and so are the ops in it.
     pub fn is_pure(&self, op: OpId) -> bool {
+        if self.regions(op).is_empty() {
+            let traits = self.traits(op);
+            return traits.contains(Traits::PURE) || traits.contains(Traits::RECURSIVELY_PURE);
+        }
         let mut walk = self.walk(op, Order::Pre);
         while let Some(op) = walk.next() {
             let traits = self.traits(op);

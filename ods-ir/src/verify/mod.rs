@@ -22,7 +22,7 @@ impl Ir {
 
     /// Checks several ops, each even if another has failed.
     pub(crate) fn verify_each(&self, ops: &[OpId]) -> Result<(), Diagnostics> {
-        let mut verifier = Verifier::new(self, true);
+        let mut verifier = Verifier::new(self);
         verifier.schedule(ops);
         verifier.run();
         match verifier.failures {
@@ -69,18 +69,16 @@ struct Verifier<'a> {
     isolated: Vec<OpId>,
     errors: Diagnostics,
     failures: usize,
-    may_spawn: bool,
 }
 
 impl<'a> Verifier<'a> {
-    fn new(ir: &'a Ir, may_spawn: bool) -> Self {
+    fn new(ir: &'a Ir) -> Self {
         Self {
             ir,
             steps: Vec::new(),
             isolated: Vec::new(),
             errors: Diagnostics::new(),
             failures: 0,
-            may_spawn,
         }
     }
 
@@ -88,13 +86,13 @@ impl<'a> Verifier<'a> {
     fn schedule(&mut self, ops: &[OpId]) {
         let ir = self.ir;
         let count = threads::count(ir, ops.len());
-        if count == 1 || !self.may_spawn {
+        if count == 1 {
             return self
                 .steps
                 .extend(ops.iter().rev().copied().map(Step::Scope));
         }
         let check = |batch: &[OpId]| {
-            let mut worker = Verifier::new(ir, false);
+            let mut worker = Verifier::new(ir);
             worker.schedule(batch);
             worker.run();
             worker

@@ -3,9 +3,13 @@
 //! Invariant: a check that looks inside an op stops at nested ops with the same trait,
 //! so that each op is looked at once.
 
+use std::ops::ControlFlow;
+
 use hashbrown::HashMap;
 
-use crate::{Diagnostic, Diagnostics, Ir, OpId, RegionId, SymbolTables, Traits};
+use crate::{Diagnostic, Diagnostics, Ir, OpId, RegionId, SymbolTables, Traits, threads};
+
+const HOLDERS_PER_THREAD: usize = 64;
 
 fn fail(error: Diagnostic) -> Result<(), Diagnostics> {
     Err(error.into())
@@ -126,13 +130,48 @@ pub fn symbol_table(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
         }
     }
 
+    symbol_users(ir, op)
+}
+
+/// Runs the checks of the ops in `table` that refer to symbols, in the order of [`for_each_within`].
+fn symbol_users(ir: &Ir, table: OpId) -> Result<(), Diagnostics> {
+    let check = |user, tables: &mut SymbolTables| {
+        let verify = ir.definition(user).and_then(|found| found.verify_symbols);
+        verify.map_or(Ok(()), |verify| verify(ir, user, tables))
+    };
+    let check_within = |holders: &[OpId], tables: &mut SymbolTables| {
+        let mut regions = holders.iter().flat_map(|&op| ir.regions(op).iter().rev());
+        regions.try_for_each(|&region| {
+            for_each_within(ir, region, Traits::SYMBOL_TABLE, |user| check(user, tables))
+        })
+    };
     let mut tables = SymbolTables::new();
-    for_each_within(ir, body, Traits::SYMBOL_TABLE, |user| {
-        let verify = ir
-            .definition(user)
-            .and_then(|definition| definition.verify_symbols);
-        verify.map_or(Ok(()), |verify| verify(ir, user, &mut tables))
-    })
+    ir.children(table).try_for_each(|op| check(op, &mut tables))?;
+    let is_holder =
+        |&op: &OpId| !ir.regions(op).is_empty() && !ir.has_traits(op, Traits::SYMBOL_TABLE);
+    let holders: Vec<_> = ir.children(table).rev().filter(is_holder).collect();
+    // Each thread reads the table for itself, which only many holders repay.
+    let count = threads::count(ir, holders.len() / HOLDERS_PER_THREAD);
+    if count == 1 {
+        return check_within(&holders, &mut tables);
+    }
+    let mut verdict = Ok(());
+    threads::in_order(
+        threads::batches(&holders, count),
+        count,
+        |queue| {
+            let mut tables = SymbolTables::new();
+            queue.serve(|batch| check_within(batch, &mut tables));
+        },
+        |found| {
+            verdict = found;
+            match verdict {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            }
+        },
+    );
+    verdict
 }
 
 /// No op in the op's regions uses a value from outside them.

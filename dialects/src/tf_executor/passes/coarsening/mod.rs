@@ -3,6 +3,8 @@
 //! Invariant: whatever ran before a node still does.
 
 mod grouping;
+mod groups;
+mod sweep;
 
 use hashbrown::{HashMap, HashSet};
 use ods_ir::pass::Pass;
@@ -40,13 +42,13 @@ impl Pass for IslandCoarsening {
                 .map(|&node| ir.cast::<IslandOp>(node))
                 .collect();
             let is_island: Vec<_> = islands.iter().map(Option::is_some).collect();
-            for group in grouping::group_islands(&is_island, &edges(ir, &nodes)) {
+            for group in grouping::group_islands(&is_island, edges(ir, &nodes)) {
                 let members: Vec<_> = group
                     .members
                     .iter()
                     .filter_map(|&node| islands[node])
                     .collect();
-                merge(ir, &members, nodes[group.anchor]);
+                merge(ir, graph, &members, nodes[group.anchor]);
             }
         }
         Ok(())
@@ -80,10 +82,11 @@ fn edges(ir: &Ir, nodes: &[OpId]) -> Vec<(usize, usize)> {
 }
 
 /// Replaces `members`, producers first, by one island at the place of `anchor`.
-fn merge(ir: &mut Ir, members: &[IslandOp], anchor: OpId) {
+fn merge(ir: &mut Ir, graph: GraphOp, members: &[IslandOp], anchor: OpId) {
     let nodes: HashSet<_> = members.iter().map(|member| member.id()).collect();
+    let body = graph.body(ir);
     let is_outside = |ir: &Ir, Use { op, .. }: Use| {
-        !nodes.contains(&op) && !ir.ancestors(op).any(|holder| nodes.contains(&holder))
+        ir.ancestor_in(op, body).is_none_or(|node| !nodes.contains(&node))
     };
 
     let (mut controls, mut seen) = (Vec::new(), HashSet::new());
@@ -111,11 +114,12 @@ fn merge(ir: &mut Ir, members: &[IslandOp], anchor: OpId) {
     for (index, output) in outputs.into_iter().enumerate() {
         ir.replace_all_uses(output, merged.outputs(ir)[index]);
     }
+    let (control, end) = (merged.control(ir), merged.terminator(ir).id());
     for member in members {
-        ir.replace_uses_if(member.control(ir), merged.control(ir), is_outside);
+        ir.replace_uses_if(member.control(ir), control, is_outside);
     }
     for &member in members {
-        move_ops_before(ir, member, merged.terminator(ir).id());
+        move_ops_before(ir, member, end);
     }
     erase_islands(ir, members);
 }
