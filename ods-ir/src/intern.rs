@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-const RECENT_SLOTS: usize = 4096;
+const RECENT_SLOTS: usize = 16_384;
 
 pub(crate) struct Interner<T> {
     /// The records from before the table was shared. They are the most read, and the quickest to.

@@ -9,7 +9,7 @@ use super::literal::checked_integer;
 use super::parser::{Input, State};
 use super::parts::{Parts, Unfinished};
 use super::terms::Stuck;
-use super::{Arity, Condition, Count, Field, FormParser, Test};
+use super::{Arity, Condition, Count, Field, FormParser, Layout, Test};
 use crate::limits::MAX_REPEATED_TYPES;
 use crate::parse::{OpParser, ParseError, ParseResult, PendingOp};
 use crate::{Attribute, DenseElements, NamedAttribute, OpName};
@@ -24,13 +24,16 @@ pub(crate) fn parse_form(
     if let Some(definition) = parser.context().op_info(name).definition
         && let Some(parse) = definition.parse
     {
-        let state = &mut State::new(definition.layout, offset as usize);
+        let spare = parser.spare_forms.pop();
+        let mut state = spare.unwrap_or_else(|| Box::new(State::new(&Layout::EMPTY, 0)));
+        state.reset(definition.layout, offset as usize);
         let mut form = FormParser {
             input: Input::Op(parser, &mut pending),
-            state,
+            state: &mut state,
         };
         parse(&mut form)?;
         form.finish_op()?;
+        parser.spare_forms.push(state);
     }
     Ok(pending)
 }

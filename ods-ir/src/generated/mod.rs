@@ -76,6 +76,7 @@ pub(crate) use conditions::compare;
 pub(crate) use constraints::member_count;
 pub(crate) use finish::parse_form;
 pub(crate) use layout::{Counts, Side};
+pub(crate) use parser::State as FormState;
 pub(crate) use literal::integer;
 pub(crate) use printer::print_form;
 pub(crate) use terms::{Stuck, Subject, Types, shaped, with_element};

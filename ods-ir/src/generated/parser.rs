@@ -49,13 +49,13 @@ pub(super) struct Item {
 }
 
 /// All that has been read of one form.
-pub(super) struct State<'a> {
+pub(crate) struct State<'a> {
     pub(super) parts: Parts,
     /// Where the op's name or the type's body starts.
     pub(super) offset: usize,
     /// Whether the outer `<` and `>` are left out.
     pub(super) inner: bool,
-    pub(super) operand_names: SmallVec<[(Field, ValueName<'a>); 4]>,
+    pub(super) operand_names: Vec<(Field, ValueName<'a>)>,
     pub(super) derivations: SmallVec<[&'static [Derivation]; 4]>,
     pub(super) assumptions: SmallVec<[&'static Condition; 2]>,
     pub(super) arguments: Vec<NamedArgument<'a>>,
@@ -75,7 +75,7 @@ impl State<'_> {
             parts: Parts::new(layout),
             offset,
             inner: false,
-            operand_names: SmallVec::new(),
+            operand_names: Vec::new(),
             derivations: SmallVec::new(),
             assumptions: SmallVec::new(),
             arguments: Vec::new(),
@@ -84,6 +84,20 @@ impl State<'_> {
             members: Vec::new(),
             takes: Vec::new(),
         }
+    }
+
+    /// Makes this what [`State::new`] gives, which is too large to make and move for each op.
+    #[inline]
+    pub(super) fn reset(&mut self, layout: &'static Layout, offset: usize) {
+        self.parts.reset(layout);
+        (self.offset, self.inner) = (offset, false);
+        (self.function_body, self.item) = (None, None);
+        self.operand_names.clear();
+        self.derivations.clear();
+        self.assumptions.clear();
+        self.arguments.clear();
+        self.members.clear();
+        self.takes.clear();
     }
 
     /// How many members a field had before the current item, and its share, if the item lists it.

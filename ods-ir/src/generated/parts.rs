@@ -2,7 +2,7 @@
 //!
 //! Invariant: a type that was written is never replaced by a derived one.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::{Array, SmallVec};
 
 use super::constraints::member_count;
 use super::layout::{Side, ranges, singles};
@@ -23,6 +23,7 @@ pub(crate) struct Group {
 pub(crate) struct Parts {
     pub(crate) layout: &'static Layout,
     /// All operands as one list, all results, then each operand field and each result field.
+    /// Any after those are left from an earlier op.
     groups: SmallVec<[Group; 6]>,
     pub(crate) attributes: SmallVec<[Option<Attribute>; 4]>,
     /// One for each field that is not variadic, then the members of the one that is.
@@ -44,22 +45,42 @@ pub(crate) struct Unfinished<'u> {
 impl Parts {
     #[inline]
     pub(crate) fn new(layout: &'static Layout) -> Self {
-        let regions = layout.regions.len() - usize::from(layout.has_variadic_regions());
-        let successors = layout.successors.len() - usize::from(layout.has_variadic_successors());
-        let mut groups = SmallVec::new();
-        groups.resize_with(
-            2 + layout.operands.len() + layout.results.len(),
-            Group::default,
-        );
-        Self {
+        let mut parts = Self {
             layout,
-            groups,
-            attributes: smallvec![None; layout.attributes.len()],
-            regions: smallvec![None; regions],
-            successors: smallvec![None; successors],
+            groups: SmallVec::new(),
+            attributes: SmallVec::new(),
+            regions: SmallVec::new(),
+            successors: SmallVec::new(),
             group_sizes: Vec::new(),
             attribute_types: Vec::new(),
+        };
+        parts.reset(layout);
+        parts
+    }
+
+    /// Starts afresh, on an op with these fields.
+    pub(crate) fn reset(&mut self, layout: &'static Layout) {
+        #[inline]
+        fn refill<A: Array<Item = Option<T>>, T>(slots: &mut SmallVec<A>, count: usize) {
+            slots.clear();
+            (0..count).for_each(|_| slots.push(None));
         }
+        self.layout = layout;
+        let count = 2 + layout.operands.len() + layout.results.len();
+        if self.groups.len() < count {
+            self.groups.resize_with(count, Group::default);
+        }
+        for group in &mut self.groups[..count] {
+            group.types.clear();
+            (group.typed, group.count) = (false, 0);
+        }
+        let regions = layout.regions.len() - usize::from(layout.has_variadic_regions());
+        let successors = layout.successors.len() - usize::from(layout.has_variadic_successors());
+        refill(&mut self.attributes, layout.attributes.len());
+        refill(&mut self.regions, regions);
+        refill(&mut self.successors, successors);
+        self.group_sizes.clear();
+        self.attribute_types.clear();
     }
 
     #[inline]
@@ -207,6 +228,18 @@ impl Parts {
                 if self.is_typed(*field) {
                     continue;
                 }
+                let so_far = Unfinished {
+                    parts: self,
+                    ctx,
+                    ir,
+                };
+                if let (Some(_), Some(ty)) = (field.values(), term.only_type(&so_far)) {
+                    let group = self.group_mut(*field);
+                    group.types.clear();
+                    group.types.push(ty);
+                    (group.typed, progress) = (true, true);
+                    continue;
+                }
                 let length = match *field {
                     Field::Operand(_) => self.group(*field).count,
                     Field::Operands => self.operand_count(),
@@ -215,14 +248,7 @@ impl Parts {
                     }
                     _ => 1,
                 };
-                match term.types(
-                    &Unfinished {
-                        parts: self,
-                        ctx,
-                        ir,
-                    },
-                    length,
-                ) {
+                match term.types(&so_far, length) {
                     Ok(types) => {
                         self.set_derived(*field, types);
                         progress = true;

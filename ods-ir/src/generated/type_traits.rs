@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use super::constraints::is_scalable;
 use super::terms::Types;
-use super::{Verdict, Verifier};
+use super::{Side, Verdict, Verifier};
 use crate::{Context, DYNAMIC, Type, TypeKind};
 
 fn element_or_self(ctx: &Context, ty: Type) -> Type {
@@ -48,6 +48,13 @@ impl Verifier<'_> {
             .collect()
     }
 
+    /// Whether there are operands and results, all of one type, which satisfies every trait here.
+    #[inline]
+    fn is_uniform(&self) -> bool {
+        let has = |side| !self.view.side(side).is_empty();
+        has(Side::Operands) && has(Side::Results) && self.view.has_one_type()
+    }
+
     /// Tests the types, of which each side that takes part must have one.
     fn relate(&self, with_results: bool, what: &str, test: impl Fn(&[Type]) -> bool) -> Verdict {
         if self.ir.operands(self.op).is_empty() {
@@ -66,6 +73,9 @@ impl Verifier<'_> {
     }
 
     pub fn compatible_types(&self) -> Verdict {
+        if self.is_uniform() {
+            return Ok(());
+        }
         let ctx: &Context = self.ir;
         self.relate(true, "type", |types| {
             all_equal(types.iter().map(|&ty| element_or_self(ctx, ty)))
@@ -73,9 +83,6 @@ impl Verifier<'_> {
                     .iter()
                     .all(|&ty| have_compatible_shapes(ctx, &[types[0], ty]))
         })?;
-        if self.view.has_one_type() {
-            return Ok(());
-        }
         let encoding = |ty: Type| match *ty.kind(ctx) {
             TypeKind::Tensor { encoding, .. } => encoding,
             _ => None,
@@ -120,9 +127,7 @@ impl Verifier<'_> {
                 TypeKind::Vector { .. } | TypeKind::Tensor { .. } | TypeKind::UnrankedTensor { .. }
             )
         };
-        let has_both =
-            !self.ir.operands(self.op).is_empty() && !self.ir.results(self.op).is_empty();
-        if has_both && self.view.has_one_type() {
+        if self.is_uniform() {
             return Ok(());
         }
         let types = self.types(true);

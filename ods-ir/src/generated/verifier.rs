@@ -6,7 +6,7 @@ use super::constraints::is_within;
 use super::layout::{Side, singles, tail_range};
 use super::terms::{Subject, Types};
 use super::view::View;
-use super::{Arity, Derivation, Field};
+use super::{Arity, Derivation, Field, Position};
 use crate::bytes::same_text;
 use crate::{Diagnostic, Diagnostics, Ir, OpId, Type};
 
@@ -226,6 +226,13 @@ impl<'v> Verifier<'v> {
         let (ir, values, noun) = (self.ir, self.view.side(side), side.noun());
         let mut end = 0;
         for (at, field) in self.view.layout.fields(side).iter().enumerate() {
+            if let Position::FromStart(index) = field.position
+                && let Some(&value) = values.get(index)
+                && field.test.accepts(ir, ir.type_of(value))
+            {
+                end = index + 1;
+                continue;
+            }
             let range = self.view.range(side, at);
             self.size(side, field, &range)?;
             end = range.end;

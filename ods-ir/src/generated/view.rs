@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::constraints::{member, member_count};
 use super::layout::{Side, ranges, tail_range};
 use super::terms::{Stuck, Subject, Types};
-use super::{Arity, Count, Field, Layout};
+use super::{Arity, Count, Field, Layout, Position};
 use crate::{Attribute, BlockId, Context, Ir, NamedAttribute, OpId, RegionId, Type, Value};
 
 /// How much of a list field one item of an `each` takes.
@@ -169,7 +169,8 @@ impl<'v> View<'v> {
         let Some(&first) = self.results.first().or(self.operands.first()) else {
             return true;
         };
-        let is_same = |&value: &Value| ir.type_of(value) == ir.type_of(first);
+        let ty = ir.type_of(first);
+        let is_same = |&value: &Value| ir.type_of(value) == ty;
         self.operands.iter().all(is_same) && self.results.iter().skip(1).all(is_same)
     }
 
@@ -388,6 +389,11 @@ impl Subject for View<'_> {
 
     #[inline]
     fn only_type(&self, field: Field) -> Option<Type> {
+        let (side, index) = field.values()?;
+        let position = index.map(|index| self.layout.fields(side)[index].position);
+        if let (Some(Position::FromStart(at)), true) = (position, self.item.is_empty()) {
+            return Some(self.op().0.type_of(*self.side(side).get(at)?));
+        }
         match *self.values(field) {
             [value] => Some(self.op().0.type_of(value)),
             _ => None,

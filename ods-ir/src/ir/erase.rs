@@ -45,6 +45,16 @@ impl Ir {
     ///
     /// If anything else still uses one of them. Nothing is erased then.
     pub fn try_erase(&mut self, ops: &[OpId], blocks: &[BlockId]) -> Result<(), Diagnostic> {
+        if let (&[op], []) = (ops, blocks)
+            && self.op(op).structure == 0
+            && !self.results(op).iter().any(|&result| self.is_used(result))
+        {
+            for slot in self.op(op).operands.range() {
+                self.unlink_operand(slot);
+            }
+            self.retire(op);
+            return Ok(());
+        }
         let doomed = self.gather(ops, blocks);
         self.for_each_slot(&doomed, Self::unlink_operand, Self::unlink_successor);
         if let Some(error) = self.remaining_use(&doomed) {

@@ -10,17 +10,43 @@ use tempfile::TempPath;
 
 use crate::limits::MAX_FILE_SIZE;
 
-pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
+/// The least that a thread of its own reads. Most of the time goes into mapping fresh memory.
+const LEAST_SHARE: usize = 4 << 20;
+
+/// Reads a file, with up to `threads` threads.
+pub(super) fn read_file(path: &Path, threads: usize) -> io::Result<Vec<u8>> {
+    let mut file = File::open(path)?;
     let size = file.metadata()?.len();
     check_size(size)?;
-    read_all(file, size as usize)
+    let bytes = match threads.min(size as usize / LEAST_SHARE) {
+        #[cfg(unix)]
+        threads @ 2.. => read_start(&mut file, size as usize, threads)?,
+        _ => Vec::with_capacity(size as usize),
+    };
+    read_rest(&mut file, bytes)
 }
 
-pub(super) fn read_all(input: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected_size);
+/// Reads the first `size` bytes in equal shares, and moves past them.
+#[cfg(unix)]
+fn read_start(file: &mut File, size: usize, threads: usize) -> io::Result<Vec<u8>> {
+    use std::io::{Seek, SeekFrom};
+    use std::os::unix::fs::FileExt;
+
+    let (mut bytes, share, shared) = (vec![0; size], size.div_ceil(threads), &*file);
+    std::thread::scope(|scope| {
+        let shares = (0..).step_by(share).zip(bytes.chunks_mut(share));
+        let read = shares.map(|(at, share)| scope.spawn(move || shared.read_exact_at(share, at)));
+        let mut readers = read.collect::<Vec<_>>().into_iter();
+        readers.try_for_each(|reader| reader.join().expect("reading does not panic"))
+    })?;
+    file.seek(SeekFrom::Start(size as u64))?;
+    Ok(bytes)
+}
+
+/// Adds all that `input` has left to `bytes`.
+pub(super) fn read_rest(input: impl Read, mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
     input
-        .take(MAX_FILE_SIZE as u64 + 1)
+        .take((MAX_FILE_SIZE - bytes.len()) as u64 + 1)
         .read_to_end(&mut bytes)?;
     check_size(bytes.len() as u64)?;
     Ok(bytes)

@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use super::{ParseResult, Parser, TokenKind, scan_body};
-use crate::bytes::Spelled;
+use crate::bytes::Word;
 use crate::definition::{DialectDefinition, ParametricDefinition};
 use crate::{Attribute, Identifier, Type};
 
@@ -100,7 +100,7 @@ impl<'a> Parser<'a> {
     ) -> ParseResult<Attribute> {
         let text = &self.bytes[spelling.start..spelling.end];
         let may_remember = self.may_remember(text);
-        if may_remember && let Some(&attribute) = self.known_attributes.get(&Spelled(text)) {
+        if may_remember && let Some(&attribute) = self.known_attributes.get(&Word::new(text)) {
             self.resume_at(spelling.end);
             return Ok(attribute);
         }
@@ -117,7 +117,7 @@ impl<'a> Parser<'a> {
         let parameters = self.parse_body(spelling, definition)?;
         let attribute = self.finish_attribute(definition, parameters, ty, spelling.body.0)?;
         if may_remember && definition.self_type.is_none() && self.aliases.uses == alias_uses {
-            self.known_attributes.insert(Spelled(text), attribute);
+            self.known_attributes.insert(Word::new(text), attribute);
         }
         Ok(attribute)
     }

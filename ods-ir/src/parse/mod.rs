@@ -40,7 +40,7 @@ pub(crate) use scopes::ValueName;
 pub(crate) use trailing::ParsedLocation;
 pub(crate) use types::is_type_keyword;
 
-use crate::bytes::{Spelled, same};
+use crate::bytes::{Word, same};
 use crate::limits::{self, MAX_FILE_SIZE, MAX_NESTING};
 use crate::{Attribute, Context, Diagnostic, Diagnostics, Location, NamedAttribute, Source, Type};
 
@@ -100,8 +100,8 @@ pub struct Parser<'a> {
     resources: resources::Resources,
     distinct: HashMap<u64, Attribute>,
     /// What short spellings have been read as, so that a repeated one costs a single lookup.
-    known_types: HashMap<Spelled<'a>, Type>,
-    known_attributes: HashMap<Spelled<'a>, Attribute>,
+    known_types: HashMap<Word<'a>, Type>,
+    known_attributes: HashMap<Word<'a>, Attribute>,
     /// Room that the lists being read share, so that reading one allocates nothing.
     type_stack: Vec<Type>,
     attribute_stack: Vec<Attribute>,

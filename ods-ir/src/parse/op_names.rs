@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use super::{OpParser, ParseError, ParseResult, TokenKind};
 use crate::OpName;
-use crate::bytes::Spelled;
+use crate::bytes::Word;
 use crate::suggest::closest;
 
 impl<'a> OpParser<'a> {
@@ -15,7 +15,7 @@ impl<'a> OpParser<'a> {
         if !self.at(TokenKind::String) {
             return Err(self.expected("expected operation name in quotes"));
         }
-        let (offset, key) = (self.position(), Spelled(self.token_bytes()));
+        let (offset, key) = (self.position(), Word::new(self.token_bytes()));
         if let Some(&name) = self.known_names.get(&key) {
             self.advance();
             return Ok(name);
@@ -75,15 +75,17 @@ impl<'a> OpParser<'a> {
     }
 
     fn op_with_custom_form(&mut self) -> Option<OpName> {
-        let word = Spelled(self.token_bytes());
-        let in_dialect = [Spelled(self.default_dialect.as_bytes()), word];
-        let known = self.known_names.get(&word);
-        if let Some(&name) = known.or_else(|| self.known_mnemonics.get(&in_dialect)) {
+        let word = Word::new(self.token_bytes());
+        if let Some(&name) = self.known_names.get(&word) {
+            return Some(name);
+        }
+        let in_dialect = [Word::new(self.default_dialect.as_bytes()), word];
+        if let Some(&name) = self.known_mnemonics.get(&in_dialect) {
             return Some(name);
         }
         let name = self.context().op_name(&self.full_name());
         self.context().op_info(name).definition?.parse?;
-        match word.0.contains(&b'.') {
+        match self.token_bytes().contains(&b'.') {
             true => self.known_names.insert(word, name),
             false => self.known_mnemonics.insert(in_dialect, name),
         };

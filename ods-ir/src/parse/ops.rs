@@ -10,8 +10,12 @@ use hashbrown::HashMap;
 use super::scopes::Scopes;
 use super::trailing::Waiting;
 use super::{ParseError, ParseResult, Parser, PendingOp, TokenKind, ValueName};
-use crate::bytes::Spelled;
+use crate::bytes::Word;
+use crate::generated::FormState;
 use crate::{BlockId, Diagnostic, Ir, Location, NamedAttribute, OpId, OpName, Type};
+
+/// Buffers to use again. They are handed out boxed, to be cheap to move.
+type Spares<T> = Vec<Box<T>>;
 
 /// A [`Parser`] that builds ops in an [`Ir`].
 pub(crate) struct OpParser<'a> {
@@ -23,8 +27,8 @@ pub(crate) struct OpParser<'a> {
     /// The same for the neighbours of the op whose custom form is being read.
     pub(super) outer_dialect: &'static str,
     /// Op names by their spelling and, for a word with no dot, the default dialect.
-    pub(super) known_names: HashMap<Spelled<'a>, OpName>,
-    pub(super) known_mnemonics: HashMap<[Spelled<'a>; 2], OpName>,
+    pub(super) known_names: HashMap<Word<'a>, OpName>,
+    pub(super) known_mnemonics: HashMap<[Word<'a>; 2], OpName>,
     pub(super) region_depth: usize,
     /// The first region that is within the limit only if the file has its own top-level module.
     pub(super) deepest_region: Option<u32>,
@@ -37,11 +41,8 @@ pub(crate) struct OpParser<'a> {
     result_names: Vec<(ValueName<'a>, u32)>,
     /// The operands of the generic ops being read, outermost first.
     operand_names: Vec<ValueName<'a>>,
-    #[expect(
-        clippy::vec_box,
-        reason = "they are handed out boxed, to be cheap to move"
-    )]
-    pub(super) spare_ops: Vec<Box<PendingOp>>,
+    pub(super) spare_ops: Spares<PendingOp>,
+    pub(crate) spare_forms: Spares<FormState<'a>>,
     pub(super) spare_entries: Vec<NamedAttribute>,
     spare_types: Vec<Type>,
 }
@@ -78,6 +79,7 @@ impl<'a> OpParser<'a> {
             result_names: Vec::new(),
             operand_names: Vec::new(),
             spare_ops: Vec::new(),
+            spare_forms: Vec::new(),
             spare_entries: Vec::new(),
             spare_types: Vec::new(),
         }

@@ -9,7 +9,7 @@ use foldhash::fast::RandomState;
 use hashbrown::{HashMap, HashTable};
 
 use super::{OpParser, ParseResult, TokenKind};
-use crate::bytes::{Spelled, same_text};
+use crate::bytes::Word;
 use crate::{BlockId, Ir, Type, Value};
 
 /// A value as it is written, such as `%x#1`, before it is looked up.
@@ -22,8 +22,7 @@ pub(crate) struct ValueName<'a> {
 }
 
 struct Definition<'a> {
-    name: &'a str,
-    hash: u64,
+    name: Word<'a>,
     offset: u32,
     /// The group is `values[start..start + count]`.
     start: u32,
@@ -79,18 +78,19 @@ pub(super) struct Scopes<'a> {
 
 impl<'a> Scopes<'a> {
     #[inline]
-    fn hash(&self, name: &str) -> u64 {
-        self.hasher.hash_one(Spelled(name.as_bytes()))
-    }
-
-    #[inline]
-    fn find(&self, hash: u64, name: &str) -> Option<&Definition<'a>> {
+    fn find(&self, hash: u64, name: &Word<'_>) -> Option<&Definition<'a>> {
         let matches = |&index: &u32| {
             index >= self.namespace.first_definition
-                && same_text(self.definitions[index as usize].name, name)
+                && self.definitions[index as usize].name == *name
         };
         let index = self.visible.find(hash, matches)?;
         Some(&self.definitions[*index as usize])
+    }
+
+    #[inline]
+    fn look_up(&self, name: &str) -> Option<&Definition<'a>> {
+        let name = Word::new(name.as_bytes());
+        self.find(self.hasher.hash_one(name), &name)
     }
 
     fn forward_key(&self, name: &'a str, number: u32) -> ForwardKey<'a> {
@@ -104,8 +104,7 @@ impl<'a> Scopes<'a> {
 
     /// Where a visible value of this name is defined.
     pub(super) fn definition_offset(&self, name: &str) -> Option<u32> {
-        let definition = self.find(self.hash(name), name)?;
-        Some(definition.offset)
+        Some(self.look_up(name)?.offset)
     }
 
     /// Whether no value's name is defined or awaited, so that none can matter to what follows.
@@ -171,8 +170,7 @@ impl<'a> OpParser<'a> {
             number,
             offset,
         } = written;
-        let hash = self.scopes.hash(name);
-        let (value, earlier) = match self.scopes.find(hash, name) {
+        let (value, earlier) = match self.scopes.look_up(name) {
             Some(group) if number < group.count => (
                 self.scopes.values[(group.start + number) as usize],
                 group.offset,
@@ -209,13 +207,15 @@ impl<'a> OpParser<'a> {
         values: impl FnOnce(&Ir, &mut Vec<Value>),
     ) -> ParseResult {
         let ValueName { name, offset, .. } = written;
-        let hash = self.scopes.hash(name);
-        if let Some(earlier) = self.scopes.find(hash, name) {
+        let word = Word::new(name.as_bytes());
+        let hash = self.scopes.hasher.hash_one(word);
+        if let Some(earlier) = self.scopes.find(hash, &word) {
             let message = format!("redefinition of SSA value '{name}'");
             let note = "previously defined here";
             return Err(self.fail_with_note(offset, message, earlier.offset, note));
         }
         let Scopes {
+            hasher,
             visible,
             definitions,
             values: stack,
@@ -226,13 +226,12 @@ impl<'a> OpParser<'a> {
         let count = stack.len() as u32 - start;
         let index = definitions.len() as u32;
         definitions.push(Definition {
-            name,
-            hash,
+            name: word,
             offset,
             start,
             count,
         });
-        visible.insert_unique(hash, index, |&other| definitions[other as usize].hash);
+        visible.insert_unique(hash, index, |&other| hasher.hash_one(definitions[other as usize].name));
         if !self.scopes.forward.is_empty() {
             for number in 0..count {
                 let value = self.scopes.values[(start + number) as usize];
@@ -319,7 +318,7 @@ impl<'a> OpParser<'a> {
             let index = scopes.definitions.len() as u32;
             if let Ok(entry) = scopes
                 .visible
-                .find_entry(definition.hash, |&other| other == index)
+                .find_entry(scopes.hasher.hash_one(definition.name), |&other| other == index)
             {
                 entry.remove();
             }

@@ -3,7 +3,7 @@
 //! Invariant: a type that is read is one that MLIR accepts.
 
 use super::{ParseResult, Parser, TokenKind};
-use crate::bytes::Spelled;
+use crate::bytes::Word;
 use crate::limits::{MAX_INTEGER_WIDTH, MAX_NESTING};
 use crate::{FloatKind, Signedness, Type, TypeKind};
 
@@ -112,14 +112,14 @@ impl Parser<'_> {
         if !self.may_remember(spelling) {
             return read(self);
         }
-        if let Some(&ty) = self.known_types.get(&Spelled(spelling)) {
+        if let Some(&ty) = self.known_types.get(&Word::new(spelling)) {
             self.resume_at(end);
             return Ok(ty);
         }
         let alias_uses = self.aliases.uses;
         let ty = read(self)?;
         if self.previous_end == end && self.aliases.uses == alias_uses {
-            self.known_types.insert(Spelled(spelling), ty);
+            self.known_types.insert(Word::new(spelling), ty);
         }
         Ok(ty)
     }
