@@ -58,7 +58,8 @@ impl<'a> Word<'a> {
 impl PartialEq for Word<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        (self.ends[0], self.ends[1], self.text.len()) == (other.ends[0], other.ends[1], other.text.len())
+        (self.ends[0], self.ends[1], self.text.len())
+            == (other.ends[0], other.ends[1], other.text.len())
             && (self.text.len() <= Self::SHORT || same(self.text, other.text))
     }
 }
@@ -83,7 +84,8 @@ mod tests {
     fn a_difference_is_found_at_every_place_and_length() {
         for length in 0..40 {
             let word = vec![b'a'; length];
-            let verdicts = |other: &[u8]| [same(&word, other), Word::new(&word) == Word::new(other)];
+            let verdicts =
+                |other: &[u8]| [same(&word, other), Word::new(&word) == Word::new(other)];
             assert_eq!(verdicts(&word.clone()), [true; 2]);
             assert_eq!(verdicts(&vec![b'a'; length + 1]), [false; 2]);
             for place in 0..length {

@@ -13,7 +13,9 @@ use super::{Arity, Field, Layout};
 use crate::{Attribute, Ir, Names, OpId, Value};
 
 pub fn values(ir: &Ir, op: OpId, field: Field) -> &[Value] {
-    let layout = ir.definition(op).map_or(&Layout::EMPTY, |found| found.layout);
+    let layout = ir
+        .definition(op)
+        .map_or(&Layout::EMPTY, |found| found.layout);
     let (all, position) = match field {
         Field::Operand(index) => (ir.operands(op), layout.operands[index].position),
         Field::Result(index) => (ir.results(op), layout.results[index].position),

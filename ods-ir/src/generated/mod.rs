@@ -76,8 +76,8 @@ pub(crate) use conditions::compare;
 pub(crate) use constraints::member_count;
 pub(crate) use finish::parse_form;
 pub(crate) use layout::{Counts, Side};
-pub(crate) use parser::State as FormState;
 pub(crate) use literal::integer;
+pub(crate) use parser::State as FormState;
 pub(crate) use printer::print_form;
 pub(crate) use terms::{Stuck, Subject, Types, shaped, with_element};
 

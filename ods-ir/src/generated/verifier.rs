@@ -126,7 +126,11 @@ impl<'v> Verifier<'v> {
 
     pub fn has_parent(&self, names: &[&str]) -> Verdict {
         let parent = self.ir.parent_op(self.op);
-        let is_named = |parent| names.iter().any(|name| same_text(name, self.ir.name(parent)));
+        let is_named = |parent| {
+            names
+                .iter()
+                .any(|name| same_text(name, self.ir.name(parent)))
+        };
         if parent.is_some_and(is_named) {
             return Ok(());
         }

@@ -117,8 +117,13 @@ impl Job<'_> {
 
     fn read(&mut self, input: Input<'_>) -> Option<Source> {
         let (name, bytes) = match (&self.flags.input, input) {
-            (Some(path), _) => (path.display().to_string(), files::read_file(path, self.context.thread_count())),
-            (None, Input::Stream(stream)) => ("<stdin>".to_owned(), files::read_rest(stream, Vec::new())),
+            (Some(path), _) => (
+                path.display().to_string(),
+                files::read_file(path, self.context.thread_count()),
+            ),
+            (None, Input::Stream(stream)) => {
+                ("<stdin>".to_owned(), files::read_rest(stream, Vec::new()))
+            }
             (None, Input::Source(source)) => return Some(source),
         };
         let report = |error| self.run.report_io("read", &format!("'{name}'"), &error);

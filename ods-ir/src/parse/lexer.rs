@@ -234,7 +234,9 @@ pub(super) fn lex_inline(bytes: &[u8], at: usize) -> Token {
             return token(TokenKind::MetadataEnd, start + 3);
         }
         b'#' => return prefixed(TokenKind::HashIdentifier, skip_suffix(bytes, next)),
-        b'@' if bytes.get(next) == Some(&b'"') => return quoted(TokenKind::AtIdentifier, scan_string(bytes, next)),
+        b'@' if bytes.get(next) == Some(&b'"') => {
+            return quoted(TokenKind::AtIdentifier, scan_string(bytes, next));
+        }
         b'@' if is(bytes, next, LETTER) => {
             return token(TokenKind::AtIdentifier, skip(bytes, next, BARE));
         }

@@ -165,7 +165,9 @@ struct Pieces<'a> {
 impl<'a> Pieces<'a> {
     /// `None` if `start` is not where the text of a line starts.
     fn new(text: &'a [u8], start: usize) -> Option<Self> {
-        let line = text[..start].iter().rposition(|byte| !b" \t".contains(byte))?;
+        let line = text[..start]
+            .iter()
+            .rposition(|byte| !b" \t".contains(byte))?;
         (text[line] == b'\n').then(|| Self {
             text,
             indentation: &text[line + 1..start],
@@ -178,7 +180,10 @@ impl Iterator for Pieces<'_> {
     type Item = Range<usize>;
 
     fn next(&mut self) -> Option<Range<usize>> {
-        let rest = self.text.get(self.start..).filter(|rest| !rest.is_empty())?;
+        let rest = self
+            .text
+            .get(self.start..)
+            .filter(|rest| !rest.is_empty())?;
         let searched = rest.get(PIECE_SIZE..rest.len().min(MAX_PIECE_SIZE));
         let mut breaks = memchr::memchr_iter(b'\n', searched.unwrap_or_default());
         let next_op = breaks.find_map(|at| {

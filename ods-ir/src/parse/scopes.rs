@@ -231,7 +231,9 @@ impl<'a> OpParser<'a> {
             start,
             count,
         });
-        visible.insert_unique(hash, index, |&other| hasher.hash_one(definitions[other as usize].name));
+        visible.insert_unique(hash, index, |&other| {
+            hasher.hash_one(definitions[other as usize].name)
+        });
         if !self.scopes.forward.is_empty() {
             for number in 0..count {
                 let value = self.scopes.values[(start + number) as usize];
@@ -318,7 +320,9 @@ impl<'a> OpParser<'a> {
             let index = scopes.definitions.len() as u32;
             if let Ok(entry) = scopes
                 .visible
-                .find_entry(scopes.hasher.hash_one(definition.name), |&other| other == index)
+                .find_entry(scopes.hasher.hash_one(definition.name), |&other| {
+                    other == index
+                })
             {
                 entry.remove();
             }

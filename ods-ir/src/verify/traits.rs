@@ -146,7 +146,8 @@ fn symbol_users(ir: &Ir, table: OpId) -> Result<(), Diagnostics> {
         })
     };
     let mut tables = SymbolTables::new();
-    ir.children(table).try_for_each(|op| check(op, &mut tables))?;
+    ir.children(table)
+        .try_for_each(|op| check(op, &mut tables))?;
     let is_holder =
         |&op: &OpId| !ir.regions(op).is_empty() && !ir.has_traits(op, Traits::SYMBOL_TABLE);
     let holders: Vec<_> = ir.children(table).rev().filter(is_holder).collect();

@@ -86,7 +86,8 @@ fn merge(ir: &mut Ir, graph: GraphOp, members: &[IslandOp], anchor: OpId) {
     let nodes: HashSet<_> = members.iter().map(|member| member.id()).collect();
     let body = graph.body(ir);
     let is_outside = |ir: &Ir, Use { op, .. }: Use| {
-        ir.ancestor_in(op, body).is_none_or(|node| !nodes.contains(&node))
+        ir.ancestor_in(op, body)
+            .is_none_or(|node| !nodes.contains(&node))
     };
 
     let (mut controls, mut seen) = (Vec::new(), HashSet::new());

@@ -9,7 +9,8 @@ use super::groups::{Direction, Groups, Place};
 
 /// Alternates sweeps until no group moves. An edge leads from a producer to a later consumer.
 pub(super) fn finish(is_island: &[bool], edges: &[(usize, usize)], groups: &mut Groups) {
-    let mut sweeps = Direction::BOTH.map(|direction| Sweep::new(direction, is_island, edges, groups));
+    let mut sweeps =
+        Direction::BOTH.map(|direction| Sweep::new(direction, is_island, edges, groups));
     while sweeps.iter().any(|sweep| !sweep.pending.is_empty()) {
         for turn in 0..sweeps.len() {
             for group in sweeps[turn].take_pending(groups) {
