@@ -1,15 +1,15 @@
 //! The words of the spec language, so that tests can hold the reference and the editors' grammar to them.
 
 use crate::check;
-use crate::syntax::ast::DIRECTIVES;
-use crate::syntax::{ITEM_WORDS, MEMBER_WORDS};
+use crate::syntax::words::{self, CONDITION_WORDS, ITEM_WORDS};
 
 /// The words that start an item or a member, or have a meaning inside one.
 pub fn keywords() -> Vec<&'static str> {
     [
         ITEM_WORDS,
-        MEMBER_WORDS,
-        &["hook", "separator", "where", "when"],
+        &words::member_words(),
+        &["hook", "separator"],
+        CONDITION_WORDS,
     ]
     .concat()
 }
@@ -35,5 +35,5 @@ pub fn functions() -> Vec<&'static str> {
 
 /// The directives of formats.
 pub fn directives() -> Vec<&'static str> {
-    [DIRECTIVES, &["oilist", "each", "custom"]].concat()
+    words::all_directives()
 }

@@ -2,13 +2,14 @@
 //!
 //! Invariant: what comes out is within the limits, and every part keeps the span where it was written.
 
+use super::arity::check_item_arity;
 use super::world::{Id, Namespace, World};
 use crate::limits::{MAX_EXPANSION, MAX_EXPANSION_DEPTH, MAX_NESTING, TEXT_PER_PART};
 use crate::sink::Sink;
 use crate::syntax::ast::{
-    Branch, Condition, DIRECTIVES, Element, ElementKind, Expr, ExprKind, Item, ItemKind, Name,
-    Path, Span,
+    Branch, Condition, Element, ElementKind, Expr, ExprKind, Item, ItemKind, Name, Path, Span,
 };
+use crate::syntax::words::{self, DIRECTIVES};
 
 /// The arguments of one use of a template, constraint or `syntax`.
 #[derive(Clone, Default)]
@@ -50,63 +51,6 @@ impl<'a> Bindings<'a> {
             .find(|(known, _)| variable == self.variables && *known == name)
             .map(|(_, value)| value)
     }
-}
-
-/// Reports a use with the wrong number of arguments.
-pub(super) fn check_arity(
-    sink: &mut Sink,
-    span: Span,
-    name: &str,
-    parameters: &[&str],
-    given: usize,
-) -> Option<()> {
-    let wanted = match parameters.len() {
-        count if count == given => return Some(()),
-        0 => "no arguments".to_owned(),
-        1 => "1 argument".to_owned(),
-        count => format!("{count} arguments"),
-    };
-    let report = sink.error(
-        span,
-        format!("`{name}` takes {wanted}, but has {given} here"),
-    );
-    match parameters.first() {
-        None => {}
-        Some(first) if first.starts_with('$') => {
-            _ = report.help(format!("write `{name}({})`", parameters.join(", ")))
-        }
-        Some(_) => _ = report.help(format!("write `{name}<{}>`", parameters.join(", "))),
-    }
-    None
-}
-
-/// The same for an item of a spec.
-pub(super) fn check_item_arity(
-    sink: &mut Sink,
-    span: Span,
-    item: &Item,
-    given: usize,
-) -> Option<()> {
-    if item.parameters.len() == given {
-        return Some(());
-    }
-    let sigil = if matches!(item.kind, ItemKind::Syntax(_)) {
-        "$"
-    } else {
-        ""
-    };
-    let names: Vec<_> = item
-        .parameters
-        .iter()
-        .map(|parameter| format!("{sigil}{}", parameter.name))
-        .collect();
-    check_arity(
-        sink,
-        span,
-        &item.name.text,
-        &names.iter().map(String::as_str).collect::<Vec<_>>(),
-        given,
-    )
 }
 
 pub(super) fn is_directive(path: &Path) -> bool {
@@ -248,44 +192,15 @@ pub(super) fn expand_format(
     };
     let expanded = expander.branch(format, bindings, 0);
     if expander.budget.exhausted {
-        let elements = vec![Element {
-            kind: ElementKind::Error,
-            span: format.span,
-            anchor: None,
-        }];
-        return Branch {
-            elements,
-            span: format.span,
-            ..Branch::default()
-        };
+        return Branch::error(format.span);
     }
     expanded
 }
 
 /// Checks a `syntax` apart from its uses.
 pub(super) fn check_syntax(world: &World, sink: &mut Sink, id: Id, body: &Branch) {
-    const RESERVED: [&str; 14] = [
-        "where",
-        "when",
-        "oilist",
-        "each",
-        "custom",
-        "let",
-        "require",
-        "infer",
-        "format",
-        "verify",
-        "fold",
-        "canonicalize",
-        "names",
-        "opaque",
-    ];
     let item = world.item(id);
-    if DIRECTIVES
-        .iter()
-        .chain(&RESERVED)
-        .any(|word| *word == item.name.text)
-    {
+    if words::is_reserved_in_formats(&item.name.text) {
         sink.error(
             item.name.span,
             format!(
@@ -461,7 +376,7 @@ impl Expander<'_> {
     }
 
     fn unknown(&mut self, path: &Path) {
-        let known = [DIRECTIVES, &["oilist", "each", "custom", "where", "when"]].concat();
+        let known = words::format_words();
         let Some(report) = self.world.unknown(
             self.sink,
             "directive or `syntax`",

@@ -3,6 +3,7 @@
 //! Invariant: a constant has the type that its constraint asks for, and is one that the
 //! constraint admits as far as that can be told without a hook.
 
+use super::arity::check_arity;
 use super::facts::{self, conjuncts};
 use super::resolver::Resolver;
 use super::world::{Id, Namespace};
@@ -50,7 +51,7 @@ impl<'a> Resolver<'a> {
             .iter()
             .map(|parameter| parameter.name.text.as_str())
             .collect();
-        super::expand::check_arity(
+        check_arity(
             self.sink,
             span,
             &self.world.item(id).name.text,

@@ -3,6 +3,7 @@
 //! Invariant: every item is checked, whatever is wrong with the others. The model that comes out
 //! means something only if the sink is empty.
 
+mod arity;
 mod builtin;
 mod conditions;
 mod constraint;

@@ -2,8 +2,9 @@
 //!
 //! Invariant: a constraint with no parameters is resolved once, however often it is named.
 
+use super::arity::check_item_arity;
 use super::constraint::{Carried, Constraint, inside};
-use super::expand::{Bindings, check_item_arity};
+use super::expand::Bindings;
 use super::facts::Step;
 use super::resolver::Resolver;
 use super::world::{Id, Namespace, World};

@@ -5,7 +5,8 @@
 
 use std::borrow::Cow;
 
-use super::expand::{Bindings, Budget, check_item_arity};
+use super::arity::check_item_arity;
+use super::expand::{Bindings, Budget};
 use super::world::{Id, Namespace, World};
 use crate::limits::MAX_NESTING;
 use crate::sink::Sink;

@@ -2,7 +2,7 @@
 //!
 //! Invariant: each trait is in the list once, with the arguments that it asks for.
 
-use super::expand::{check_arity, check_item_arity};
+use super::arity::{check_arity, check_item_arity};
 use super::names::{self, Claims};
 use super::scope::Scope;
 use super::world::{Id, Namespace, World};

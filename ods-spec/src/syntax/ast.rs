@@ -170,6 +170,20 @@ pub(crate) struct Branch {
 }
 
 impl Branch {
+    /// A format of which nothing more is to be said.
+    pub fn error(span: Span) -> Branch {
+        let elements = vec![Element {
+            kind: ElementKind::Error,
+            span,
+            anchor: None,
+        }];
+        Branch {
+            elements,
+            span,
+            ..Branch::default()
+        }
+    }
+
     /// Calls `visit` for every element at any depth, in order.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Element)) {
         for element in &self.elements {
@@ -208,7 +222,7 @@ pub(crate) enum ElementKind {
     /// `$x`.
     Variable(Name),
     /// A directive or a `syntax`, with its arguments if it has parentheses. After expansion it is
-    /// one of [`DIRECTIVES`], with no dialect; its arguments are unchecked.
+    /// one of `words::DIRECTIVES`, with no dialect; its arguments are unchecked.
     Directive(Path, Option<Vec<Expr>>),
     /// `custom<Name>(arguments)`.
     Custom(Name, Vec<Expr>),
@@ -225,35 +239,6 @@ pub(crate) enum ElementKind {
     /// Something that has been reported already.
     Error,
 }
-
-/// The names that an [`ElementKind::Directive`] can have after expansion.
-pub(crate) const DIRECTIVES: &[&str] = &[
-    "attr-dict",
-    "attr-dict-with-keyword",
-    "prop-dict",
-    "operands",
-    "results",
-    "regions",
-    "successors",
-    "params",
-    "type",
-    "qualified",
-    "functional-type",
-    "ref",
-    "struct",
-    "unsigned",
-    "keyword",
-    "hex",
-    "dimensions",
-    "inner",
-    "terminated",
-    "wrapped",
-    "arg",
-    "typed",
-    "take",
-    "signature",
-    "mixed",
-];
 
 /// A spec.
 #[derive(Debug, Default)]

@@ -2,43 +2,8 @@
 //!
 //! Invariant: an item's head, a member and a case each get one error at most, for their first fault.
 
-use super::{Node, Reader, Rule, is_identifier, scan};
-
-pub(crate) const ITEM_WORDS: &[&str] = &[
-    "op",
-    "type",
-    "attribute",
-    "enum",
-    "flags",
-    "constraint",
-    "trait",
-    "interface",
-    "template",
-    "syntax",
-    "use",
-    "dialect",
-    "partial",
-    "predicate",
-];
-
-pub(crate) const MEMBER_WORDS: &[&str] = &[
-    "operand",
-    "result",
-    "attr",
-    "region",
-    "successor",
-    "param",
-    "discardable",
-    "let",
-    "require",
-    "infer",
-    "format",
-    "verify",
-    "fold",
-    "canonicalize",
-    "names",
-    "opaque",
-];
+use super::words::{CONDITION_WORDS, ITEM_WORDS, member_words};
+use super::{Node, Reader, Rule, is_identifier, is_member, scan};
 
 /// What the grammar wanted where it took this rule, if the rule marks a fault.
 fn expectation(rule: Rule) -> Option<&'static str> {
@@ -72,29 +37,21 @@ fn expectation(rule: Rule) -> Option<&'static str> {
 
 fn is_statement(rule: Rule) -> bool {
     use Rule::*;
-    matches!(
-        rule,
-        dialect
-            | use_item
-            | block
-            | enum_item
-            | constraint
-            | trait_item
-            | interface
-            | syntax
-            | unknown_item
-            | field
-            | format
-            | let_member
-            | require
-            | infer
-            | hook
-            | opaque
-            | rest
-            | unknown_member
-            | case
-            | unknown_case
-    )
+    (is_member(rule) && rule != unknown_rest)
+        || matches!(
+            rule,
+            dialect
+                | use_item
+                | block
+                | enum_item
+                | constraint
+                | trait_item
+                | interface
+                | syntax
+                | unknown_item
+                | case
+                | unknown_case
+        )
 }
 
 /// How to say here what TableGen, or a guess, says with this word.
@@ -243,7 +200,7 @@ impl Reader<'_> {
         let in_format = matches!(statement, Rule::format | Rule::syntax);
         let is_closer = matches!(rule, Rule::no_end | Rule::no_close_paren);
         let in_conditions =
-            scan::words(&text[start..offset]).any(|word| matches!(word, "where" | "when"));
+            scan::words(&text[start..offset]).any(|word| CONDITION_WORDS.contains(&word));
         let second_word = scan::words(&text[start..offset]).nth(1).unwrap_or_default();
         let report = self
             .sink
@@ -253,19 +210,19 @@ impl Reader<'_> {
             (_, _) if !found.is_ascii() && !found.starts_with(['"', '`']) => {
                 "names are made of ASCII letters, digits and `_`"
             }
-            (Rule::unknown_item, _) if MEMBER_WORDS.contains(&found) => {
+            (Rule::unknown_item, _) if member_words().contains(&found) => {
                 "a member goes between the braces of an op, type or attribute"
             }
             (Rule::unknown_item | Rule::unknown_member, _) => {
                 let words = if rule == Rule::unknown_item {
-                    ITEM_WORDS
+                    ITEM_WORDS.to_vec()
                 } else {
-                    MEMBER_WORDS
+                    member_words()
                 };
                 match respelling(found) {
                     Some(help) => help,
                     None => {
-                        report.suggest(found, words.iter().copied());
+                        report.suggest(found, words);
                         return;
                     }
                 }

@@ -3,10 +3,10 @@
 //! Invariant: whatever has a name keeps it, even with a fault, so that its uses still resolve.
 
 use super::ast::{
-    Branch, Case, Element, ElementKind, Expr, Field, FieldKind, File, Item, ItemKind, Member,
-    MemberKind, Name, Parameter, Span,
+    Branch, Case, Expr, Field, FieldKind, File, Item, ItemKind, Member, MemberKind, Name,
+    Parameter, Span,
 };
-use super::{Node, Reader, Rule, scan};
+use super::{Node, Reader, Rule, is_member, scan};
 use crate::limits::{MAX_EXPANSION, MAX_FIELDS};
 use crate::model::Hook;
 
@@ -30,20 +30,6 @@ impl Doc {
 
     fn take(&mut self) -> String {
         std::mem::take(self).text
-    }
-}
-
-/// A format of which nothing more is to be said.
-fn unreadable(span: Span) -> Branch {
-    let elements = vec![Element {
-        kind: ElementKind::Error,
-        span,
-        anchor: None,
-    }];
-    Branch {
-        elements,
-        span,
-        ..Branch::default()
     }
 }
 
@@ -170,7 +156,7 @@ impl Reader<'_> {
                 predicate: word == "predicate",
                 hook: false,
             },
-            (Rule::syntax, _) => ItemKind::Syntax(unreadable(name.span)),
+            (Rule::syntax, _) => ItemKind::Syntax(Branch::error(name.span)),
             _ => ItemKind::Interface,
         };
         let mut item = Item::new(kind, name, doc);
@@ -291,7 +277,7 @@ impl Reader<'_> {
         let span = self.span(&word);
         let kind = match rule {
             Rule::field => MemberKind::Field(self.field(&word, parts, doc, faulty)?),
-            Rule::format if faulty => MemberKind::Format(unreadable(span)),
+            Rule::format if faulty => MemberKind::Format(Branch::error(span)),
             Rule::format => MemberKind::Format(Branch {
                 span,
                 ..self.branch(parts.next()?)
@@ -404,21 +390,4 @@ fn is_nameless(node: &Node<'_>) -> bool {
     node.clone()
         .into_inner()
         .any(|part| part.as_rule() == Rule::no_name)
-}
-
-fn is_member(rule: Rule) -> bool {
-    use Rule::*;
-    matches!(
-        rule,
-        field
-            | format
-            | let_member
-            | require
-            | infer
-            | hook
-            | opaque
-            | rest
-            | unknown_member
-            | unknown_rest
-    )
 }

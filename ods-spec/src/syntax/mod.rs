@@ -9,6 +9,7 @@ mod expressions;
 mod faults;
 mod items;
 mod scan;
+pub(crate) mod words;
 
 use pest::Parser;
 use pest::iterators::Pair;
@@ -16,7 +17,6 @@ use pest::iterators::Pair;
 use crate::limits::{MAX_FILE_SIZE, MAX_NESTING};
 use crate::sink::Sink;
 use ast::Span;
-pub(crate) use faults::{ITEM_WORDS, MEMBER_WORDS};
 use grammar::{Grammar, Rule};
 pub(crate) use scan::used_paths;
 
@@ -27,6 +27,23 @@ mod grammar {
 }
 
 type Node<'a> = Pair<'a, Rule>;
+
+fn is_member(rule: Rule) -> bool {
+    use Rule::*;
+    matches!(
+        rule,
+        field
+            | format
+            | let_member
+            | require
+            | infer
+            | hook
+            | opaque
+            | rest
+            | unknown_member
+            | unknown_rest
+    )
+}
 
 /// Builds the tree of one file.
 struct Reader<'a> {
@@ -47,11 +64,21 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Parses the text and reports its syntax errors. `None` if it is past a limit.
+    /// Parses the text and reports its syntax errors. `None` if it is refused as a whole.
     fn parse(&mut self, rule: Rule) -> Option<Node<'a>> {
         if self.text.len() > MAX_FILE_SIZE {
             let message = format!("the spec is larger than {} MiB", MAX_FILE_SIZE >> 20);
             self.sink.error(self.range(0, 0), message);
+            return None;
+        }
+        // CRLF is LF by now. After a lone CR, a comment would hide the lines that an editor shows.
+        if let Some(offset) = self.text.find('\r') {
+            self.sink
+                .error(
+                    self.range(offset, offset + 1),
+                    "this line ends with a carriage return alone",
+                )
+                .help("save the spec with LF or CRLF line ends");
             return None;
         }
         if let Some(offset) = scan::too_deep(self.text) {
@@ -93,7 +120,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Reads a spec. `None` if it is past a limit.
+/// Reads a spec. `None` if it is refused as a whole.
 pub(crate) fn read_file(file: u32, text: &str, sink: &mut Sink) -> Option<ast::File> {
     let mut reader = Reader::new(file, text, sink);
     let root = reader.parse(Rule::file)?;

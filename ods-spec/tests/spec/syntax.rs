@@ -145,6 +145,17 @@ fn line_ends_and_marks_change_nothing() {
 }
 
 #[test]
+fn a_lone_carriage_return_is_refused() {
+    let message = "this line ends with a carriage return alone";
+    for (text, column) in [
+        ("// A.\rdialect t;\r", 6),
+        ("dialect t; // A.\rop A;\r", 17),
+    ] {
+        assert_eq!(places(text), [(1, column, message.to_owned())]);
+    }
+}
+
+#[test]
 fn columns_count_characters() {
     let text = "\u{feff}dialect t; constraint C = I1 \"größe 寸\";\top A: Puer;";
     assert_eq!(places(text), [(1, 47, "unknown trait `Puer`".to_owned())]);

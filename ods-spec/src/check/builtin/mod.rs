@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 
 use self::attributes::{ARRAYS, array, bound, elements, number, plain_attribute};
 use self::types::{FLOATS, container, integer, plain_type};
+use super::arity::check_arity;
 use super::constraint::{Constraint, OfType, inside};
-use super::expand::check_arity;
 use super::facts::{self, Step};
 use super::resolver::Resolver;
 use crate::limits::MAX_INTEGER_WIDTH;

@@ -3,7 +3,7 @@
 //! Invariant: only the last region and the last successor can be variadic.
 
 use super::Fields;
-use crate::check::expand::check_arity;
+use crate::check::arity::check_arity;
 use crate::model::{Field, FieldName, RegionField, SuccessorField};
 use crate::syntax::ast::{self, Expr, ExprKind, Name};
 

@@ -8,8 +8,8 @@ mod blocks;
 mod sizes;
 
 pub(super) use self::sizes::add_sizes;
+use super::arity::check_arity;
 use super::constraint::{Carried, Constraint, Tested};
-use super::expand::check_arity;
 use super::names::{self, Claims};
 use super::rules::Carriers;
 use super::scope::{Owner, Scope, Variable};

@@ -1,0 +1,98 @@
+//! The words that the grammar and the checker give a meaning.
+
+/// What starts an item.
+pub(crate) const ITEM_WORDS: &[&str] = &[
+    "op",
+    "type",
+    "attribute",
+    "enum",
+    "flags",
+    "constraint",
+    "trait",
+    "interface",
+    "template",
+    "syntax",
+    "use",
+    "dialect",
+    "partial",
+    "predicate",
+];
+
+/// What starts a field.
+const FIELD_WORDS: &[&str] = &[
+    "operand",
+    "result",
+    "attr",
+    "region",
+    "successor",
+    "param",
+    "discardable",
+];
+
+/// What starts any other member. One of these ends a format that lacks its `;`.
+const STATEMENT_WORDS: &[&str] = &[
+    "let",
+    "require",
+    "infer",
+    "format",
+    "verify",
+    "fold",
+    "canonicalize",
+    "names",
+    "opaque",
+];
+
+/// What starts the conditions of a format's branch.
+pub(crate) const CONDITION_WORDS: &[&str] = &["where", "when"];
+
+/// The directives that have a grammar of their own.
+const STRUCTURED_DIRECTIVES: &[&str] = &["oilist", "each", "custom"];
+
+/// The directives that are written as a name or a call.
+pub(crate) const DIRECTIVES: &[&str] = &[
+    "attr-dict",
+    "attr-dict-with-keyword",
+    "prop-dict",
+    "operands",
+    "results",
+    "regions",
+    "successors",
+    "params",
+    "type",
+    "qualified",
+    "functional-type",
+    "ref",
+    "struct",
+    "unsigned",
+    "keyword",
+    "hex",
+    "dimensions",
+    "inner",
+    "terminated",
+    "wrapped",
+    "arg",
+    "typed",
+    "take",
+    "signature",
+    "mixed",
+];
+
+/// What starts a member.
+pub(crate) fn member_words() -> Vec<&'static str> {
+    [FIELD_WORDS, STATEMENT_WORDS].concat()
+}
+
+/// Every directive.
+pub(crate) fn all_directives() -> Vec<&'static str> {
+    [DIRECTIVES, STRUCTURED_DIRECTIVES].concat()
+}
+
+/// The words that can stand in a format.
+pub(crate) fn format_words() -> Vec<&'static str> {
+    [DIRECTIVES, STRUCTURED_DIRECTIVES, CONDITION_WORDS].concat()
+}
+
+/// Whether a format would take the word for something other than the name of a `syntax`.
+pub(crate) fn is_reserved_in_formats(word: &str) -> bool {
+    format_words().contains(&word) || STATEMENT_WORDS.contains(&word)
+}
