@@ -1,13 +1,13 @@
 //! The steps of a derive: read the spec, collect the specs that it uses, check, emit.
 
-use ods_spec::{InlineOp, Source};
+use ods_spec::{InlineOp, InlineOpError, Source};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{LitStr, Path};
 
 use crate::emit;
-use crate::handover::{self, Derive, Job};
-use crate::options::Options;
+use crate::handover::{self, Job};
+use crate::options::{Derive, Options};
 use crate::spec_file;
 
 pub(crate) fn start(derive: Derive, input: TokenStream) -> syn::Result<TokenStream> {
@@ -89,12 +89,10 @@ fn advance_op(job: &Job, options: &Options) -> syn::Result<TokenStream> {
         traits: options.traits.to_token_stream().to_string(),
         body: job.own.text.clone(),
     };
-    // The dialect's own derive reports the mistakes in its spec.
-    let Ok(checked) = ods_spec::check(source) else {
-        return Ok(emit::op_stubs(options, None));
-    };
     Ok(match ods_spec::check_op(source, &inline) {
-        Ok(op) => emit::single_op(options, dialect, &checked.name, &op),
-        Err(errors) => emit::op_stubs(options, Some(&errors)),
+        Ok((namespace, op)) => emit::single_op(options, dialect, &namespace, &op),
+        Err(InlineOpError::Op(errors)) => emit::op_stubs(options, Some(&errors)),
+        // The dialect's own derive reports the mistakes in its spec.
+        Err(InlineOpError::Dialect) => emit::op_stubs(options, None),
     })
 }

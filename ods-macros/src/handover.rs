@@ -11,14 +11,7 @@ use quote::{format_ident, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{LitStr, Path};
 
-use crate::options::Options;
-
-/// Which derive is at work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Derive {
-    Dialect,
-    Op,
-}
+use crate::options::{Derive, Options};
 
 /// A derive that may still be waiting for other dialects' specs.
 pub(crate) struct Job {

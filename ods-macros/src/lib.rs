@@ -18,7 +18,7 @@ mod spec_file;
 
 use proc_macro::TokenStream;
 
-use handover::Derive;
+use options::Derive;
 
 /// Generates a dialect from its spec.
 #[proc_macro_derive(Dialect, attributes(ods))]

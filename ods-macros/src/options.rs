@@ -6,7 +6,12 @@ use syn::parse::Parse;
 use syn::punctuated::Punctuated;
 use syn::{Data, DeriveInput, Expr, Fields, Ident, Lit, LitStr, Meta, Path, Token, Visibility};
 
-use crate::handover::Derive;
+/// Which derive is at work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Derive {
+    Dialect,
+    Op,
+}
 
 /// What the author wrote on and around the struct.
 pub(crate) struct Options {

@@ -9,7 +9,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::limits::MAX_ERRORS;
 use crate::sink::{Report, Sink};
-use crate::syntax::ast::Span;
+use crate::span::Span;
 
 /// A range of text in a spec.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -30,6 +30,7 @@ mod diagnostics;
 pub mod limits;
 pub mod model;
 mod sink;
+mod span;
 mod syntax;
 pub mod vocabulary;
 
@@ -76,6 +77,15 @@ pub struct InlineOp {
     pub body: String,
 }
 
+/// Why an [`InlineOp`] has no model.
+#[derive(Clone, Debug)]
+pub enum InlineOpError {
+    /// The dialect's spec has mistakes, which [`check()`] gives.
+    Dialect,
+    /// The op has these mistakes.
+    Op(Diagnostics),
+}
+
 /// What an item of a spec is in Rust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemKind {
@@ -114,14 +124,18 @@ pub fn check(source: &Source) -> Result<model::Dialect, Diagnostics> {
     Diagnostics::of(sink, &texts).map(|()| dialect)
 }
 
-/// Checks an op as if it stood in a dialect's spec.
+/// Checks an op as if it stood in a dialect's spec, and gives the dialect's name with it.
 ///
 /// # Errors
 ///
-/// Gives every mistake in the op, and those in the spec that bear on it.
-pub fn check_op(dialect: &Source, op: &InlineOp) -> Result<model::Op, Diagnostics> {
+/// Gives every mistake in the op, unless the spec itself has some.
+pub fn check_op(dialect: &Source, op: &InlineOp) -> Result<(String, model::Op), InlineOpError> {
     let mut sink = Sink::default();
     let (world, mut texts) = World::load(dialect, &mut sink);
+    let namespace = check::dialect(&world, &mut sink).name;
+    if !sink.reports.is_empty() {
+        return Err(InlineOpError::Dialect);
+    }
     let mut add = |part: &str, text: &str| {
         let text = Text::new(&format!("<{part} of {}>", op.name), text);
         let span = ast::Span {
@@ -145,7 +159,8 @@ pub fn check_op(dialect: &Source, op: &InlineOp) -> Result<model::Op, Diagnostic
     syntax::read_traits(traits, &texts[traits as usize].text, &mut sink, &mut item);
     syntax::read_members(body, &texts[body as usize].text, &mut sink, &mut item);
     let checked = check::inline_op(&world, &mut sink, item);
-    Diagnostics::of(sink, &texts).map(|()| checked)
+    Diagnostics::of(sink, &texts).map_err(InlineOpError::Op)?;
+    Ok((namespace, checked))
 }
 
 /// The Rust items that a spec would give, each name once, as far as a spec with mistakes shows them.

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use crate::limits::MAX_ERRORS;
-use crate::syntax::ast::Span;
+use crate::span::Span;
 
 /// An error whose spans are not yet lines and columns.
 #[derive(Debug, Default)]

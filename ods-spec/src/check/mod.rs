@@ -134,9 +134,8 @@ fn named_constraint(
     })
 }
 
-/// Checks an op whose name is that of a Rust struct.
+/// Checks an op whose name is that of a Rust struct, once [`dialect`] has accepted the world.
 pub(crate) fn inline_op(world: &World, sink: &mut Sink, mut item: Item) -> Op {
-    prepare(world, sink);
     sink.next_item();
     let rust_name = item.name.text.clone();
     if let Some(stem) = rust_name.strip_suffix("Op").filter(|stem| !stem.is_empty()) {

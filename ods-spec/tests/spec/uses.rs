@@ -1,7 +1,7 @@
 //! Dialects that use others, and ops that are defined in Rust.
 
 use ods_spec::model::{TraitUse, TypeTest};
-use ods_spec::{InlineOp, ItemKind, Source};
+use ods_spec::{InlineOp, InlineOpError, ItemKind, Source};
 
 use crate::{refuse, source};
 
@@ -111,7 +111,7 @@ fn inline(name: &str, traits: &str, body: &str) -> InlineOp {
 
 #[test]
 fn an_op_in_rust_sees_its_dialect() {
-    let op = ods_spec::check_op(
+    let (dialect, op) = ods_spec::check_op(
         &middle(),
         &inline(
             "MulAddOp",
@@ -124,6 +124,7 @@ fn an_op_in_rust_sees_its_dialect() {
         (op.rust_name.as_str(), op.mnemonic.as_str()),
         ("MulAddOp", "mul_add")
     );
+    assert_eq!(dialect, "middle");
     assert_eq!(op.format.unwrap().text, "$x attr-dict `:` type($x)");
     assert_eq!(route(&op.results[0].constraint.test), [0; 0]);
 }
@@ -136,9 +137,18 @@ fn mistakes_in_an_op_in_rust() {
         inline("Mul", "Pure Pure", "}"),
     ];
     insta::assert_snapshot!(
-        ops.map(|op| ods_spec::check_op(&base(), &op).unwrap_err().to_string())
-            .join("\n\n")
+        ops.map(|op| match ods_spec::check_op(&base(), &op) {
+            Err(InlineOpError::Op(errors)) => errors.to_string(),
+            other => panic!("{other:?}"),
+        })
+        .join("\n\n")
     );
+}
+
+#[test]
+fn an_op_in_rust_does_not_repeat_the_mistakes_of_its_dialect() {
+    let checked = ods_spec::check_op(&source("op A: Puer;"), &inline("Mul", "", ""));
+    assert!(matches!(checked, Err(InlineOpError::Dialect)));
 }
 
 #[test]

@@ -362,32 +362,19 @@ impl<'a> Graph<'a> {
         let later = self.add(State::Gap(later));
         let more = self.phrase_state(id, comma, false, later);
         let first = self.phrase_state(id, member, !grouped, after);
+        let list = Question::List {
+            extent,
+            first,
+            after,
+            more,
+        };
         if fields.is_empty() {
-            self.ask(
-                id,
-                Question::List {
-                    extent,
-                    first,
-                    after,
-                    more,
-                },
-                next,
-                next,
-            );
+            self.ask(id, list, next, next);
             return next;
         }
         let counted =
             matches!(node.element, Element::Types(_, Length::Counted { .. }, _)) && !grouped;
-        let question = if counted {
-            Question::Greedy
-        } else {
-            Question::List {
-                extent,
-                first,
-                after,
-                more,
-            }
-        };
+        let question = if counted { Question::Greedy } else { list };
         self.close_list(id, question, extent, [first, after, more], next)
     }
 
