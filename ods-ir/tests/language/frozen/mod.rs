@@ -1,7 +1,8 @@
-//! A spec with every construct of the language, and a program that uses what is generated for it.
+//! Specs with every construct of the language, and a program that uses what is generated for them.
 //!
 //! Both stand for what users have written against a release: add to them, and change nothing.
 
 mod api;
 pub(crate) mod base;
 pub(crate) mod every;
+mod rare;
