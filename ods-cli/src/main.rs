@@ -1,5 +1,29 @@
 //! `ods`: the command that works on specs.
 //!
+//! This package installs it with `ods-opt`, which reads, verifies, transforms and prints MLIR text.
+//! Given this `calc.ods`,
+//!
+//! ```text
+//! dialect calc;
+//! op Halt: Terminater;
+//! ```
+//!
+//! `ods check` says what is wrong, without compiling anything:
+//!
+//! ```console
+//! $ ods check calc.ods
+//! error: unknown trait `Terminater`
+//!  --> calc.ods:2:10
+//!   |
+//! 2 | op Halt: Terminater;
+//!   |          ^^^^^^^^^^
+//!   |
+//!   = help: did you mean `Terminator`?
+//! ```
+//!
+//! `ods new NAME` makes a crate for a dialect, `ods doc` writes its reference, and `ods import`
+//! brings one across from TableGen.
+//!
 //! Invariant: it exits with 0 on success, 1 when the input is wrong and 2 when the command line is.
 
 mod commands;

@@ -2,6 +2,8 @@
 
 mod check;
 mod doc;
+mod flags;
+mod front_page;
 mod import;
 mod new;
 
