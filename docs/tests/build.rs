@@ -21,6 +21,10 @@ const PAGES: [(&str, &str); 6] = [
 ];
 
 fn main() -> std::io::Result<()> {
+    // `cargo package --workspace` builds even this crate, away from the pages and without its tests.
+    if fs::exists("Cargo.toml.orig")? {
+        return Ok(());
+    }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
     for (name, spec_file) in PAGES {
         println!("cargo::rerun-if-changed=../{name}.md");
