@@ -3,6 +3,7 @@
 //! Invariant: every item is checked, whatever is wrong with the others. The model that comes out
 //! means something only if the sink is empty.
 
+mod arity;
 mod builtin;
 mod conditions;
 mod constraint;
@@ -133,9 +134,8 @@ fn named_constraint(
     })
 }
 
-/// Checks an op whose name is that of a Rust struct.
+/// Checks an op whose name is that of a Rust struct, once [`dialect`] has accepted the world.
 pub(crate) fn inline_op(world: &World, sink: &mut Sink, mut item: Item) -> Op {
-    prepare(world, sink);
     sink.next_item();
     let rust_name = item.name.text.clone();
     if let Some(stem) = rust_name.strip_suffix("Op").filter(|stem| !stem.is_empty()) {
