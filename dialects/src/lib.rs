@@ -30,7 +30,9 @@
 //! ```
 //!
 //! A spec of your own reaches a dialect's types, constraints and templates with a line such as
-//! `use ods_dialects::func::Func;`.
+//! `use ods_dialects::func::Func;`. Later releases may add dialects, ops and other items.
+//!
+//! The feature `opt`, which is off by default, adds `tool`: a command line with all of them.
 
 // Invariant: this crate uses only the public API of `ods-ir`, as any dialect's author would.
 
@@ -52,3 +54,8 @@ pub mod tf_executor;
 pub mod tf_type;
 #[cfg(feature = "tfr")]
 pub mod tfr;
+#[cfg(feature = "opt")]
+mod tool;
+
+#[cfg(feature = "opt")]
+pub use tool::tool;

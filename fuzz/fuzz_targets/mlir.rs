@@ -7,7 +7,6 @@
 
 use std::sync::Arc;
 
-use ods_dialects::{arith, cf, func, scf, shape, tf_device, tf_executor, tf_type, tfr};
 use ods_ir::pass::{Canonicalize, Cse, PassManager};
 use ods_ir::{Context, Ir, OpId, PrintOptions, Source};
 
@@ -36,16 +35,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 /// A new one for each text, since a context keeps what it has interned, and renames a resource
 /// that it has seen before.
 fn context() -> Arc<Context> {
-    let mut context = Context::new();
-    context.register::<arith::Arith>();
-    context.register::<cf::Cf>();
-    context.register::<func::Func>();
-    context.register::<scf::Scf>();
-    context.register::<shape::Shape>();
-    context.register::<tf_device::TfDevice>();
-    context.register::<tf_executor::TfExecutor>();
-    context.register::<tf_type::TfType>();
-    context.register::<tfr::Tfr>();
+    let mut context = ods_dialects::tool("fuzz").context();
     context.allow_unregistered_dialects(true);
     Arc::new(context)
 }

@@ -12,11 +12,12 @@ use hashbrown::HashMap;
 
 use crate::attributes::{AffineRecord, Attribute, AttributeRecord, ResourceRecord};
 use crate::bytes::same;
-use crate::definition::{Dialect, DialectDefinition, OpDefinition, Traits};
+use crate::definition::{DialectDefinition, OpDefinition};
 use crate::generated::Counts;
 use crate::intern::{Extent, Interner};
 use crate::parse::is_bare_identifier;
 use crate::types::{Type, TypeRecord};
+use crate::{Dialect, Traits};
 
 /// Owns the registered dialects and the interned types and attributes.
 ///
@@ -136,7 +137,7 @@ impl Context {
     }
 
     fn register_op(&mut self, definition: &'static OpDefinition) {
-        let name = self.op_name(definition.name);
+        let name = self.intern_op_name(definition.name);
         let properties = definition.properties.iter();
         let names = properties
             .clone()
@@ -145,7 +146,10 @@ impl Context {
         let defaults = properties
             .map(|property| property.default.map(|make| make(self)))
             .collect();
-        let terminator = definition.layout.terminator.map(|name| self.op_name(name));
+        let terminator = definition
+            .layout
+            .terminator
+            .map(|name| self.intern_op_name(name));
         let info = self.op_names.get_mut(name.0);
         info.counts = Counts::of(definition.layout);
         info.implicit_terminator = terminator;
@@ -206,8 +210,7 @@ impl Context {
         ))
     }
 
-    /// Interns the full name of an op, such as `arith.addi`.
-    pub fn op_name(&self, name: &str) -> OpName {
+    pub(crate) fn intern_op_name(&self, name: &str) -> OpName {
         OpName(self.op_names.intern(
             name,
             |info, name| *info.name == **name,
@@ -307,6 +310,11 @@ impl Identifier {
 }
 
 impl OpName {
+    /// The op that has this full name, such as `arith.addi`. It need not be registered.
+    pub fn new(ctx: &Context, name: &str) -> Self {
+        ctx.intern_op_name(name)
+    }
+
     /// The full name, such as `arith.addi`.
     #[inline]
     pub fn as_str(self, ctx: &Context) -> &str {

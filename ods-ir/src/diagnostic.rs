@@ -98,6 +98,7 @@ enum Place {
 ///
 /// It displays as `FILE:LINE:COLUMN: error: MESSAGE`, the source line and a caret.
 #[derive(Clone, Debug)]
+#[must_use = "a diagnostic does nothing until it is returned or reported"]
 pub struct Diagnostic(Box<Contents>);
 
 #[derive(Clone, Debug)]
@@ -136,7 +137,6 @@ impl Diagnostic {
     }
 
     /// Adds a note that points at a related place.
-    #[must_use]
     pub fn with_note(mut self, location: Location, message: impl fmt::Display) -> Self {
         let note = Self::new(Severity::Note, location, message.to_string());
         self.0.notes.push(note);

@@ -1,14 +1,15 @@
 //! Finds the traits and interfaces that specs declare, from any op.
 
 use std::any::{Any, TypeId};
+use std::ops::Deref;
 
 use crate::generated::Implementation;
 use crate::{Ir, OpId};
 
-/// The struct of a spec's `trait`. The derive implements it.
+/// The struct of a spec's `trait`. Only the derive may implement it.
 pub trait DeclaredTrait: 'static {}
 
-/// `dyn Name`, for a spec's `interface Name;`. The derive implements it.
+/// `dyn Name`, for a spec's `interface Name;`. Only the derive may implement it.
 pub trait Interface: 'static {}
 
 impl Ir {
@@ -49,7 +50,10 @@ impl Ir {
     /// let op = SleepOp::new(&mut Builder::new(&mut ir)).id();
     /// assert_eq!(ir.interface::<dyn Cost>(op).map(|op| op.cycles()), Some(100));
     /// ```
-    pub fn interface<I: Interface + ?Sized>(&self, op: OpId) -> Option<Box<I>> {
+    pub fn interface<I: Interface + ?Sized>(
+        &self,
+        op: OpId,
+    ) -> Option<impl Deref<Target = I> + use<I>> {
         let Implementation(make) = self
             .declared(op, TypeId::of::<I>())?
             .downcast_ref::<Implementation<I>>()?;

@@ -71,17 +71,21 @@ mod bytes;
 mod context;
 mod definition;
 mod diagnostic;
+mod folded;
 mod generated;
+mod handles;
 mod interface;
 mod intern;
 mod ir;
 mod parse;
 mod print;
 mod source;
+mod stack;
 mod suggest;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod traits;
 mod types;
 mod verify;
 
@@ -102,7 +106,7 @@ pub mod __private {
 /// What a `custom<>` directive reads and writes text with.
 pub mod syntax {
     pub use crate::generated::{CustomFields, CustomParser, CustomPrinter};
-    pub use crate::parse::{Checkpoint, ParseError, ParseResult, Parser, Token, TokenKind};
+    pub use crate::parse::{Checkpoint, ParseError, ParseResult, Parser, TokenKind};
     pub use crate::print::Printer;
 }
 
@@ -113,15 +117,17 @@ pub use attributes::{
     NamedAttribute, Opaque, Parametric, Resource, StridedLayout,
 };
 pub use context::{Context, Identifier, OpName};
-pub use definition::{Dialect, FoldResult, Folded, Names, Op, Traits};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
+pub use folded::{FoldResult, Folded};
 pub use generated::InvalidParameters;
+pub use handles::{Dialect, Op};
 pub use interface::{DeclaredTrait, Interface};
 pub use ir::{
     BlockId, Builder, InsertionPoint, Ir, Mapping, NewOp, OpId, Order, RegionId, Use, Value, Walk,
 };
-pub use print::PrintOptions;
+pub use print::{Names, PrintOptions};
 pub use source::Source;
+pub use traits::Traits;
 pub use types::{DYNAMIC, Dimension, Signedness, Type, TypeKind};
 
 /// Generates a dialect from its spec, on a unit struct.

@@ -1,6 +1,7 @@
 //! The derive macros of ods, which turn a checked spec into Rust.
 //!
-//! Depend on `ods-ir`, which re-exports them and documents their attributes.
+//! Depend on `ods-ir`, which re-exports them and documents their attributes. This crate is
+//! internal, and may change in any release.
 //!
 //! ```
 //! #[derive(ods_ir::Dialect)]

@@ -196,7 +196,7 @@ pub(super) fn filled(ir: &Ir, result: Value, value: i64) -> Option<Attribute> {
 fn from_bytes(ir: &Ir, result: Value, bytes: Vec<u8>) -> Option<Attribute> {
     let ty = ir.type_of(result);
     Some(match (Integer::format(ir, ty), Float::format(ir, ty)) {
-        (Some(width), _) => Attribute::wide_integer(ir, ty, Integer::read(width, &bytes)),
+        (Some(width), _) => Attribute::of_integer(ir, ty, Integer::read(width, &bytes)),
         (_, Some(kind)) => Attribute::of_float(ir, Float::read(kind, &bytes)),
         _ => Attribute::dense(ir, DenseElements::from_le_bytes(ir, ty, bytes)?),
     })

@@ -16,7 +16,7 @@ use ods_ir::{Ir, Names, Type};
 
 /// The `arith` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "arith.ods")]
+#[ods(spec = "src/arith/arith.ods")]
 pub struct Arith;
 
 /// The type of the elements of a shaped type, or a scalar type itself.

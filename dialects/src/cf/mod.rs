@@ -8,7 +8,7 @@ use ods_ir::{Attribute, BlockId, Diagnostic, Ir, OpId, Value};
 
 /// The `cf` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "cf.ods")]
+#[ods(spec = "src/cf/cf.ods")]
 pub struct Cf;
 
 impl Verify for CondBranchOp {

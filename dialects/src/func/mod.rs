@@ -8,7 +8,7 @@ use ods_ir::{Attribute, Diagnostic, Ir, Names, OpId, SymbolTables, Type, Value};
 
 /// The `func` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "func.ods")]
+#[ods(spec = "src/func/func.ods")]
 pub struct Func;
 
 impl FuncOp {

@@ -8,7 +8,7 @@ use ods_ir::{Builder, Diagnostic, Ir, Op, OpId, RegionId, Value};
 
 /// The `scf` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "scf.ods")]
+#[ods(spec = "src/scf/scf.ods")]
 pub struct Scf;
 
 /// Some values, and what messages call them.

@@ -7,7 +7,7 @@ use ods_ir::{DYNAMIC, Diagnostic, Folded, Ir, OpId, Type, Value};
 
 /// The `shape` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "shape.ods")]
+#[ods(spec = "src/shape/shape.ods")]
 pub struct Shape;
 
 /// Checks that `result` is of the type called `wanted` if an operand of `op` can be an error.

@@ -34,7 +34,7 @@ pub(super) fn drop_control(ir: &mut Ir, control: Value) {
 pub(super) fn move_ops_before(ir: &mut Ir, island: IslandOp, anchor: OpId) {
     let first = |ir: &Ir| island.ops(ir).next();
     while let Some(op) = first(ir) {
-        ir.move_before(op, anchor);
+        ir.move_op_before(op, anchor);
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     Broadcasts, ControlLast, FetchOp, GraphOp, IslandOp, MergeOp, NextIterationSinkOp,
     NextIterationSourceOp, SwitchNOp, TfExecutor, YieldOp,
 };
-use crate::tf_type::{broadcast_compatible, erased_broadcastable, referent};
+use crate::tf_type::{broadcast_compatible, broadcast_compatible_without_subtypes, referent};
 
 impl Predicate for ControlLast {
     fn holds(self, ir: &Ir, op: OpId) -> Result<bool, Diagnostic> {
@@ -173,7 +173,7 @@ fn verify_forwarding(
     };
     let broken = if is_ref(output) && !is_ref(input) {
         "same operand and output element type"
-    } else if !erased_broadcastable(ir, input, output) {
+    } else if !broadcast_compatible_without_subtypes(ir, input, output) {
         broadcast_rule
     } else {
         return Ok(());

@@ -4,7 +4,8 @@
 mod relations;
 
 pub use relations::{
-    broadcast_compatible, drop_ref, drop_subtypes, erased_broadcastable, referent, shape_compatible,
+    broadcast_compatible, broadcast_compatible_without_subtypes, drop_ref, drop_subtypes, referent,
+    shape_compatible,
 };
 
 /// The `tf_type` dialect.

@@ -91,7 +91,7 @@ pub fn broadcast_compatible(ctx: &Context, a: Type, b: Type) -> bool {
 
 /// Whether both are tensors whose shapes broadcast, and whose elements are equal but for refs and
 /// subtypes.
-pub fn erased_broadcastable(ctx: &Context, a: Type, b: Type) -> bool {
+pub fn broadcast_compatible_without_subtypes(ctx: &Context, a: Type, b: Type) -> bool {
     let erase = |element| drop_subtypes(ctx, drop_ref(ctx, element));
     broadcast_elements(ctx, a, b).is_some_and(|(a, b)| a == b || erase(a) == erase(b))
 }

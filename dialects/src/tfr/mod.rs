@@ -9,7 +9,7 @@ use ods_ir::{Attribute, Diagnostic, Folded, Ir, Type, Value};
 
 /// The `tfr` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "tfr.ods")]
+#[ods(spec = "src/tfr/tfr.ods")]
 pub struct Tfr;
 
 impl Verify for ConstantTensorOp {

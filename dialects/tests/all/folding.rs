@@ -20,6 +20,7 @@ fn fold(a: &str, b: &str, op: &str) -> Option<Vec<Attribute>> {
     let constant = |result: &FoldResult| match *result {
         FoldResult::Constant(constant) => constant,
         FoldResult::Value(value) => ir.constant(value).unwrap(),
+        other => panic!("{other:?} is no constant"),
     };
     Some(folded.results().iter().map(constant).collect())
 }

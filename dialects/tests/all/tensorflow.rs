@@ -25,7 +25,7 @@ fn builders_alone_make_a_graph() {
     let body = function.body(builder);
     let entry = builder.add_block(body, &[tensor], Location::UNKNOWN);
     let input = builder.arguments(entry)[0];
-    builder.insert_at_end(entry);
+    builder.set_point_at_end(entry);
     let graph = GraphOp::new(builder, &[tensor]);
     builder.within(graph.block(builder), |nodes| {
         let island = IslandOp::new(nodes, &[tensor], &[]);

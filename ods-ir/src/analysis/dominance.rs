@@ -30,8 +30,8 @@ impl Ir {
     /// Whether a use in the block may come before its definition there.
     ///
     /// That is so in a graph region, and in the only block of an unregistered op's region.
-    pub fn is_graph_block(&self, block: BlockId) -> bool {
-        let region = self.parent_region(block);
+    pub(crate) fn is_graph_block(&self, block: BlockId) -> bool {
+        let region = self.block_parent_region(block);
         let region = region.filter(|&region| self.only_block(region).is_some());
         let holder = region.and_then(|region| self.region_parent_op(region));
         holder.is_some_and(|op| self.might_have_traits(op, Traits::GRAPH_REGIONS))
@@ -45,7 +45,7 @@ impl Dominance {
     }
 
     fn node(&mut self, ir: &Ir, block: BlockId) -> Option<Node> {
-        let region = ir.parent_region(block)?;
+        let region = ir.block_parent_region(block)?;
         if self.built.insert(region) {
             self.nodes.extend(Search::of(ir, region).tree(ir));
         }
@@ -54,7 +54,7 @@ impl Dominance {
 
     /// Whether a path leads to the block from the entry of its region.
     pub fn is_reachable(&mut self, ir: &Ir, block: BlockId) -> bool {
-        let region = ir.parent_region(block);
+        let region = ir.block_parent_region(block);
         region.is_none_or(|region| ir.entry_block(region) == Some(block))
             || self.node(ir, block).is_some()
     }
@@ -68,10 +68,10 @@ impl Dominance {
     /// Whether every path to `b` passes through `a`. A block dominates itself and the
     /// blocks nested in it, and all blocks of a region dominate its unreachable ones.
     pub fn block_dominates(&mut self, ir: &Ir, a: BlockId, b: BlockId) -> bool {
-        let Some(region) = ir.parent_region(a) else {
+        let Some(region) = ir.block_parent_region(a) else {
             return a == b;
         };
-        let b = match ir.parent_region(b) == Some(region) {
+        let b = match ir.block_parent_region(b) == Some(region) {
             true => Some(b),
             false => ir
                 .block_parent_op(b)
@@ -99,7 +99,7 @@ impl Dominance {
         let b = match ir.parent_block(b) == Some(block) {
             true => Some(b),
             false => ir
-                .parent_region(block)
+                .block_parent_region(block)
                 .and_then(|region| ir.ancestor_in(b, region)),
         };
         match b.and_then(|b| Some((b, ir.parent_block(b)?))) {
@@ -143,7 +143,8 @@ impl Search {
         let mut pending = Vec::from_iter(ir.entry_block(region).map(|entry| (entry, 0)));
         while let Some((block, parent)) = pending.pop() {
             let number = blocks.len();
-            if ir.parent_region(block) == Some(region) && numbers.try_insert(block, number).is_ok()
+            if ir.block_parent_region(block) == Some(region)
+                && numbers.try_insert(block, number).is_ok()
             {
                 blocks.push(block);
                 parents.push(parent);

@@ -221,7 +221,7 @@ impl SymbolTables {
                 .last_op(body)
                 .filter(|&last| ir.has_traits(last, Traits::TERMINATOR))
             {
-                Some(terminator) => ir.move_before(symbol, terminator),
+                Some(terminator) => ir.move_op_before(symbol, terminator),
                 None => ir.append_op(body, symbol),
             }
         }

@@ -9,7 +9,7 @@ use AffineOperator::{Add, CeilDiv, FloorDiv, Mod, Mul};
 
 use crate::context::Context;
 use crate::intern::Extent;
-use crate::limits::with_stack;
+use crate::stack::with_stack;
 
 /// A handle to an affine expression in a [`Context`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

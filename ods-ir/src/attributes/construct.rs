@@ -83,7 +83,7 @@ impl Attribute {
     ///
     /// # Panics
     /// If `ty` is neither an integer type nor `index`.
-    pub fn wide_integer(ctx: &Context, ty: Type, value: Integer) -> Self {
+    pub fn of_integer(ctx: &Context, ty: Type, value: Integer) -> Self {
         let value = match integer_storage(ctx, ty) {
             (width, _) if width == value.width() => value,
             (width, Signedness::Unsigned) => value.zero_extend(width),

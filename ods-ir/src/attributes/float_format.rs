@@ -173,11 +173,6 @@ impl FloatKind {
         self.layout().fraction_bits + 1
     }
 
-    /// Whether the format has a NaN.
-    pub fn has_nan(self) -> bool {
-        self.layout().specials != Specials::None
-    }
-
     /// The sign and the magnitude that `bits` stand for.
     #[inline]
     pub(crate) fn decode(self, bits: u128) -> (bool, Magnitude) {

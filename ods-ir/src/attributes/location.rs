@@ -14,6 +14,7 @@ pub enum LocationKind {
     /// `unknown`
     Unknown,
     /// `"model.py":3:5`, or the range `"model.py":3:5 to 6:2`.
+    #[non_exhaustive]
     File {
         /// The file's name, as a string attribute.
         file: Attribute,
@@ -27,6 +28,7 @@ pub enum LocationKind {
         end_column: u32,
     },
     /// `"name"` or `"name"(child)`
+    #[non_exhaustive]
     Name {
         /// The name, as a string attribute.
         name: Attribute,
@@ -34,6 +36,7 @@ pub enum LocationKind {
         child: Option<Attribute>,
     },
     /// `callsite(callee at caller)`
+    #[non_exhaustive]
     CallSite {
         /// The place in the called function.
         callee: Attribute,
@@ -41,6 +44,7 @@ pub enum LocationKind {
         caller: Attribute,
     },
     /// `fused<metadata>[locations]`
+    #[non_exhaustive]
     Fused {
         /// Any attribute.
         metadata: Option<Attribute>,

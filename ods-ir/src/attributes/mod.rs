@@ -32,7 +32,7 @@ pub(crate) use resource::ResourceRecord;
 
 use crate::context::{Context, Identifier};
 use crate::intern::Extent;
-use crate::types::Type;
+use crate::types::{Signedness, Type};
 
 /// A handle to a constant value in a [`Context`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +69,7 @@ pub enum AttributeKind {
     /// `unit`
     Unit,
     /// `7 : i32`; `true` and `false` are integers of type `i1`.
+    #[non_exhaustive]
     Integer {
         /// An integer type or `index`.
         ty: Type,
@@ -78,6 +79,7 @@ pub enum AttributeKind {
     /// `1.5 : f32`
     Float(Float),
     /// `"text"`
+    #[non_exhaustive]
     String {
         /// Any bytes, not only UTF-8.
         bytes: Box<[u8]>,
@@ -91,6 +93,7 @@ pub enum AttributeKind {
     /// `{a = 1, b}`, sorted by name.
     Dictionary(Box<[NamedAttribute]>),
     /// `@root::@nested`
+    #[non_exhaustive]
     SymbolRef {
         /// The first name, as a string attribute.
         root: Attribute,
@@ -102,6 +105,7 @@ pub enum AttributeKind {
     /// `dense<[1, 2]> : tensor<2xi32>`
     DenseElements(Box<DenseElements>),
     /// `sparse<[[0, 1]], [7]> : tensor<2x2xi32>`
+    #[non_exhaustive]
     SparseElements {
         /// The type of the whole, with a static shape.
         ty: Type,
@@ -111,6 +115,7 @@ pub enum AttributeKind {
         values: Attribute,
     },
     /// `dense_resource<weights> : tensor<2xi32>`
+    #[non_exhaustive]
     DenseResource {
         /// A shaped type.
         ty: Type,
@@ -128,6 +133,7 @@ pub enum AttributeKind {
     /// `loc("model.py":1:2)`
     Location(LocationKind),
     /// An attribute of an unregistered dialect.
+    #[non_exhaustive]
     Opaque {
         /// The dialect and the text.
         opaque: Box<Opaque>,
@@ -205,12 +211,26 @@ impl Attribute {
         }
     }
 
-    /// The value of an integer, sign-extended, if that fits.
+    /// The number that an integer is written as, if that fits: `255 : ui8` is 255, `-1 : i8` is
+    /// -1, and `true` is 1.
     pub fn as_i64(self, ctx: &Context) -> Option<i64> {
-        self.as_integer(ctx)?.to_i64()
+        self.as_number(ctx)?.try_into().ok()
     }
 
-    /// The value of an integer, zero-extended, if that fits.
+    /// [`Attribute::as_i64`], with room for every `ui64`.
+    pub(crate) fn as_number(self, ctx: &Context) -> Option<i128> {
+        let AttributeKind::Integer { ty, value } = self.kind(ctx) else {
+            return None;
+        };
+        match ty.as_integer(ctx) {
+            Some((_, Signedness::Unsigned) | (1, Signedness::Signless)) => {
+                value.to_u64().map(i128::from)
+            }
+            _ => value.to_i64().map(i128::from),
+        }
+    }
+
+    /// The bits of an integer, zero-extended, if that fits: `-1 : i8` is 255.
     pub fn as_u64(self, ctx: &Context) -> Option<u64> {
         self.as_integer(ctx)?.to_u64()
     }

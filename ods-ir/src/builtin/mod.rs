@@ -5,7 +5,7 @@ use crate::{BlockId, Diagnostic, Folded, Ir};
 
 /// The dialect of `builtin.module`.
 #[derive(Clone, Copy, Debug, crate::Dialect)]
-#[ods(spec = "builtin.ods")]
+#[ods(spec = "src/builtin/builtin.ods")]
 pub struct Builtin;
 
 impl ModuleOp {

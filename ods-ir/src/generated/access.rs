@@ -160,7 +160,7 @@ pub mod read {
     use crate::{Attribute, AttributeKind, Context, Type};
 
     pub fn integer(ctx: &Context, value: Attribute) -> i128 {
-        super::super::constraints::integer_value(ctx, value).unwrap_or_default()
+        value.as_number(ctx).unwrap_or_default()
     }
 
     pub fn bits(ctx: &Context, value: Attribute) -> u64 {

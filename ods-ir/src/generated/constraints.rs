@@ -184,7 +184,7 @@ impl AttributeTest {
             ),
             Self::Typed(test) => value.ty(ctx).is_some_and(|ty| test.accepts(ctx, ty)),
             Self::Type(test) => value.as_type(ctx).is_some_and(|ty| test.accepts(ctx, ty)),
-            Self::Range(least, most) => integer_value(ctx, value).is_some_and(|value| {
+            Self::Range(least, most) => value.as_number(ctx).is_some_and(|value| {
                 least.is_none_or(|l| value >= l.into()) && most.is_none_or(|m| value <= m.into())
             }),
             Self::Length(least, most) => {
@@ -245,16 +245,6 @@ impl Kind {
             | (Self::Location, Is::Location(_)) => true,
             _ => false,
         }
-    }
-}
-
-/// The number that an integer attribute stands for, given the signedness of its type.
-pub(crate) fn integer_value(ctx: &Context, value: Attribute) -> Option<i128> {
-    match value.ty(ctx)?.as_integer(ctx) {
-        Some((_, Signedness::Unsigned) | (1, Signedness::Signless)) => {
-            value.as_u64(ctx).map(i128::from)
-        }
-        _ => value.as_i64(ctx).map(i128::from),
     }
 }
 

@@ -3,7 +3,6 @@
 //! Invariant: every `where` of the branches that were read holds of the op, or the text is refused.
 
 use super::conditions::compare;
-use super::constraints::integer_value;
 use super::layout::Side;
 use super::literal::checked_integer;
 use super::parser::{Input, State};
@@ -181,12 +180,13 @@ impl FormParser<'_, '_> {
                 .1;
             let element = ty.element_type(ctx).unwrap_or(ty);
             let is_integer = element.integer_storage(ctx).is_some();
-            let members = self.item_members(index).into_iter().map(|member| {
-                match integer_value(ctx, member) {
-                    Some(value) if is_integer => checked_integer(ctx, element, value),
-                    _ => Some(member),
-                }
-            });
+            let members =
+                self.item_members(index)
+                    .into_iter()
+                    .map(|member| match member.as_number(ctx) {
+                        Some(value) if is_integer => checked_integer(ctx, element, value),
+                        _ => Some(member),
+                    });
             let elements = members
                 .collect::<Option<Vec<_>>>()
                 .and_then(|members| DenseElements::new(ctx, ty, &members));

@@ -64,7 +64,7 @@ pub(crate) fn integer(ctx: &Context, ty: Type, value: i128) -> Attribute {
             } else {
                 value.sign_extend(wide)
             };
-            Attribute::wide_integer(ctx, ty, value)
+            Attribute::of_integer(ctx, ty, value)
         }
     }
 }

@@ -33,7 +33,7 @@ pub use std::any::TypeId;
 pub use std::borrow::Cow;
 pub use std::fmt;
 pub use std::hash::{Hash, Hasher};
-pub use std::ops::{BitAnd, BitOr};
+pub use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 pub use std::prelude::v1::{
     Box, Clone, Copy, Default, Eq, From, Into, None, Ok, Option, PartialEq, Result, Some, Vec,
 };

@@ -10,9 +10,9 @@ use super::terms::Subject;
 use super::view::View;
 use super::{FormParser, FormPrinter, Layout};
 use crate::definition::{ParametricDefinition, VerifyParameters};
-use crate::limits::with_stack;
 use crate::parse::{ParseResult, Parser, TokenKind};
 use crate::print::Printer;
+use crate::stack::with_stack;
 use crate::{Attribute, AttributeKind, Context, Parametric, Type, TypeKind};
 
 /// Gives a form. Constant data holds this and not a reference, so that forms can refer to each other.

@@ -172,7 +172,7 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
             .attribute(index)
             .map_or(&[][..], |list| read::array(ctx, list));
         self.out()
-            .print_separated(members, |printer, &member| spelling.write(printer, member));
+            .print_list(members, |printer, &member| spelling.write(printer, member));
     }
 
     /// Writes `name = value, ...` for the entries that the parser could not supply.
@@ -231,7 +231,7 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
         if !entries.is_empty() {
             entries.sort_by_key(|entry| entry.name.as_bytes(ctx));
             self.text("<{");
-            self.out().print_separated(entries, Printer::print_entry);
+            self.out().print_list(entries, Printer::print_entry);
             self.text("}>");
         }
     }

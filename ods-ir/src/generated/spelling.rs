@@ -6,7 +6,7 @@ use super::literal::checked_integer;
 use super::{AttributeField, Cases, Form, Term, read};
 use crate::parse::{ParseResult, Parser, TokenKind, decode_hex, is_bare_identifier};
 use crate::print::Printer;
-use crate::{Attribute, AttributeKind, Context, DenseArray, Type};
+use crate::{Attribute, AttributeKind, Context, DenseArray, Integer, Type};
 
 #[derive(Debug)]
 pub enum Spelling {
@@ -37,7 +37,10 @@ fn plain_string(ctx: &Context, value: Attribute) -> Option<&[u8]> {
 
 fn dimensions(ctx: &Context, value: Attribute) -> Option<Vec<i64>> {
     match value.as_array(ctx) {
-        Some(sizes) => sizes.iter().map(|size| size.as_i64(ctx)).collect(),
+        Some(sizes) => sizes
+            .iter()
+            .map(|size| size.as_integer(ctx)?.to_i64())
+            .collect(),
         None => value.as_i64_array(ctx).map(<[_]>::to_vec),
     }
 }
@@ -80,7 +83,11 @@ impl Spelling {
         };
         match self {
             Self::Untyped(ty) | Self::Unsigned(ty) if is_member && ty.fixed(ctx) == Type::I64 => {
-                is_narrow() || value.as_i64(ctx).is_some_and(|value| value >= 0)
+                is_narrow()
+                    || value
+                        .as_integer(ctx)
+                        .and_then(Integer::to_i64)
+                        .is_some_and(|value| value >= 0)
             }
             Self::Untyped(ty) => is_number && value.ty(ctx) == Some(ty.fixed(ctx)),
             Self::Unsigned(ty) => {

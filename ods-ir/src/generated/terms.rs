@@ -5,7 +5,6 @@
 
 use smallvec::SmallVec;
 
-use super::constraints::integer_value;
 use super::{Container, Field, Form, Layout, Literal, TypeTest};
 use crate::bytes::same_text;
 use crate::limits::MAX_REPEATED_TYPES;
@@ -339,7 +338,10 @@ impl Count {
         let count = match *self {
             Self::Fixed(value) => return Ok(value),
             Self::Attribute(index) => {
-                let value = integer_value(of.context(), of.attribute(index).ok_or(Stuck::Unknown)?);
+                let value = of
+                    .attribute(index)
+                    .ok_or(Stuck::Unknown)?
+                    .as_number(of.context());
                 return value.and_then(|v| v.try_into().ok()).ok_or(Stuck::Mismatch);
             }
             Self::Members(field) => of.member_count(field)?,

@@ -98,7 +98,7 @@ impl Ir {
     }
 
     fn region_of_anchor(&self, anchor: BlockId) -> RegionId {
-        self.parent_region(anchor)
+        self.block_parent_region(anchor)
             .unwrap_or_else(|| panic!("cannot insert beside {anchor:?}, which is in no region"))
     }
 
@@ -148,7 +148,7 @@ impl Ir {
     pub fn split_block(&mut self, first: OpId) -> BlockId {
         let old = self.block_of_anchor(first);
         let new = self.create_block();
-        if self.parent_region(old).is_some() {
+        if self.block_parent_region(old).is_some() {
             self.move_block_after(new, old);
         }
         let mut cursor = Some(first);

@@ -41,14 +41,14 @@ impl<'a> Builder<'a> {
     /// A builder at the end of `block`, with an unknown location.
     pub fn at_end(ir: &'a mut Ir, block: BlockId) -> Self {
         let mut builder = Self::new(ir);
-        builder.insert_at_end(block);
+        builder.set_point_at_end(block);
         builder
     }
 
     /// A builder before the ops that are now in `block`, with an unknown location.
     pub fn at_start(ir: &'a mut Ir, block: BlockId) -> Self {
         let mut builder = Self::new(ir);
-        builder.insert_at_start(block);
+        builder.set_point_at_start(block);
         builder
     }
 
@@ -56,14 +56,14 @@ impl<'a> Builder<'a> {
     pub fn before(ir: &'a mut Ir, op: OpId) -> Self {
         let location = ir.location(op);
         let mut builder = Self::new(ir).with_location(location);
-        builder.insert_before(op);
+        builder.set_point_before(op);
         builder
     }
 
     /// A builder just after `op`, with the location of `op`.
     pub fn after(ir: &'a mut Ir, op: OpId) -> Self {
         let mut builder = Self::before(ir, op);
-        builder.insert_after(op);
+        builder.set_point_after(op);
         builder
     }
 
@@ -95,24 +95,24 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes new ops go just before `op`.
-    pub fn insert_before(&mut self, op: OpId) {
+    pub fn set_point_before(&mut self, op: OpId) {
         self.point = InsertionPoint::Before(op);
     }
 
     /// Makes new ops go between `op` and what now follows it.
-    pub fn insert_after(&mut self, op: OpId) {
+    pub fn set_point_after(&mut self, op: OpId) {
         let end = InsertionPoint::End(self.ir.block_of_anchor(op));
         self.point = self.ir.next_op(op).map_or(end, InsertionPoint::Before);
     }
 
     /// Makes new ops go before those that are now in `block`.
-    pub fn insert_at_start(&mut self, block: BlockId) {
+    pub fn set_point_at_start(&mut self, block: BlockId) {
         let end = InsertionPoint::End(block);
         self.point = self.ir.first_op(block).map_or(end, InsertionPoint::Before);
     }
 
     /// Makes new ops go last in `block`.
-    pub fn insert_at_end(&mut self, block: BlockId) {
+    pub fn set_point_at_end(&mut self, block: BlockId) {
         self.point = InsertionPoint::End(block);
     }
 
@@ -149,7 +149,7 @@ impl<'a> Builder<'a> {
         }
         match self.point {
             InsertionPoint::Detached => self.ir.detach_op(op),
-            InsertionPoint::Before(anchor) => self.ir.move_before(op, anchor),
+            InsertionPoint::Before(anchor) => self.ir.move_op_before(op, anchor),
             InsertionPoint::End(block) => self.ir.append_op(block, op),
         }
     }

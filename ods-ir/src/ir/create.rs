@@ -76,7 +76,7 @@ impl<'a> NewOp<'a> {
 
     /// Sets what an unregistered op prints between `<` and `>`, usually a dictionary.
     #[inline]
-    pub fn properties(mut self, properties: Attribute) -> Self {
+    pub fn opaque_properties(mut self, properties: Attribute) -> Self {
         self.opaque_properties = Some(properties);
         self
     }

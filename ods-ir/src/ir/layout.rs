@@ -59,12 +59,12 @@ impl Ir {
     }
 
     /// Puts the op just before `anchor`, from wherever it was.
-    pub fn move_before(&mut self, op: OpId, anchor: OpId) {
+    pub fn move_op_before(&mut self, op: OpId, anchor: OpId) {
         self.place_op(op, self.block_of_anchor(anchor), Some(anchor));
     }
 
     /// Puts the op just after `anchor`, from wherever it was.
-    pub fn move_after(&mut self, op: OpId, anchor: OpId) {
+    pub fn move_op_after(&mut self, op: OpId, anchor: OpId) {
         self.place_op(op, self.block_of_anchor(anchor), self.next_op(anchor));
     }
 

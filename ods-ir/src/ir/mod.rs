@@ -244,7 +244,7 @@ impl Ir {
     }
 
     /// The text that this IR was parsed from.
-    pub fn source(&self) -> Option<&Arc<Source>> {
+    pub(crate) fn source(&self) -> Option<&Arc<Source>> {
         self.source.as_ref()
     }
 
@@ -330,6 +330,7 @@ impl Ir {
 
     /// Finds the file positions and source lines of diagnostics about this IR, so
     /// that they display them. The verifier and the pass manager do this themselves.
+    #[must_use]
     pub fn locate(&self, diagnostics: impl Into<Diagnostics>) -> Diagnostics {
         diagnostics.into().located(self, self.source())
     }

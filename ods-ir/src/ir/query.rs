@@ -46,8 +46,7 @@ impl Ir {
         self.op_name(op).as_str(self)
     }
 
-    /// The op's interned name. [`Context::op_name`](crate::Context::op_name), reached as
-    /// `ir.context().op_name(..)`, interns one from a string.
+    /// The op's interned name.
     #[inline]
     pub fn op_name(&self, op: OpId) -> OpName {
         self.op(op).name.expect("a live op has a name")
@@ -230,7 +229,7 @@ impl Ir {
 
     /// The region that holds the block.
     #[inline]
-    pub fn parent_region(&self, block: BlockId) -> Option<RegionId> {
+    pub fn block_parent_region(&self, block: BlockId) -> Option<RegionId> {
         self.block(block).parent
     }
 
@@ -243,7 +242,7 @@ impl Ir {
     /// The op that holds the block.
     #[inline]
     pub fn block_parent_op(&self, block: BlockId) -> Option<OpId> {
-        self.region_parent_op(self.parent_region(block)?)
+        self.region_parent_op(self.block_parent_region(block)?)
     }
 
     /// The op that holds the region.
@@ -254,8 +253,8 @@ impl Ir {
 
     /// The region that holds the op's block.
     #[inline]
-    pub fn enclosing_region(&self, op: OpId) -> Option<RegionId> {
-        self.parent_region(self.parent_block(op)?)
+    pub fn parent_region(&self, op: OpId) -> Option<RegionId> {
+        self.block_parent_region(self.parent_block(op)?)
     }
 
     /// The op's parent, that op's parent, and so on.
@@ -272,7 +271,7 @@ impl Ir {
     #[inline]
     pub fn ancestor_in(&self, mut op: OpId, region: RegionId) -> Option<OpId> {
         loop {
-            let enclosing = self.enclosing_region(op)?;
+            let enclosing = self.parent_region(op)?;
             if enclosing == region {
                 return Some(op);
             }
@@ -283,7 +282,7 @@ impl Ir {
     /// Whether `block` lies in `region`, at any depth.
     #[inline]
     pub(crate) fn is_block_in(&self, block: BlockId, region: RegionId) -> bool {
-        self.parent_region(block).is_some_and(|parent| {
+        self.block_parent_region(block).is_some_and(|parent| {
             let holder = self.region_parent_op(parent);
             parent == region || holder.is_some_and(|op| self.ancestor_in(op, region).is_some())
         })

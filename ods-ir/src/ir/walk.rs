@@ -110,7 +110,7 @@ impl Ir {
         self.next_op(op).or_else(|| {
             let block = self.parent_block(op)?;
             self.first_op_from(self.next_block(block)).or_else(|| {
-                let region = self.region(self.parent_region(block)?);
+                let region = self.region(self.block_parent_region(block)?);
                 self.first_op_in(&self.regions(region.parent?)[region.index as usize + 1..])
             })
         })

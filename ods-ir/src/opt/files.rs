@@ -111,3 +111,21 @@ fn follow_links(path: &Path) -> PathBuf {
     }
     path
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::{LEAST_SHARE, read_file};
+
+    #[test]
+    fn shares_of_a_file_are_joined_in_order() {
+        let pattern = Vec::from_iter(0..251);
+        let bytes = pattern.repeat(3 * LEAST_SHARE / 251 + 1);
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&bytes).unwrap();
+        for threads in [1, 2, 3, 8] {
+            assert!(read_file(file.path(), threads).unwrap() == bytes);
+        }
+    }
+}

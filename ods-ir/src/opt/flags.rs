@@ -30,6 +30,23 @@ const VERIFY_EACH: &str = "verify-each";
 const PRINT_AFTER_ALL: &str = "mlir-print-ir-after-all";
 const TIMING: &str = "mlir-timing";
 
+/// Whether `--name` is, or may become, a flag of every tool.
+pub(super) fn is_reserved(name: &str) -> bool {
+    const UNPREFIXED: [&str; 10] = [
+        "help",
+        "version",
+        "o",
+        ALLOW_UNREGISTERED,
+        SPLIT,
+        VERIFY_DIAGNOSTICS,
+        SHOW_DIALECTS,
+        EXPLAIN_GENERIC,
+        PIPELINE,
+        VERIFY_EACH,
+    ];
+    UNPREFIXED.contains(&name) || name.starts_with("mlir-") || name.starts_with("ods-")
+}
+
 pub(super) struct Flags {
     /// `None` for standard input.
     pub(super) input: Option<PathBuf>,
@@ -161,7 +178,7 @@ fn command(tool: &Tool) -> Command {
                 "Compare diagnostics with `expected-error` comments",
             ),
             switch(SHOW_DIALECTS, "List the registered dialects"),
-            switch(NO_THREADS, "Verify and print on one thread"),
+            switch(NO_THREADS, "Do all work on one thread"),
         ])
         .next_help_heading("Printing")
         .args([
@@ -218,4 +235,18 @@ fn with_two_dashes(mut arguments: Vec<OsString>) -> Vec<OsString> {
         }
     }
     arguments
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Tool, command, is_reserved};
+
+    #[test]
+    fn every_flag_but_those_of_passes_is_reserved() {
+        let mut command = command(&Tool::new("test-opt"));
+        command.build();
+        let flags = command.get_arguments().filter_map(|flag| flag.get_long());
+        let free: Vec<_> = flags.filter(|name| !is_reserved(name)).collect();
+        assert_eq!(free, ["canonicalize", "cse", "symbol-dce", "view-op-graph"]);
+    }
 }

@@ -70,8 +70,19 @@ impl Tool {
     }
 
     /// Registers a pass, for `--pass-pipeline` and under a flag of its own name.
+    ///
+    /// # Panics
+    ///
+    /// If the name is that of one of the tool's flags, or starts with `mlir-` or `ods-`, as all
+    /// flags that later releases add will.
     #[must_use]
+    #[track_caller]
     pub fn pass(mut self, pass: impl Pass + Clone + Sync + 'static) -> Self {
+        let name = pass.name();
+        assert!(
+            !flags::is_reserved(name),
+            "a pass cannot be called `{name}`, because `--{name}` is reserved for the tool"
+        );
         self.passes.register(pass);
         self
     }

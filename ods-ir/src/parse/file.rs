@@ -87,7 +87,7 @@ impl OpParser<'_> {
         let body = [self.ir.create_region()];
         self.ir.append_block(body[0], block);
         let start = Attribute::file_location(self.ir, source.name().as_bytes(), 0, 0);
-        let module = NewOp::new(self.context().op_name(MODULE))
+        let module = NewOp::new(self.context().intern_op_name(MODULE))
             .location(Location::from_attribute(start))
             .regions(&body);
         Ok(self.ir.create_op(module))

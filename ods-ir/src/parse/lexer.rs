@@ -120,13 +120,13 @@ impl TokenKind {
 
 /// A token and the bytes of the input that it covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Token {
+pub(crate) struct Token {
     /// What kind of token it is.
-    pub kind: TokenKind,
+    pub(crate) kind: TokenKind,
     /// The offset of its first byte.
-    pub start: usize,
+    pub(crate) start: usize,
     /// The offset after its last byte.
-    pub end: usize,
+    pub(crate) end: usize,
     /// Whether it is a string, or a quoted symbol name, with a backslash in it.
     pub(super) escaped: bool,
 }

@@ -30,7 +30,8 @@ use hashbrown::HashMap;
 
 pub(crate) use attributes::is_attribute_keyword;
 pub(crate) use dialect::is_verbatim_body;
-pub use lexer::{Token, TokenKind};
+pub(crate) use lexer::Token;
+pub use lexer::TokenKind;
 pub(crate) use lexer::{is_bare_identifier, scan_body};
 pub(crate) use literals::decode_hex;
 pub(crate) use ops::OpParser;
@@ -41,7 +42,8 @@ pub(crate) use trailing::ParsedLocation;
 pub(crate) use types::is_type_keyword;
 
 use crate::bytes::{Word, same};
-use crate::limits::{self, MAX_FILE_SIZE, MAX_NESTING};
+use crate::limits::{MAX_FILE_SIZE, MAX_NESTING};
+use crate::stack::with_stack;
 use crate::{Attribute, Context, Diagnostic, Diagnostics, Location, NamedAttribute, Source, Type};
 
 /// The outcome of reading a piece of text.
@@ -49,6 +51,7 @@ pub type ParseResult<T = ()> = Result<T, ParseError>;
 
 /// Why a piece of text could not be read. [`Parser::error`] makes one.
 #[derive(Debug)]
+#[must_use = "an error does nothing until it is returned"]
 pub struct ParseError(pub(crate) Box<Diagnostics>);
 
 impl From<Diagnostic> for ParseError {
@@ -160,12 +163,12 @@ impl<'a> Parser<'a> {
 
     /// The current token.
     #[inline]
-    pub fn token(&self) -> Token {
+    pub(crate) fn token(&self) -> Token {
         self.token
     }
 
     /// The token after the current one.
-    pub fn peek(&self) -> Token {
+    pub(crate) fn peek(&self) -> Token {
         lexer::lex(self.bytes, self.token.end)
     }
 
@@ -358,7 +361,7 @@ impl<'a> Parser<'a> {
     ) -> ParseResult<T> {
         self.check_depth(1, self.token.start)?;
         self.depth += 1;
-        let result = limits::with_stack(|| read(self));
+        let result = with_stack(|| read(self));
         self.depth -= 1;
         result
     }

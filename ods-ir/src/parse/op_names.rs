@@ -29,7 +29,7 @@ impl<'a> OpParser<'a> {
         };
         let name = self
             .context()
-            .op_name(text.map_err(|reason| self.fail(offset, reason))?);
+            .intern_op_name(text.map_err(|reason| self.fail(offset, reason))?);
         self.check_allowed(name, offset)?;
         self.known_names.insert(key, name);
         Ok(name)
@@ -83,7 +83,7 @@ impl<'a> OpParser<'a> {
         if let Some(&name) = self.known_mnemonics.get(&in_dialect) {
             return Some(name);
         }
-        let name = self.context().op_name(&self.full_name());
+        let name = self.context().intern_op_name(&self.full_name());
         self.context().op_info(name).definition?.parse?;
         match self.token_bytes().contains(&b'.') {
             true => self.known_names.insert(word, name),
@@ -102,7 +102,7 @@ impl<'a> OpParser<'a> {
     #[cold]
     fn no_custom_form(&self) -> ParseError {
         let (ctx, word, full) = (self.context(), self.text(), self.full_name());
-        let name = ctx.op_name(&full);
+        let name = ctx.intern_op_name(&full);
         let info = ctx.op_info(name);
         let tried = if full == word {
             String::new()

@@ -3,7 +3,8 @@
 //! Invariant: regions nest no deeper than the limit, and never overflow the stack.
 
 use super::{OpParser, ParseError, ParseResult, ParsedLocation, TokenKind, ValueName};
-use crate::limits::{self, MAX_NESTING};
+use crate::limits::MAX_NESTING;
+use crate::stack::with_stack;
 use crate::{BlockId, Location, RegionId, Type};
 
 /// A block argument as it is written.
@@ -38,7 +39,7 @@ impl<'a> OpParser<'a> {
         let region = self.ir.create_region();
         if !arguments.is_empty() || !self.at(TokenKind::RightBrace) {
             self.region_depth += 1;
-            limits::with_stack(|| self.parse_blocks(region, arguments, isolated))?;
+            with_stack(|| self.parse_blocks(region, arguments, isolated))?;
             self.region_depth -= 1;
         }
         self.advance();

@@ -17,6 +17,7 @@ const USUAL_OPS: usize = 128;
 
 /// Replaces each pure op by an equivalent one that dominates it, and erases unused pure ops.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Cse;
 
 impl Pass for Cse {

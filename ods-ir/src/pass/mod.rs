@@ -62,7 +62,9 @@ pub use instruments::Instruments;
 pub use manager::PassManager;
 pub use options::PassOption;
 pub use pipeline::PipelineError;
-pub use registry::{OptionInfo, PassInfo, PassRegistry};
+#[cfg(feature = "opt")]
+pub(crate) use registry::PassInfo;
+pub use registry::PassRegistry;
 pub use symbol_dce::SymbolDce;
 pub use view_op_graph::ViewOpGraph;
 
@@ -87,6 +89,7 @@ pub trait Pass: Send {
     }
 
     /// Runs on `op`. The pass may change `op` and all that is in it, but not erase or move `op`.
+    /// It must change nothing outside `op`, so that it can be run on several ops at once.
     ///
     /// Warnings and remarks go in `report`. So may errors, which fail the pass when it returns.
     ///

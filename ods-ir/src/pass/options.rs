@@ -5,7 +5,8 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::{OptionInfo, Pass, PipelineError};
+use super::registry::OptionInfo;
+use super::{Pass, PipelineError};
 use crate::suggest::closest;
 
 trait Field {

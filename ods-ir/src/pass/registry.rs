@@ -10,29 +10,25 @@ use super::{Canonicalize, Cse, Pass, PassManager, SymbolDce, ViewOpGraph, option
 use crate::suggest::closest;
 
 /// What `--help` says about a pass.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PassInfo {
+#[cfg_attr(not(feature = "opt"), allow(dead_code))]
+pub(crate) struct PassInfo {
     /// Its name in pipelines and flags.
-    pub name: &'static str,
+    pub(crate) name: &'static str,
     /// What it does.
-    pub description: &'static str,
-    /// The op that it runs on, unless any will do.
-    pub anchor: Option<&'static str>,
+    pub(crate) description: &'static str,
     /// Its options.
-    pub options: Vec<OptionInfo>,
+    pub(crate) options: Vec<OptionInfo>,
 }
 
 /// What `--help` says about an option of a pass.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct OptionInfo {
+#[cfg_attr(not(feature = "opt"), allow(dead_code))]
+pub(crate) struct OptionInfo {
     /// Its name.
-    pub name: &'static str,
+    pub(crate) name: &'static str,
     /// What it changes.
-    pub description: &'static str,
+    pub(crate) description: &'static str,
     /// Its value when it is not given.
-    pub default: String,
+    pub(crate) default: String,
 }
 
 struct Entry {
@@ -64,7 +60,6 @@ impl PassRegistry {
         let info = PassInfo {
             name: pass.name(),
             description: pass.description(),
-            anchor: pass.anchor(),
             options: pass.options().iter().map(|option| option.info()).collect(),
         };
         let copy = Box::new(move || Box::new(pass.clone()) as Box<dyn Pass>);
@@ -72,7 +67,8 @@ impl PassRegistry {
     }
 
     /// The passes, in order of name.
-    pub fn passes(&self) -> impl Iterator<Item = &PassInfo> {
+    #[cfg_attr(not(feature = "opt"), allow(dead_code))]
+    pub(crate) fn passes(&self) -> impl Iterator<Item = &PassInfo> {
         self.entries.values().map(|entry| &entry.info)
     }
 

@@ -10,6 +10,7 @@ use crate::{AttributeKind, Diagnostics, Ir, OpId, Order, SymbolTables, Traits, V
 
 /// Erases the symbols that cannot be seen from outside and that nothing live refers to.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct SymbolDce;
 
 impl Pass for SymbolDce {

@@ -4,7 +4,7 @@
 //! operator other than `+` that is not a leaf.
 
 use super::Printer;
-use crate::limits::with_stack;
+use crate::stack::with_stack;
 use crate::{AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet};
 
 impl Printer<'_> {
@@ -12,7 +12,7 @@ impl Printer<'_> {
         self.write("affine_map<");
         self.print_affine_inputs(map.dimensions, map.symbols);
         self.write(" -> (");
-        self.print_separated(&map.results, |w, &result| w.print_affine(result));
+        self.print_list(&map.results, |w, &result| w.print_affine(result));
         self.write(")>");
     }
 
@@ -20,7 +20,7 @@ impl Printer<'_> {
         self.write("affine_set<");
         self.print_affine_inputs(set.dimensions, set.symbols);
         self.write(" : (");
-        self.print_separated(&set.constraints, |w, &constraint| {
+        self.print_list(&set.constraints, |w, &constraint| {
             let (expr, comparison) = match constraint {
                 AffineConstraint::Zero(expr) => (expr, " == 0"),
                 AffineConstraint::NonNegative(expr) => (expr, " >= 0"),
@@ -33,13 +33,13 @@ impl Printer<'_> {
 
     fn print_affine_inputs(&mut self, dimensions: u32, symbols: u32) {
         self.write("(");
-        self.print_separated(0..dimensions, |w, position| {
+        self.print_list(0..dimensions, |w, position| {
             w.print_affine_input("d", position)
         });
         self.write(")");
         if symbols > 0 {
             self.write("[");
-            self.print_separated(0..symbols, |w, position| {
+            self.print_list(0..symbols, |w, position| {
                 w.print_affine_input("s", position)
             });
             self.write("]");

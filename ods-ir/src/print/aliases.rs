@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::Printer;
 use super::attributes::Elide;
-use crate::limits::with_stack;
+use crate::stack::with_stack;
 use crate::{Attribute, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

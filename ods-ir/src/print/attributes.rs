@@ -6,7 +6,8 @@ use num_bigint::{BigInt, Sign};
 
 use super::Printer;
 use super::aliases::Item;
-use crate::limits::{MAX_DECIMAL_DIGITS, with_stack};
+use crate::limits::MAX_DECIMAL_DIGITS;
+use crate::stack::with_stack;
 use crate::{
     Attribute, AttributeKind, Integer, LocationKind, NamedAttribute, Signedness, StridedLayout,
     Type,
@@ -38,7 +39,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes `name = value`, or the name alone if the value is `unit`.
-    pub fn print_entry(&mut self, entry: NamedAttribute) {
+    pub(crate) fn print_entry(&mut self, entry: NamedAttribute) {
         match entry.name.spelling(self.ctx) {
             (name, true) => self.write_bytes(name),
             (name, false) => self.print_string(name),
@@ -93,14 +94,14 @@ impl<'a> Printer<'a> {
             AttributeKind::Type(ty) => self.print_type(*ty),
             AttributeKind::Array(elements) => {
                 self.write("[");
-                self.print_separated(elements, |w, &element| {
+                self.print_list(elements, |w, &element| {
                     w.print_attribute_with(element, Elide::Default)
                 });
                 self.write("]");
             }
             AttributeKind::Dictionary(entries) => {
                 self.write("{");
-                self.print_separated(entries.iter().copied(), Self::print_entry);
+                self.print_list(entries.iter().copied(), Self::print_entry);
                 self.write("}");
             }
             AttributeKind::SymbolRef { root, nested } => {
@@ -174,7 +175,7 @@ impl<'a> Printer<'a> {
 
     fn print_strided_layout(&mut self, layout: &StridedLayout) {
         self.write("strided<[");
-        self.print_separated(layout.strides.iter().copied(), Self::print_dimension);
+        self.print_list(layout.strides.iter().copied(), Self::print_dimension);
         self.write("]");
         if layout.offset != 0 {
             self.write(", offset: ");
@@ -275,7 +276,7 @@ impl<'a> Printer<'a> {
                     self.write(">");
                 }
                 self.write("[");
-                self.print_separated(locations.iter().copied(), Self::print_nested_location);
+                self.print_list(locations.iter().copied(), Self::print_nested_location);
                 self.write("]");
             }
         }

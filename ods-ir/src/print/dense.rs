@@ -56,7 +56,7 @@ impl Printer<'_> {
         let shape = elements.ty().shape(self.ctx).unwrap_or_default();
         let mut position = SmallVec::<[i64; 4]>::from_elem(0, shape.len());
         let mut closed = shape.len();
-        self.print_separated(0..elements.len() as usize, |w, index| {
+        self.print_list(0..elements.len() as usize, |w, index| {
             w.buffer.extend(std::iter::repeat_n(b'[', closed));
             print(w, index);
             closed = 0;
@@ -128,11 +128,11 @@ impl Printer<'_> {
     /// Writes the elements with commas between them.
     pub(crate) fn print_dense_array_elements(&mut self, array: &DenseArray) {
         if let Some(values) = array.as_i32s() {
-            self.print_separated(values, |w, &value| w.write_integer(value.into()));
+            self.print_list(values, |w, &value| w.write_integer(value.into()));
         } else if let Some(values) = array.as_i64s() {
-            self.print_separated(values.iter().copied(), Self::write_integer);
+            self.print_list(values.iter().copied(), Self::write_integer);
         } else if let Some((scalar, bytes)) = array.as_packed() {
-            self.print_separated(bytes.chunks_exact(scalar.size()), |w, bytes| {
+            self.print_list(bytes.chunks_exact(scalar.size()), |w, bytes| {
                 w.print_scalar(scalar, bytes)
             });
         }

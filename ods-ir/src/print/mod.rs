@@ -12,6 +12,7 @@ mod names;
 mod ops;
 mod regions;
 mod resources;
+mod suggestions;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -21,6 +22,7 @@ use std::io;
 
 pub use file::PrintOptions;
 pub(crate) use ops::OpPrinter;
+pub use suggestions::Names;
 
 use crate::parse::is_bare_identifier;
 use crate::{Attribute, Context, Type};
@@ -191,7 +193,7 @@ impl<'a> Printer<'a> {
 
     /// Writes each item with `print`, and a comma between them.
     #[inline]
-    pub(crate) fn print_separated<T>(
+    pub(crate) fn print_list<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
         mut print: impl FnMut(&mut Self, T),

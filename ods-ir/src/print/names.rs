@@ -249,7 +249,7 @@ impl Namer<'_> {
                 let owner = ir
                     .defining_block(value)
                     .filter(|_| ir.defining_op(value).is_none());
-                owner.is_some_and(|block| ir.parent_region(block) == Some(region))
+                owner.is_some_and(|block| ir.block_parent_region(block) == Some(region))
             });
         }
     }

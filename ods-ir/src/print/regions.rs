@@ -3,7 +3,8 @@
 //! Invariant: regions of any depth print without overflowing the stack.
 
 use super::OpPrinter;
-use crate::{BlockId, NamedAttribute, RegionId, Traits, Value, limits};
+use crate::stack::with_stack;
+use crate::{BlockId, NamedAttribute, RegionId, Traits, Value};
 
 /// A branch, as the numbers of the block that it goes to and of the one that it leaves.
 type Edge = (u32, u32);
@@ -29,7 +30,7 @@ impl OpPrinter<'_> {
             {
                 self.print_label(entry, &edges);
             }
-            limits::with_stack(|| {
+            with_stack(|| {
                 self.print_ops(entry, terminators);
                 for block in ir.blocks(region).skip(1) {
                     self.print_label(block, &edges);

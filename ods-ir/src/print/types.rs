@@ -5,8 +5,8 @@
 use super::Printer;
 use super::aliases::Item;
 use super::attributes::Elide;
-use crate::limits::with_stack;
 use crate::parse::scan_body;
+use crate::stack::with_stack;
 use crate::{Attribute, DYNAMIC, Dimension, Opaque, Parametric, Signedness, Type, TypeKind};
 
 /// The largest estimated size of a type that keeps its text.
@@ -41,7 +41,7 @@ impl Printer<'_> {
 
     /// Writes types with commas between them.
     pub fn print_types(&mut self, types: impl IntoIterator<Item = Type>) {
-        self.print_separated(types, Self::print_type);
+        self.print_list(types, Self::print_type);
     }
 
     /// Writes `(inputs) -> results`, with parentheses around the results where they are needed.

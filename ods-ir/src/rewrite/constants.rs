@@ -76,7 +76,7 @@ impl Constants {
     /// The entry block of the nearest region that constants may not leave.
     fn home(&self, ir: &Ir, mut op: OpId) -> Option<BlockId> {
         loop {
-            let region = ir.enclosing_region(op)?;
+            let region = ir.parent_region(op)?;
             op = ir.region_parent_op(region)?;
             if region == self.outermost
                 || ir.might_have_traits(op, Traits::ISOLATED_FROM_ABOVE)

@@ -14,10 +14,10 @@ use crate::{Diagnostic, Diagnostics, Ir, Op, OpId, Order, RegionId};
 const BASE_REWRITES: usize = 10_000;
 const REWRITES_PER_OP: usize = 32;
 
-type Pattern<'p> = Box<dyn Fn(&mut Rewriter<'_>, OpId) -> bool + 'p>;
+type Pattern<'p> = Box<dyn Fn(&mut Rewriter<'_>, OpId) -> bool + Send + Sync + 'p>;
 
 /// How a run of a [`GreedyDriver`] ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
     /// There was nothing to do.
@@ -90,7 +90,10 @@ impl<'p> GreedyDriver<'p> {
     }
 
     /// Adds a pattern for ops of type `T`.
-    pub fn pattern<T: Op>(self, pattern: impl Fn(&mut Rewriter<'_>, T) -> bool + 'p) -> Self {
+    pub fn pattern<T: Op>(
+        self,
+        pattern: impl Fn(&mut Rewriter<'_>, T) -> bool + Send + Sync + 'p,
+    ) -> Self {
         self.untyped_pattern(move |rewriter, op| {
             rewriter.cast(op).is_some_and(|op| pattern(rewriter, op))
         })
@@ -99,7 +102,7 @@ impl<'p> GreedyDriver<'p> {
     /// Adds a pattern that is tried on every op, registered or not.
     pub fn untyped_pattern(
         mut self,
-        pattern: impl Fn(&mut Rewriter<'_>, OpId) -> bool + 'p,
+        pattern: impl Fn(&mut Rewriter<'_>, OpId) -> bool + Send + Sync + 'p,
     ) -> Self {
         self.patterns.push(Box::new(pattern));
         self
@@ -157,7 +160,10 @@ impl<'p> GreedyDriver<'p> {
         let outer_log = ir.changes.replace(Vec::new());
         let mut regions = ir.regions(root).to_vec().into_iter();
         let outcome = regions.try_fold(Outcome::Unchanged, |outcome, region| {
-            Ok(outcome.max(self.run_rounds(ir, region)?))
+            Ok(match (outcome, self.run_rounds(ir, region)?) {
+                (Outcome::Unfinished, _) | (_, Outcome::Unchanged) => outcome,
+                (_, latest) => latest,
+            })
         });
         ir.changes = outer_log;
         outcome.map_err(|error: Diagnostic| ir.locate(error))

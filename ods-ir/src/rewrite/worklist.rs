@@ -46,7 +46,7 @@ impl Worklist {
         let mut path = SmallVec::<[OpId; 8]>::new();
         loop {
             path.push(op);
-            let Some(region) = ir.enclosing_region(op) else {
+            let Some(region) = ir.parent_region(op) else {
                 return;
             };
             match ir.region_parent_op(region) {

@@ -37,10 +37,10 @@ fn a_builder_inserts_in_order_of_creation() {
     let create = |builder: &mut Builder<'_>, name| builder.create(new_op(builder, name));
     let first = create(&mut builder, "t.1");
     create(&mut builder, "t.2");
-    builder.insert_at_start(block);
+    builder.set_point_at_start(block);
     create(&mut builder, "t.3");
     create(&mut builder, "t.4");
-    builder.insert_before(b);
+    builder.set_point_before(b);
     create(&mut builder, "t.5");
     builder.set_current_location(Location::UNKNOWN);
     let last = builder.within(block, |builder| create(builder, "t.6"));
@@ -119,7 +119,7 @@ fn using_an_op_from_within_an_erased_op_panics() {
 #[should_panic(expected = "cannot move 't.outer' into itself")]
 fn moving_an_op_into_itself_panics() {
     let (mut ir, root) = parse(NESTED);
-    ir.move_before(find(&ir, root, "t.outer"), find(&ir, root, "t.deep"));
+    ir.move_op_before(find(&ir, root, "t.outer"), find(&ir, root, "t.deep"));
 }
 
 #[test]

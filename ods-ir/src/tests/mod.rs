@@ -49,7 +49,7 @@ fn result(ir: &Ir, root: OpId, name: &str) -> Value {
 }
 
 fn new_op<'a>(ir: &Ir, name: &str) -> NewOp<'a> {
-    NewOp::new(ir.context().op_name(name))
+    NewOp::new(ir.context().intern_op_name(name))
 }
 
 fn names(ir: &Ir, ops: impl IntoIterator<Item = OpId>) -> String {

@@ -67,9 +67,9 @@ impl Model {
             (3 | 4, _) if op != other => {
                 let after = kind == 4;
                 if after {
-                    ir.move_after(op, other)
+                    ir.move_op_after(op, other)
                 } else {
-                    ir.move_before(op, other)
+                    ir.move_op_before(op, other)
                 }
                 self.detach(op);
                 let (block, place) = self.place_of(other).unwrap();
@@ -190,7 +190,7 @@ fn order_survives_many_insertions_at_a_few_places() {
             let mut place = place % model.len();
             for _ in 0..count {
                 let op = ir.create_op(new_op(&ir, "t.op"));
-                ir.move_before(op, model[place]);
+                ir.move_op_before(op, model[place]);
                 model.insert(place, op);
                 place += usize::from(advances);
             }

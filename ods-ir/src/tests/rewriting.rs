@@ -1,5 +1,7 @@
 //! The greedy driver: folds, constants, dead code, and patterns of one's own.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use super::dialect::AddOp;
 use super::{assert_ir, assert_rewrites, find, function, new_op, parse, run_passes};
 use crate::rewrite::{GreedyDriver, Outcome};
@@ -233,11 +235,11 @@ fn a_wide_op_is_not_read_again_after_each_change_to_an_operand() {
         vec!["i32"; count].join(",")
     );
     let (mut ir, root) = parse(&function(&(ops + &wide)));
-    let visits = std::cell::Cell::new(0);
+    let visits = AtomicUsize::new(0);
     let driver = GreedyDriver::new()
         .top_down(false)
         .untyped_pattern(|rewriter, op| {
-            visits.set(visits.get() + usize::from(rewriter.name(op) == "t.wide"));
+            visits.fetch_add(usize::from(rewriter.name(op) == "t.wide"), Relaxed);
             let ("t.copy", &[input]) = (rewriter.name(op), rewriter.operands(op)) else {
                 return false;
             };
@@ -245,5 +247,5 @@ fn a_wide_op_is_not_read_again_after_each_change_to_an_operand() {
             true
         });
     assert_eq!(driver.run(&mut ir, root).unwrap(), Outcome::Converged);
-    assert!((2..30).contains(&visits.get()), "{visits:?}");
+    assert!((2..30).contains(&visits.load(Relaxed)), "{visits:?}");
 }

@@ -46,6 +46,7 @@ pub enum Signedness {
 #[non_exhaustive]
 pub enum TypeKind {
     /// `i32`, `si8`, `ui1`
+    #[non_exhaustive]
     Integer {
         /// The number of bits.
         width: u32,
@@ -63,6 +64,7 @@ pub enum TypeKind {
     /// `tuple<i32, f32>`
     Tuple(Box<[Type]>),
     /// `(i32) -> f32`
+    #[non_exhaustive]
     Function {
         /// The types of the arguments.
         inputs: Box<[Type]>,
@@ -70,6 +72,7 @@ pub enum TypeKind {
         results: Box<[Type]>,
     },
     /// `tensor<2x?xf32>`
+    #[non_exhaustive]
     Tensor {
         /// The size of each dimension.
         shape: Box<[Dimension]>,
@@ -79,11 +82,13 @@ pub enum TypeKind {
         encoding: Option<Attribute>,
     },
     /// `tensor<*xf32>`
+    #[non_exhaustive]
     UnrankedTensor {
         /// The type of the elements.
         element: Type,
     },
     /// `vector<2x[4]xf32>`
+    #[non_exhaustive]
     Vector {
         /// The size of each dimension.
         shape: Box<[Dimension]>,
@@ -93,6 +98,7 @@ pub enum TypeKind {
         element: Type,
     },
     /// `memref<2x?xf32, strided<[?, 1]>, 3>`
+    #[non_exhaustive]
     MemRef {
         /// The size of each dimension.
         shape: Box<[Dimension]>,
@@ -104,6 +110,7 @@ pub enum TypeKind {
         memory_space: Option<Attribute>,
     },
     /// `memref<*xf32>`
+    #[non_exhaustive]
     UnrankedMemRef {
         /// The type of the elements.
         element: Type,

@@ -232,7 +232,7 @@ fn exit_op(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 }
 
 fn needs_terminator(ir: &Ir, block: BlockId) -> bool {
-    ir.parent_region(block).is_some_and(|region| {
+    ir.block_parent_region(block).is_some_and(|region| {
         let holder = ir.region_parent_op(region);
         ir.only_block(region).is_none()
             || holder.is_some_and(|op| !ir.might_have_traits(op, Traits::NO_TERMINATOR))
@@ -260,11 +260,11 @@ fn exit_block(ir: &Ir, block: BlockId) -> Result<(), Diagnostic> {
     let Some(last) = ir.last_op(block) else {
         return Ok(());
     };
-    let region = ir.parent_region(block);
+    let region = ir.block_parent_region(block);
     if ir
         .successors(last)
         .iter()
-        .any(|&target| ir.parent_region(target) != region)
+        .any(|&target| ir.block_parent_region(target) != region)
     {
         return Err(ir.op_error(last, "branching to block of a different region"));
     }

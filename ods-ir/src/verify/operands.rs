@@ -39,7 +39,8 @@ fn undominated(ir: &Ir, block: BlockId, op: OpId, index: usize) -> Diagnostic {
     );
     let value = ir.operands(op)[index];
     let home = ir.defining_block(value);
-    let Some((home, region)) = home.and_then(|home| Some((home, ir.parent_region(home)?))) else {
+    let Some((home, region)) = home.and_then(|home| Some((home, ir.block_parent_region(home)?)))
+    else {
         return error.with_note(
             ir.value_location(value),
             "operand defined here (in no region)",
@@ -47,12 +48,12 @@ fn undominated(ir: &Ir, block: BlockId, op: OpId, index: usize) -> Diagnostic {
     };
     let relation = if home == block {
         "in the same block"
-    } else if ir.parent_region(block) == Some(region) {
+    } else if ir.block_parent_region(block) == Some(region) {
         "in the same region"
     } else if ir.is_block_in(block, region) {
         "in a parent region"
     } else if ir
-        .parent_region(block)
+        .block_parent_region(block)
         .is_some_and(|outer| ir.is_block_in(home, outer))
     {
         "in a child region"

@@ -5,6 +5,7 @@ mod expectations;
 mod folders;
 mod library;
 mod pass_flags;
+mod pieces;
 mod threads;
 
 use std::process::ExitCode;

@@ -119,3 +119,10 @@ fn a_remark_of_a_pass_can_be_expected() {
             .contains("unexpected remark: logged")
     );
 }
+
+#[test]
+#[should_panic(expected = "a pass cannot be called `verify-each`")]
+fn a_pass_cannot_take_the_name_of_a_flag() {
+    let (name, word) = ("verify-each", String::new());
+    drop(tool().pass(Log { name, word }));
+}

@@ -57,6 +57,11 @@ fn accessors_read_values() {
         (get("n").as_i64(ctx), get("n").as_u64(ctx)),
         (Some(-1), Some(255))
     );
+    let number = |text| Attribute::parse(ctx, text).unwrap().as_i64(ctx);
+    assert_eq!(
+        ["255 : ui8", "true", "-1 : si1", "0xFFFFFFFFFFFFFFFF : ui64"].map(number),
+        [Some(255), Some(1), Some(-1), None]
+    );
     assert_eq!((get("n").ty(ctx), get("f").ty(ctx)), (Some(Type::I8), None));
     assert_eq!(
         (get("s").as_bytes(ctx), get("s").as_str(ctx)),

@@ -87,7 +87,7 @@ proptest! {
     fn integers_read_back(bytes: Vec<u8>, width in 0..200u32, sign in 0..3usize) {
         let ctx = crate::context();
         let ty = Type::integer(&ctx, width, [Signedness::Signless, Signedness::Signed, Signedness::Unsigned][sign]);
-        assert_reads_back(&ctx, Attribute::wide_integer(&ctx, ty, Integer::from_le_bytes(width, &bytes)));
+        assert_reads_back(&ctx, Attribute::of_integer(&ctx, ty, Integer::from_le_bytes(width, &bytes)));
     }
 
     #[test]

@@ -22,7 +22,7 @@ impl Emitter<'_> {
             .map(|Parameter { name, ty, store }| (quote!(#name: #ty), store))
             .unzip();
         let doc = format!(
-            "Creates a `{}.{}` at the builder's insertion point and location.",
+            "Creates a `{}.{}` at the builder's insertion point and location, without verifying it.",
             self.namespace, op.mnemonic
         );
         quote! {

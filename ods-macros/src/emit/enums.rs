@@ -71,7 +71,7 @@ impl Emitter<'_> {
 
     /// The declaration of an `enum`, and its methods.
     fn cases_of(&self, item: &Enum, name: &Ident) -> (TokenStream, TokenStream) {
-        let (visibility, value) = (self.visibility, local("value"));
+        let (visibility, value, keyword) = (self.visibility, local("value"), local("keyword"));
         let integer = integer_type(item.width, false);
         let variants: Vec<_> = item
             .cases
@@ -103,10 +103,15 @@ impl Emitter<'_> {
                 pub const fn keyword(self) -> &'static rt::str {
                     match self { #(Self::#variants => #keywords),* }
                 }
+                /// The case that is written as `keyword`.
+                #[must_use]
+                pub fn from_keyword(#keyword: &rt::str) -> rt::Option<Self> {
+                    rt::find(Self::ALL, |case| case.keyword() == #keyword)
+                }
             }
         };
         (
-            quote!(#visibility enum #name { #(#docs #variants),* }),
+            quote!(#[non_exhaustive] #visibility enum #name { #(#docs #variants),* }),
             methods,
         )
     }
@@ -137,6 +142,9 @@ impl Emitter<'_> {
                 /// Whether every flag of `other` is set.
                 #[must_use]
                 pub const fn contains(self, #other: Self) -> rt::bool { self.0 & #other.0 == #other.0 }
+                /// Whether no flag is set.
+                #[must_use]
+                pub const fn is_empty(self) -> rt::bool { self.0 == 0 }
             }
             impl rt::Default for #name {
                 fn default() -> Self { Self(0) }
@@ -144,6 +152,13 @@ impl Emitter<'_> {
             impl rt::BitOr for #name {
                 type Output = Self;
                 fn bitor(self, #other: Self) -> Self { Self(self.0 | #other.0) }
+            }
+            impl rt::BitOrAssign for #name {
+                fn bitor_assign(&mut self, #other: Self) { self.0 |= #other.0 }
+            }
+            impl rt::Sub for #name {
+                type Output = Self;
+                fn sub(self, #other: Self) -> Self { Self(self.0 & !#other.0) }
             }
             impl rt::BitAnd for #name {
                 type Output = Self;

@@ -112,7 +112,7 @@ fn dissolve(ir: &mut Ir, launch: LaunchOp) -> Result<(), Diagnostic> {
     let mut ops: Vec<_> = ir.ops(block(ir, launch.body(ir))).collect();
     ops.pop();
     for op in ops {
-        ir.move_before(op, launch.id());
+        ir.move_op_before(op, launch.id());
     }
     for (result, value) in results.into_iter().zip(values) {
         ir.replace_all_uses(result, value);

@@ -3,7 +3,7 @@
 use ods_ir::pass::{Pass, PassOption};
 use ods_ir::{
     Attribute, Builder, DenseElements, Diagnostic, Diagnostics, Ir, Mapping, NewOp, Op, OpId,
-    Order, Type,
+    OpName, Order, Type,
 };
 
 use super::branches::{Branches, islands_wrapping};
@@ -186,8 +186,8 @@ fn replace_by_constant(ir: &mut Ir, op: OpId, value: i64) {
     let elements = DenseElements::new(ir, types[0], &[Attribute::integer(ir, Type::I64, value)]);
     let value = Attribute::dense(ir, elements.expect("a scalar has one element"));
     let properties = Attribute::dictionary(ir, [(ir.identifier("value"), value)]);
-    let new = NewOp::new(ir.context().op_name("tf.Const"))
-        .properties(properties)
+    let new = NewOp::new(OpName::new(ir, "tf.Const"))
+        .opaque_properties(properties)
         .result_types(&types);
     let constant = Builder::before(ir, op).create(new);
     let results = ir.results(constant).to_vec();

@@ -3,7 +3,7 @@
 //! Invariant: afterwards every island that is left wraps one op.
 
 use hashbrown::{HashMap, HashSet};
-use ods_ir::{Builder, Ir, NewOp, OpId, Value};
+use ods_ir::{Builder, Ir, NewOp, OpId, OpName, Value};
 
 use crate::tf_executor::edit::bypass_outputs;
 use crate::tf_executor::{GraphOp, IslandOp, YieldOp};
@@ -38,11 +38,14 @@ pub(super) fn split_islands(ir: &mut Ir, islands: &[IslandOp]) {
 /// Gives an empty island the op that passes its values through.
 fn fill(ir: &mut Ir, island: IslandOp) {
     let (terminator, values) = (island.terminator(ir), island.yielded(ir).to_vec());
-    let name = ir.context().op_name(match values.len() {
-        0 => "tf.NoOp",
-        1 => "tf.Identity",
-        _ => "tf.IdentityN",
-    });
+    let name = OpName::new(
+        ir,
+        match values.len() {
+            0 => "tf.NoOp",
+            1 => "tf.Identity",
+            _ => "tf.IdentityN",
+        },
+    );
     let (types, location) = (ir.types_of(&values), ir.location(island.id()));
     let new = NewOp::new(name)
         .location(location)
@@ -62,7 +65,7 @@ fn wrap(ir: &mut Ir, op: OpId, next: IslandOp) -> IslandOp {
     for (&result, output) in results.iter().zip(island.outputs(builder).to_vec()) {
         builder.replace_all_uses(result, output);
     }
-    builder.insert_at_end(island.block(builder));
+    builder.set_point_at_end(island.block(builder));
     builder.insert(op);
     YieldOp::new(builder, &results);
     island

@@ -53,7 +53,7 @@ fn wrap_body(ir: &mut Ir, function: FuncOp) {
     let types = ir.types_of(&returned);
     let builder = &mut Builder::before(ir, end.id()).with_location(location);
     let graph = GraphOp::new(builder, &types);
-    builder.insert_at_end(graph.block(builder));
+    builder.set_point_at_end(graph.block(builder));
     let island = build_island(builder, &[], &returned);
     // Something must be fetched, or the island need not run.
     let fetched = match island.outputs(builder) {
@@ -64,7 +64,7 @@ fn wrap_body(ir: &mut Ir, function: FuncOp) {
 
     let terminator = island.terminator(ir).id();
     for op in ops {
-        ir.move_before(op, terminator);
+        ir.move_op_before(op, terminator);
     }
     let results = graph.results(ir).to_vec();
     end.set_operands(ir, &results);

@@ -108,7 +108,8 @@ fn strike(maker: &mut Maker<'_>, ir: &mut Ir, block: BlockId, op: &mut Pieces) -
 }
 
 fn new_value(ir: &mut Ir, block: BlockId, ty: Type) -> crate::Value {
-    let op = ir.create_op(NewOp::new(ir.context().op_name("test.value")).result_types(&[ty]));
+    let op =
+        ir.create_op(NewOp::new(ir.context().intern_op_name("test.value")).result_types(&[ty]));
     ir.append_op(block, op);
     ir.results(op)[0]
 }

@@ -102,7 +102,7 @@ impl<'c> Scene<'c> {
         let block = self.ir.add_block(body[0], &[], Location::UNKNOWN);
         let module = self
             .ir
-            .create_op(NewOp::new(self.maker.ctx.op_name(MODULE)).regions(&body));
+            .create_op(NewOp::new(self.maker.ctx.intern_op_name(MODULE)).regions(&body));
         self.frames.push(Frame {
             block,
             holder: MODULE,
@@ -121,7 +121,7 @@ impl<'c> Scene<'c> {
 
     fn definition(&self, name: &str) -> &'static OpDefinition {
         self.ir
-            .op_info(self.maker.ctx.op_name(name))
+            .op_info(self.maker.ctx.intern_op_name(name))
             .definition
             .unwrap_or(&HOST)
     }
@@ -194,7 +194,7 @@ impl<'c> Scene<'c> {
     }
 
     fn append(&mut self, name: &str, pieces: &Pieces) -> Option<OpId> {
-        let new = NewOp::new(self.maker.ctx.op_name(name))
+        let new = NewOp::new(self.maker.ctx.intern_op_name(name))
             .operands(&pieces.operands)
             .result_types(&pieces.results);
         let op = self.ir.create_op(

@@ -121,11 +121,13 @@ impl Scene<'_> {
                 }
                 (_, types) => &types[..],
             },
-            None => self.maker.dice.pick([&[], &operands[..]]),
+            None => self.maker.dice.pick([&[][..], &operands[..]]),
         };
-        let region = self.ir.parent_region(self.frames.last()?.block)?;
+        let region = self.ir.block_parent_region(self.frames.last()?.block)?;
         let block = self.ir.add_block(region, types, Location::UNKNOWN);
-        let end = self.ir.create_op(NewOp::new(plan.ctx.op_name("test.end")));
+        let end = self
+            .ir
+            .create_op(NewOp::new(plan.ctx.intern_op_name("test.end")));
         self.ir.append_op(block, end);
         Some(block)
     }

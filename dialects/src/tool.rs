@@ -1,0 +1,35 @@
+//! The one list of every shipped dialect and pass.
+
+use ods_ir::opt::Tool;
+
+use crate::{arith, cf, func, scf, shape, tf_device, tf_executor, tf_type, tfr};
+
+/// A tool called `name` that knows what `ods-opt` does. Add your own dialects and passes to it.
+///
+/// ```
+/// let context = ods_dialects::tool("my-opt").context();
+/// assert!(context.dialects().any(|name| name == "tf_executor"));
+/// ```
+#[must_use]
+pub fn tool(name: impl Into<String>) -> Tool {
+    Tool::new(name)
+        .dialect::<arith::Arith>()
+        .dialect::<cf::Cf>()
+        .dialect::<func::Func>()
+        .dialect::<scf::Scf>()
+        .dialect::<shape::Shape>()
+        .dialect::<tf_device::TfDevice>()
+        .dialect::<tf_executor::TfExecutor>()
+        .dialect::<tf_type::TfType>()
+        .dialect::<tfr::Tfr>()
+        .pass(tf_device::passes::ClusterOutlining::default())
+        .pass(tf_device::passes::LaunchOutlining::default())
+        .pass(tf_device::passes::LaunchToDeviceAttribute::default())
+        .pass(tf_device::passes::ParallelExecuteToIslands::default())
+        .pass(tf_device::passes::ReplicateToIsland::default())
+        .pass(tf_executor::passes::ExecutorToFunctional::default())
+        .pass(tf_executor::passes::FunctionalToExecutor::default())
+        .pass(tf_executor::passes::IslandCoarsening::default())
+        // Every TensorFlow graph has ops of `tf`.
+        .allow_unregistered_dialect("tf")
+}
