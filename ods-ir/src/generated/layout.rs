@@ -274,8 +274,8 @@ pub(crate) fn tail_range(index: usize, variadic: bool, total: usize) -> Range<us
 pub(crate) struct Counts {
     least: [usize; 4],
     most: [usize; 4],
-    /// Whether the right counts are all that accessors need.
-    pub(crate) suffice: bool,
+    /// Whether the right counts give each operand and result field a valid size.
+    pub(crate) fix_sizes: bool,
 }
 
 impl Counts {
@@ -300,7 +300,8 @@ impl Counts {
                 true => usize::MAX,
                 false => least[at],
             }),
-            suffice: layout.attributes.is_empty() && results.iter().chain(operands).all(is_plain),
+            fix_sizes: layout.operand_sizes.or(layout.result_sizes).is_none()
+                && results.iter().chain(operands).all(is_plain),
         }
     }
 

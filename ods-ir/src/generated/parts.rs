@@ -7,7 +7,7 @@ use smallvec::{Array, SmallVec};
 use super::constraints::member_count;
 use super::layout::{Side, ranges, singles};
 use super::terms::{Stuck, Subject, Types};
-use super::{Arity, Derivation, Field, Layout};
+use super::{Arity, Derivation, Field, Layout, Term};
 use crate::{Attribute, BlockId, Context, Ir, RegionId, Type};
 
 /// What is known of one operand or result field.
@@ -24,7 +24,7 @@ pub(crate) struct Parts {
     pub(crate) layout: &'static Layout,
     /// All operands as one list, all results, then each operand field and each result field.
     /// Any after those are left from an earlier op.
-    groups: SmallVec<[Group; 6]>,
+    groups: Vec<Group>,
     pub(crate) attributes: SmallVec<[Option<Attribute>; 4]>,
     /// One for each field that is not variadic, then the members of the one that is.
     pub(crate) regions: SmallVec<[Option<RegionId>; 2]>,
@@ -47,7 +47,7 @@ impl Parts {
     pub(crate) fn new(layout: &'static Layout) -> Self {
         let mut parts = Self {
             layout,
-            groups: SmallVec::new(),
+            groups: Vec::new(),
             attributes: SmallVec::new(),
             regions: SmallVec::new(),
             successors: SmallVec::new(),
@@ -224,37 +224,16 @@ impl Parts {
     ) -> Result<(), (Field, Stuck)> {
         loop {
             let (mut progress, mut waiting) = (false, false);
-            for Derivation(field, term) in derivations.iter().copied().flatten() {
-                if self.is_typed(*field) {
-                    continue;
-                }
-                let so_far = Unfinished {
-                    parts: self,
-                    ctx,
-                    ir,
-                };
-                if let (Some(_), Some(ty)) = (field.values(), term.only_type(&so_far)) {
-                    let group = self.group_mut(*field);
-                    group.types.clear();
-                    group.types.push(ty);
-                    (group.typed, progress) = (true, true);
-                    continue;
-                }
-                let length = match *field {
-                    Field::Operand(_) => self.group(*field).count,
-                    Field::Operands => self.operand_count(),
-                    Field::Result(at) => {
-                        usize::from(self.layout.results[at].arity == Arity::Single)
+            for list in derivations {
+                for Derivation(field, term) in *list {
+                    if self.is_typed(*field) {
+                        continue;
                     }
-                    _ => 1,
-                };
-                match term.types(&so_far, length) {
-                    Ok(types) => {
-                        self.set_derived(*field, types);
-                        progress = true;
+                    match self.derive(ctx, ir, *field, term) {
+                        Ok(()) => progress = true,
+                        Err(Stuck::Unknown) => waiting = true,
+                        Err(stuck) => return Err((*field, stuck)),
                     }
-                    Err(Stuck::Unknown) => waiting = true,
-                    Err(stuck) => return Err((*field, stuck)),
                 }
             }
             if !(progress && waiting) {
@@ -263,7 +242,51 @@ impl Parts {
         }
     }
 
-    fn set_derived(&mut self, field: Field, types: Types) {
+    #[inline(always)]
+    fn derive(
+        &mut self,
+        ctx: &Context,
+        ir: Option<&Ir>,
+        field: Field,
+        term: &Term,
+    ) -> Result<(), Stuck> {
+        let so_far = Unfinished {
+            parts: self,
+            ctx,
+            ir,
+        };
+        let (Some(_), Some(ty)) = (field.values(), term.only_type(&so_far)) else {
+            return self.derive_list(ctx, ir, field, term);
+        };
+        let group = self.group_mut(field);
+        group.types.clear();
+        group.types.push(ty);
+        group.typed = true;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn derive_list(
+        &mut self,
+        ctx: &Context,
+        ir: Option<&Ir>,
+        field: Field,
+        term: &Term,
+    ) -> Result<(), Stuck> {
+        let length = match field {
+            Field::Operand(_) => self.group(field).count,
+            Field::Operands => self.operand_count(),
+            Field::Result(at) => usize::from(self.layout.results[at].arity == Arity::Single),
+            _ => 1,
+        };
+        let types = term.types(
+            &Unfinished {
+                parts: self,
+                ctx,
+                ir,
+            },
+            length,
+        )?;
         if let Field::Attribute(index) = field {
             self.attribute_types
                 .extend(types.first().map(|&ty| (index, ty)));
@@ -271,6 +294,7 @@ impl Parts {
             let group = self.group_mut(field);
             (group.types, group.typed) = (types, true);
         }
+        Ok(())
     }
 
     /// Each attribute that stores sizes, with the value that the fields give it.

@@ -118,6 +118,9 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
 
     /// Writes each value of a field, in parentheses by group if it has groups.
     fn each_value(&mut self, field: Field, write: impl Fn(&mut OpPrinter<'a>, &Value) + Copy) {
+        if let Some(value) = self.view.placed_value(field) {
+            return write(self.ops(), &value);
+        }
         let Some(groups) = self.view.groups(field) else {
             let values = self.view.values(field);
             return self.ops().print_list(values, write);

@@ -173,15 +173,19 @@ impl Term {
     }
 
     /// A short cut to the value of the commonest terms that give exactly one type.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn only_type(&self, of: &impl Subject) -> Option<Type> {
         match *self {
             Self::TypeOf(field) => of.only_type(field),
-            Self::Integer(width, signedness) => {
-                Some(Type::integer(of.context(), width, signedness))
-            }
+            _ => self.plain_type(of.context()),
+        }
+    }
+
+    fn plain_type(&self, ctx: &Context) -> Option<Type> {
+        match *self {
+            Self::Integer(width, signedness) => Some(Type::integer(ctx, width, signedness)),
             Self::Index => Some(Type::INDEX),
-            Self::Dialect(form, []) => Some(form().intern_type(of.context(), &[])),
+            Self::Dialect(form, []) => Some(form().intern_type(ctx, &[])),
             _ => None,
         }
     }

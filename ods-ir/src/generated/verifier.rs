@@ -22,10 +22,13 @@ pub struct Verifier<'v> {
 /// Whether the op's counts and attributes are such that its accessors cannot panic.
 pub(crate) fn well_formed(ir: &Ir, op: OpId) -> bool {
     let counts = &ir.op_info(ir.op_name(op)).counts;
-    counts.admit(ir, op) && (counts.suffice || has_sound_fields(ir, op))
+    counts.admit(ir, op)
+        && (counts.fix_sizes || has_sound_sizes(ir, op))
+        && Verifier::new(ir, op).has_sound_attributes()
 }
 
-fn has_sound_fields(ir: &Ir, op: OpId) -> bool {
+#[inline(never)]
+fn has_sound_sizes(ir: &Ir, op: OpId) -> bool {
     let verifier = Verifier::new(ir, op);
     let has_sizes = |side| {
         let mut fields = verifier.view.layout.fields(side).iter().enumerate();
@@ -35,10 +38,7 @@ fn has_sound_fields(ir: &Ir, op: OpId) -> bool {
                 .is_ok()
         })
     };
-    verifier.segment_sizes().is_ok()
-        && verifier.attributes().is_ok()
-        && has_sizes(Side::Operands)
-        && has_sizes(Side::Results)
+    verifier.segment_sizes().is_ok() && has_sizes(Side::Operands) && has_sizes(Side::Results)
 }
 
 impl<'v> Verifier<'v> {
@@ -180,13 +180,17 @@ impl<'v> Verifier<'v> {
         ))
     }
 
-    pub fn attributes(&self) -> Verdict {
+    #[inline(always)]
+    fn has_sound_attributes(&self) -> bool {
         let mut fields = self.view.layout.attributes.iter().enumerate();
-        let are_sound = fields.all(|(index, field)| match self.view.stored(index) {
+        fields.all(|(index, field)| match self.view.stored(index) {
             Some(value) => field.test.accepts(self.ir, value),
             None => field.optional || field.default.is_some(),
-        });
-        if are_sound {
+        })
+    }
+
+    pub fn attributes(&self) -> Verdict {
+        if self.has_sound_attributes() {
             return Ok(());
         }
         self.explain_attributes()

@@ -166,17 +166,40 @@ impl<'v> View<'v> {
     /// Whether no two operands or results differ in type.
     pub(crate) fn has_one_type(&self) -> bool {
         let ir = self.op().0;
-        let Some(&first) = self.results.first().or(self.operands.first()) else {
+        let first = self.results.split_first().or(self.operands.split_first());
+        let Some((&first, others)) = first else {
             return true;
         };
         let ty = ir.type_of(first);
         let is_same = |&value: &Value| ir.type_of(value) == ty;
-        self.operands.iter().all(is_same) && self.results.iter().skip(1).all(is_same)
+        self.operands.iter().all(is_same) && others.iter().all(is_same)
     }
 
     #[inline]
     pub(crate) fn values(&self, field: Field) -> &'v [Value] {
         self.narrow(field, self.all_values(field))
+    }
+
+    /// A short cut to the value of a single field that has a fixed place.
+    #[inline(always)]
+    pub(crate) fn placed_value(&self, field: Field) -> Option<Value> {
+        let (fields, values, index) = match field {
+            Field::Operand(index) => (self.layout.operands, self.operands, index),
+            Field::Result(index) => (self.layout.results, self.results, index),
+            _ => return None,
+        };
+        match fields.get(index)?.position {
+            Position::FromStart(at) if self.item.is_empty() => values.get(at).copied(),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn only_value(&self, field: Field) -> Option<Value> {
+        match *self.values(field) {
+            [value] => Some(value),
+            _ => None,
+        }
     }
 
     /// The groups of a variadic of variadics, unless an item has narrowed it to one.
@@ -387,17 +410,12 @@ impl Subject for View<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn only_type(&self, field: Field) -> Option<Type> {
-        let (side, index) = field.values()?;
-        let position = index.map(|index| self.layout.fields(side)[index].position);
-        if let (Some(Position::FromStart(at)), true) = (position, self.item.is_empty()) {
-            return Some(self.op().0.type_of(*self.side(side).get(at)?));
-        }
-        match *self.values(field) {
-            [value] => Some(self.op().0.type_of(value)),
-            _ => None,
-        }
+        let value = self
+            .placed_value(field)
+            .or_else(|| self.only_value(field))?;
+        Some(self.op().0.type_of(value))
     }
 
     fn attribute(&self, index: usize) -> Option<Attribute> {

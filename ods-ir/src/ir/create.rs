@@ -114,7 +114,7 @@ impl Ir {
     /// # Panics
     ///
     /// If one of the regions already belongs to an op, or if a registered op is given
-    /// [`NewOp::properties`].
+    /// [`NewOp::opaque_properties`].
     pub fn create_op(&mut self, new: NewOp<'_>) -> OpId {
         self.create_op_from(&new)
     }
