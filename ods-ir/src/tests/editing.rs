@@ -36,10 +36,12 @@ fn a_builder_inserts_in_order_of_creation() {
     let mut builder = Builder::after(&mut ir, b);
     let create = |builder: &mut Builder<'_>, name| builder.create(new_op(builder, name));
     let first = create(&mut builder, "t.1");
-    create(&mut builder, "t.2");
+    let saved = builder.insertion_point();
     builder.set_point_at_start(block);
     create(&mut builder, "t.3");
     create(&mut builder, "t.4");
+    builder.set_insertion_point(saved);
+    create(&mut builder, "t.2");
     builder.set_point_before(b);
     create(&mut builder, "t.5");
     builder.set_current_location(Location::UNKNOWN);

@@ -6,6 +6,7 @@ mod files;
 mod library;
 mod limits;
 mod properties;
+mod sharing;
 mod spelling;
 
 use std::sync::Arc;
