@@ -39,49 +39,91 @@ pub(crate) fn available() -> usize {
 /// One thread's access to the tasks that [`in_order`] shares out.
 pub(crate) struct Queue<'a, T, R> {
     tasks: &'a Mutex<dyn Iterator<Item = T> + Send + 'a>,
-    /// Where each task's result will arrive. It is short, so that few results wait.
-    results: SyncSender<Receiver<R>>,
+    results: Results<'a, R>,
+}
+
+enum Results<'a, R> {
+    /// Where each task's result will arrive. The channel is short, so that few results wait.
+    Sent(SyncSender<Receiver<R>>),
+    /// No thread could be started, so the caller does the tasks itself.
+    Consumed(&'a mut dyn FnMut(R) -> ControlFlow<()>),
 }
 
 impl<T, R> Queue<'_, T, R> {
     /// Does tasks until none is left or wanted.
     pub(crate) fn serve(self, mut work: impl FnMut(T) -> R) {
-        while let Some((task, result)) = self.claim() {
+        let tasks = || self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        let results = match self.results {
+            Results::Sent(results) => results,
+            Results::Consumed(consume) => {
+                let _ =
+                    std::iter::from_fn(|| tasks().next()).try_for_each(|task| consume(work(task)));
+                return;
+            }
+        };
+        let claim = || {
+            // The lock is held until the result has its place in the order.
+            let mut tasks = tasks();
+            let task = tasks.next()?;
+            let (sender, receiver) = sync_channel(1);
+            results.send(receiver).ok()?;
+            Some((task, sender))
+        };
+        while let Some((task, result)) = claim() {
             if result.send(work(task)).is_err() {
                 return;
             }
         }
     }
-
-    fn claim(&self) -> Option<(T, SyncSender<R>)> {
-        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
-        let task = tasks.next()?;
-        let (sender, receiver) = sync_channel(1);
-        self.results.send(receiver).ok()?;
-        Some((task, sender))
-    }
 }
 
-/// Runs `worker` on each of `threads` threads, and hands the tasks' results to `consume` until it breaks.
+/// Runs `worker` on up to `threads` threads, and hands the tasks' results to `consume` until it breaks.
 pub(crate) fn in_order<T, R: Send>(
     tasks: impl Iterator<Item = T> + Send,
     threads: usize,
     worker: impl Fn(Queue<'_, T, R>) + Sync,
-    consume: impl FnMut(R) -> ControlFlow<()>,
+    mut consume: impl FnMut(R) -> ControlFlow<()>,
 ) {
     let (tasks, worker) = (&Mutex::new(tasks.fuse()), &worker);
     thread::scope(|scope| {
         let (sender, results) = sync_channel(2 * threads);
-        for results in std::iter::repeat_n(sender, threads) {
-            scope.spawn(move || {
+        let start = |sender| {
+            let thread = thread::Builder::new().spawn_scoped(scope, move || {
                 IS_WORKER.set(true);
+                let results = Results::Sent(sender);
                 worker(Queue { tasks, results });
             });
+            thread.ok()
+        };
+        if std::iter::repeat_n(sender, threads)
+            .map_while(start)
+            .count()
+            == 0
+        {
+            let results = Results::Consumed(&mut consume);
+            return worker(Queue { tasks, results });
         }
         // A result is missing only if its thread has panicked, which the scope passes on.
         let mut results = results.into_iter().map_while(|result| result.recv().ok());
         let _ = results.try_for_each(consume);
     });
+}
+
+/// As [`in_order`], for tasks that can fail: returns the error of the first that does.
+pub(crate) fn try_all<T, E: Send>(
+    tasks: impl Iterator<Item = T> + Send,
+    threads: usize,
+    worker: impl Fn(Queue<'_, T, Result<(), E>>) + Sync,
+) -> Result<(), E> {
+    let mut outcome = Ok(());
+    in_order(tasks, threads, worker, |result| {
+        outcome = result;
+        match outcome {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
+    });
+    outcome
 }
 
 /// Divides `ops` among `threads` threads.

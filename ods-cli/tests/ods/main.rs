@@ -6,6 +6,7 @@ mod flags;
 mod front_page;
 mod import;
 mod new;
+mod threads;
 
 use std::path::Path;
 use std::process::Command;

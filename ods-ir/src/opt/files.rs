@@ -33,11 +33,9 @@ fn read_start(file: &mut File, size: usize, threads: usize) -> io::Result<Vec<u8
     use std::os::unix::fs::FileExt;
 
     let (mut bytes, share, shared) = (vec![0; size], size.div_ceil(threads), &*file);
-    std::thread::scope(|scope| {
-        let shares = (0..).step_by(share).zip(bytes.chunks_mut(share));
-        let read = shares.map(|(at, share)| scope.spawn(move || shared.read_exact_at(share, at)));
-        let mut readers = read.collect::<Vec<_>>().into_iter();
-        readers.try_for_each(|reader| reader.join().expect("reading does not panic"))
+    let shares = (0..).step_by(share).zip(bytes.chunks_mut(share));
+    crate::threads::try_all(shares, threads, |queue| {
+        queue.serve(|(at, share)| shared.read_exact_at(share, at));
     })?;
     file.seek(SeekFrom::Start(size as u64))?;
     Ok(bytes)

@@ -238,6 +238,7 @@ impl Parser<'_> {
 
     /// Reads `distinct[id]<payload>`. Within one input, an id always stands for the same attribute.
     fn parse_distinct(&mut self, ty: Option<Type>) -> ParseResult<Attribute> {
+        self.require_whole_file()?;
         let offset = self.offset();
         self.advance();
         self.expect_or(TokenKind::LeftSquare, "expected '[' after 'distinct'")?;

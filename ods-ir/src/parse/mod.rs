@@ -102,6 +102,7 @@ pub struct Parser<'a> {
     aliases: aliases::Aliases<'a>,
     resources: resources::Resources,
     distinct: HashMap<u64, Attribute>,
+    reach: pieces::Reach,
     /// What short spellings have been read as, so that a repeated one costs a single lookup.
     known_types: HashMap<Word<'a>, Type>,
     known_attributes: HashMap<Word<'a>, Attribute>,
@@ -140,6 +141,7 @@ impl<'a> Parser<'a> {
             aliases: aliases::Aliases::new(bytes.len()),
             resources: resources::Resources::default(),
             distinct: HashMap::new(),
+            reach: pieces::Reach::WHOLE_FILE,
             known_types: HashMap::new(),
             known_attributes: HashMap::new(),
             type_stack: Vec::new(),

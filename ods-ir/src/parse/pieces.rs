@@ -8,6 +8,7 @@
 //! those of one thread.
 
 use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::trailing::Waiting;
@@ -23,11 +24,30 @@ const MAX_PIECE_SIZE: usize = 8 << 20;
 /// The least text that repays starting threads.
 const LEAST_RUN: usize = 4 * PIECE_SIZE;
 
-/// How many runs of a file may end early before no more are tried.
+/// How many runs of a file may end early, or waste more than they read, before no more are tried.
 pub(super) const MAX_MISSES: usize = 8;
 
 /// Joining is serial, and keeps up with about this many threads.
 const MAX_THREADS: usize = 8;
+
+/// How much of the file a parser answers for.
+pub(super) struct Reach {
+    /// No op may start after this offset.
+    last_offset: usize,
+    /// Whether more was needed. The error alone would not tell, because a hook may drop it.
+    is_exceeded: bool,
+}
+
+impl Reach {
+    pub(super) const WHOLE_FILE: Self = Self::up_to(usize::MAX);
+
+    const fn up_to(last_offset: usize) -> Self {
+        Self {
+            last_offset,
+            is_exceeded: false,
+        }
+    }
+}
 
 /// The ops of a piece, and what reading them would have done to the parser.
 struct Piece {
@@ -43,6 +63,9 @@ impl<'a> OpParser<'a> {
     /// Reads at least one op of `block`, whose ops have been read one by one from `*since` on.
     #[inline]
     pub(super) fn parse_some_ops(&mut self, block: BlockId, since: &mut usize) -> ParseResult {
+        if self.offset() > self.reach.last_offset {
+            return self.require_whole_file();
+        }
         self.parse_op(block)?;
         if self.offset() - *since >= PIECE_SIZE {
             self.parse_pieces(block);
@@ -61,23 +84,24 @@ impl<'a> OpParser<'a> {
         if !is_promising || self.context().thread_count() == 1 {
             return;
         }
-        if let Some(pieces) = Pieces::new(text, start) {
-            self.parse_run(block, pieces);
-        }
-        self.misses_left -= usize::from(self.offset() - start < LEAST_RUN);
+        let read = Pieces::new(text, start).map_or(0, |pieces| self.parse_run(block, pieces));
+        let joined = self.offset() - start;
+        self.misses_left -= usize::from(joined < LEAST_RUN.max(read / 2));
     }
 
     fn at_unnamed_op(&self) -> bool {
         self.at(TokenKind::BareIdentifier) || self.at(TokenKind::String)
     }
 
-    fn parse_run(&mut self, block: BlockId, pieces: Pieces<'a>) {
+    /// Returns how many bytes the threads have read, whether they were joined or not.
+    fn parse_run(&mut self, block: BlockId, pieces: Pieces<'a>) -> usize {
         let (context, model) = (Arc::clone(self.ir.context()), self.fork());
         let place = (self.default_dialect, self.outer_dialect, self.region_depth);
         // Arenas go round, so that their memory is touched for the first time only once.
         let spare = Mutex::new(Vec::new());
         let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let empty = || spare().pop().unwrap_or_else(|| Ir::new(context.clone()));
+        let read = AtomicUsize::new(0);
         threads::in_order(
             pieces,
             context.thread_count().min(MAX_THREADS),
@@ -89,9 +113,11 @@ impl<'a> OpParser<'a> {
                 // An error leaves the reader in no state to go on, and ends the run anyway.
                 let mut has_failed = false;
                 queue.serve(|range| {
-                    let piece = (!has_failed).then(|| reader.parse_piece(range, empty));
-                    has_failed = !matches!(piece, Some(Some(_)));
-                    piece.flatten()
+                    let start = (!has_failed).then_some(range.start)?;
+                    let piece = reader.parse_piece(range, empty);
+                    read.fetch_add(reader.offset().saturating_sub(start), Ordering::Relaxed);
+                    has_failed = piece.is_none();
+                    piece
                 });
             },
             |piece| match piece.and_then(|piece| self.join(piece, block)) {
@@ -102,11 +128,13 @@ impl<'a> OpParser<'a> {
                 None => ControlFlow::Break(()),
             },
         );
+        read.into_inner()
     }
 
     /// Reads the ops that start in `range`, up to the first that is no business of a piece.
     fn parse_piece(&mut self, range: Range<usize>, empty: impl FnOnce() -> Ir) -> Option<Piece> {
         self.resume_at(range.start);
+        self.reach = Reach::up_to(range.start + MAX_PIECE_SIZE);
         self.aliases.restart(range.len());
         let block = self.ir.create_block();
         let outer = self.scopes.enter(false);
@@ -115,7 +143,7 @@ impl<'a> OpParser<'a> {
         }
         self.finish_values().ok()?;
         self.leave_scope(outer).ok()?;
-        if !self.distinct.is_empty() || self.resources.is_missed() {
+        if self.reach.is_exceeded {
             return None;
         }
         Some(Piece {
@@ -144,11 +172,20 @@ impl<'a> OpParser<'a> {
 }
 
 impl Parser<'_> {
-    /// A parser of the same text that knows the same aliases, and may not name resources.
+    /// Gives up if this parser reads only a piece.
+    #[cold]
+    pub(super) fn require_whole_file(&mut self) -> ParseResult {
+        if self.reach.last_offset == Reach::WHOLE_FILE.last_offset {
+            return Ok(());
+        }
+        self.reach.is_exceeded = true;
+        Err(self.error("this needs the whole file"))
+    }
+
+    /// A parser of the same text that knows the same aliases.
     fn fork(&self) -> Self {
         Self {
             aliases: self.aliases.clone(),
-            resources: super::resources::Resources::withheld(),
             depth: self.depth,
             ..Self::of_text(self.ctx, self.bytes, self.valid_text)
         }

@@ -15,32 +15,12 @@ pub(super) struct Resources {
     /// The groups of `external_resources` in order, each with its keys and values in turn.
     external: Vec<(Attribute, Vec<Attribute>)>,
     group_positions: HashMap<Attribute, usize>,
-    /// Whether naming one is refused, and whether that has happened.
-    is_withheld: bool,
-    is_missed: bool,
-}
-
-impl Resources {
-    /// For a parser of a piece of the file. Declaring a resource takes its name in the context, so
-    /// that must happen once, and in the order of the text.
-    pub(super) fn withheld() -> Self {
-        Self {
-            is_withheld: true,
-            ..Self::default()
-        }
-    }
-
-    pub(super) fn is_missed(&self) -> bool {
-        self.is_missed
-    }
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn parse_dense_resource(&mut self, ty: Option<Type>) -> ParseResult<Attribute> {
-        if self.resources.is_withheld {
-            self.resources.is_missed = true;
-            return Err(self.error("a resource needs the whole file"));
-        }
+        // Declaring a resource takes its name in the context, which must happen in the text's order.
+        self.require_whole_file()?;
         self.advance();
         self.expect_or(TokenKind::Less, "expected '<' after 'dense_resource'")?;
         let name = self.parse_resource_key("resource")?;

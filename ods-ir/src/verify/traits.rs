@@ -3,8 +3,6 @@
 //! Invariant: a check that looks inside an op stops at nested ops with the same trait,
 //! so that each op is looked at once.
 
-use std::ops::ControlFlow;
-
 use hashbrown::HashMap;
 
 use crate::{Diagnostic, Diagnostics, Ir, OpId, RegionId, SymbolTables, Traits, threads};
@@ -156,23 +154,10 @@ fn symbol_users(ir: &Ir, table: OpId) -> Result<(), Diagnostics> {
     if count == 1 {
         return check_within(&holders, &mut tables);
     }
-    let mut verdict = Ok(());
-    threads::in_order(
-        threads::batches(&holders, count),
-        count,
-        |queue| {
-            let mut tables = SymbolTables::new();
-            queue.serve(|batch| check_within(batch, &mut tables));
-        },
-        |found| {
-            verdict = found;
-            match verdict {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(_) => ControlFlow::Break(()),
-            }
-        },
-    );
-    verdict
+    threads::try_all(threads::batches(&holders, count), count, |queue| {
+        let mut tables = SymbolTables::new();
+        queue.serve(|batch| check_within(batch, &mut tables));
+    })
 }
 
 /// No op in the op's regions uses a value from outside them.

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
 use ods_ir::syntax::{CustomParser, CustomPrinter, ParseResult};
-use ods_ir::{Attribute, Context, Ir, Order, Source, Type, hooks};
+use ods_ir::{Attribute, Context, Ir, OpId, Order, Source, Type, hooks};
 
 use crate::run;
 
@@ -137,15 +137,27 @@ impl hooks::CustomSyntax for Watched {
     }
 }
 
+/// A note on a line of about a kilobyte.
+fn note(number: usize) -> String {
+    format!("spy.note {number} // {}\n", "x".repeat(1_000))
+}
+
+/// Reads `text`, and gives the thread of each time that a note was read.
+fn spy_on(text: &str, allow_threads: bool) -> (Ir, OpId, Vec<ThreadId>) {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock().unwrap();
+    let mut context = Context::new();
+    context.register::<Spy>();
+    context.allow_threads(allow_threads);
+    let (ir, module) = Ir::parse(context.into(), Source::new("notes.mlir", text)).unwrap();
+    (ir, module, std::mem::take(&mut READERS.lock().unwrap()))
+}
+
 #[test]
 fn an_authors_dialect_is_read_on_threads_if_they_are_allowed() {
-    let line = |number| format!("spy.note {number} // {}\n", "x".repeat(1_000));
-    let text = String::from_iter((0..ITEMS).map(line));
+    let text = String::from_iter((0..ITEMS).map(note));
     let readers = |allow| {
-        let mut context = Context::new();
-        context.register::<Spy>();
-        context.allow_threads(allow);
-        let (ir, module) = Ir::parse(context.into(), Source::new("notes.mlir", &*text)).unwrap();
+        let (ir, module, readers) = spy_on(&text, allow);
         let notes = ir.find_all::<NoteOp>(module, Order::Pre);
         assert!(notes.iter().map(|note| note.n(&ir)).eq(0..ITEMS as i64));
         assert!(
@@ -153,9 +165,22 @@ fn an_authors_dialect_is_read_on_threads_if_they_are_allowed() {
                 .windows(2)
                 .all(|pair| ir.is_before(pair[0].id(), pair[1].id()))
         );
-        HashSet::<_>::from_iter(READERS.lock().unwrap().drain(..)).len()
+        HashSet::<_>::from_iter(readers).len()
     };
     assert_eq!(readers(false), 1);
     let has_cores = thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
     assert_eq!(readers(true) > 1, has_cores);
+}
+
+#[test]
+fn nested_text_is_not_read_again_at_every_level() {
+    const DEPTH: usize = 60;
+    let level = String::from_iter((0..ITEMS).map(note)) + "module {\n";
+    let innermost = "spy.note 0 {d = distinct[0]<>}\n";
+    let text = level.repeat(DEPTH) + innermost + &"}\n".repeat(DEPTH);
+    let (ir, module, readings) = spy_on(&text, true);
+    let notes = ir.find_all::<NoteOp>(module, Order::Pre).len();
+    assert_eq!(notes, DEPTH * ITEMS + 1);
+    // Each of a few failed runs may cost each thread a longest piece.
+    assert!(readings.len() < 14 * notes, "{} readings", readings.len());
 }
