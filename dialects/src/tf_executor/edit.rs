@@ -2,7 +2,7 @@
 //!
 //! Invariant: each takes a verified graph to one in which no use dangles.
 
-use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashSet};
 
 use ods_ir::{Builder, Diagnostic, Ir, OpId, Value};
 
@@ -18,16 +18,6 @@ pub(crate) fn build_island(
     let island = IslandOp::new(builder, &types, controls);
     builder.within(island.block(builder), |body| YieldOp::new(body, values));
     island
-}
-
-/// Takes a control out of the operands of all its users.
-pub(super) fn drop_control(ir: &mut Ir, control: Value) {
-    let mut uses: Vec<_> = ir.uses(control).collect();
-    // Erasing an operand shifts those after it.
-    uses.sort_unstable_by_key(|operand| Reverse(operand.index));
-    for operand in uses {
-        ir.erase_operand(operand.op, operand.index);
-    }
 }
 
 /// Moves an island's ops to just before `anchor`.
@@ -56,17 +46,28 @@ pub(super) fn dissolve_graph(ir: &mut Ir, graph: GraphOp) {
     let fetch = graph.fetch(ir);
     let results = fetch.data(ir).to_vec();
     ir.erase_op(fetch.id());
-    erase_islands(ir, &islands);
+    erase_nodes(ir, islands.iter().map(|island| island.id()));
     ir.replace_op(graph.id(), &results);
 }
 
-/// Erases islands, given in order, whose ops now run in that order elsewhere.
-pub(super) fn erase_islands(ir: &mut Ir, islands: &[IslandOp]) {
-    // From the last, so that only graphs nested in those ops still use a control.
-    for island in islands.iter().rev() {
-        drop_control(ir, island.control(ir));
-        ir.erase_op(island.id());
+/// Erases nodes, given in order, whose data is no longer used. Nothing waits for them afterwards.
+pub(super) fn erase_nodes(ir: &mut Ir, nodes: impl DoubleEndedIterator<Item = OpId>) {
+    let (mut awaited, mut controls) = (Vec::new(), HashSet::new());
+    // From the last, so that controls among the nodes themselves cost nothing.
+    for node in nodes.rev() {
+        match ir.results(node).last() {
+            Some(&control) if ir.is_used(control) => {
+                awaited.push(node);
+                controls.insert(control);
+            }
+            _ => ir.erase_op(node),
+        }
     }
+    // Each list of operands is shortened once, however many of the controls it has.
+    for user in BTreeSet::from_iter(controls.iter().flat_map(|&control| ir.users(control))) {
+        ir.retain_operands(user, |_, operand| !controls.contains(&operand));
+    }
+    awaited.into_iter().for_each(|node| ir.erase_op(node));
 }
 
 /// Fails if the ops in `op` use a value that would go with it: an argument of its blocks, or one

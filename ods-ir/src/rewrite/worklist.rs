@@ -2,7 +2,8 @@
 //!
 //! Invariant: an op is queued at most once. The order is MLIR's, last in and first out,
 //! but an op that keeps coming back waits until the others are done. So a wide op, or one
-//! with a large body, is not read again after each change near it.
+//! with a large body, is not read again after each change near it. Most jumps of a region
+//! that has many wait too, so that a chain of blocks is joined in one go, however it is written.
 
 use std::collections::VecDeque;
 
@@ -15,14 +16,19 @@ use crate::{Ir, OpId, RegionId, Value};
 /// How often an op is looked at before it has to wait.
 const EAGER_VISITS: u32 = 16;
 
+/// How many of a region's ops with one successor are looked at before the rest have to wait.
+const EAGER_JUMPS: u32 = 64;
+
 /// How many of a value's uses are read to see whether one op has them all.
 const USES_READ: usize = 16;
 
 pub(super) struct Worklist {
     scope: RegionId,
     stack: Vec<OpId>,
+    late_jumps: VecDeque<OpId>,
     waiting: VecDeque<OpId>,
     entries: HashMap<OpId, Entry>,
+    jump_counts: HashMap<Option<RegionId>, u32>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -36,8 +42,10 @@ impl Worklist {
         Self {
             scope,
             stack: Vec::new(),
+            late_jumps: VecDeque::new(),
             waiting: VecDeque::new(),
             entries: HashMap::new(),
+            jump_counts: HashMap::new(),
         }
     }
 
@@ -88,7 +96,17 @@ impl Worklist {
 
     pub(super) fn pop(&mut self, ir: &Ir) -> Option<OpId> {
         loop {
-            let op = self.stack.pop().or_else(|| self.waiting.pop_front())?;
+            let op = match self.stack.pop() {
+                Some(op) if self.is_late_jump(ir, op) => {
+                    self.late_jumps.push_back(op);
+                    continue;
+                }
+                Some(op) => op,
+                None => self
+                    .late_jumps
+                    .pop_front()
+                    .or_else(|| self.waiting.pop_front())?,
+            };
             let entry = self.entries.entry(op).or_default();
             entry.is_queued = false;
             entry.visits += 1;
@@ -96,6 +114,15 @@ impl Worklist {
                 return Some(op);
             }
         }
+    }
+
+    fn is_late_jump(&mut self, ir: &Ir, op: OpId) -> bool {
+        if ir.is_erased(op) || ir.successors(op).len() != 1 {
+            return false;
+        }
+        let jumps = self.jump_counts.entry(ir.parent_region(op)).or_default();
+        *jumps = jumps.saturating_add(1);
+        *jumps > EAGER_JUMPS
     }
 }
 

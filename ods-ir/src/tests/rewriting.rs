@@ -249,3 +249,31 @@ fn a_wide_op_is_not_read_again_after_each_change_to_an_operand() {
     assert_eq!(driver.run(&mut ir, root).unwrap(), Outcome::Converged);
     assert!((2..30).contains(&visits.load(Relaxed)), "{visits:?}");
 }
+
+#[test]
+fn most_jumps_of_a_long_region_are_taken_after_its_other_ops() {
+    let taken_before_the_end = |count: usize| {
+        let jumps = (0..count).map(|n| format!("\"t.jump\"()[^b{n}] : () -> ()\n^b{n}:\n"));
+        let body = String::from_iter(jumps) + "\"t.end\"() : () -> ()";
+        let (mut ir, root) = parse(&format!("\"t.f\"() ({{\n{body}\n}}) : () -> ()"));
+        let order = std::sync::Mutex::new(Vec::new());
+        let record = |rewriter: &mut crate::rewrite::Rewriter<'_>, op| {
+            order.lock().unwrap().push(rewriter.name(op).to_owned());
+            false
+        };
+        GreedyDriver::new()
+            .untyped_pattern(record)
+            .run(&mut ir, root)
+            .unwrap();
+        let order = order.into_inner().unwrap();
+        let is_jump = |name: &&String| *name == "t.jump";
+        assert_eq!(order.iter().filter(is_jump).count(), count);
+        order
+            .iter()
+            .take_while(|name| *name != "t.end")
+            .filter(is_jump)
+            .count()
+    };
+    assert_eq!(taken_before_the_end(10), 10);
+    assert!(taken_before_the_end(1_000) < 100);
+}

@@ -62,3 +62,20 @@ func.func @constants_stay_in_their_island() {
   }
   return
 }
+
+// -----
+
+func.func @idle_nodes_that_wait_for_each_other() {
+  tf_executor.graph {
+    %first = tf_executor.ControlTrigger
+    %emptied = tf_executor.island {
+      %dead = arith.constant 1 : i32
+    }
+    %both = tf_executor.island(%first, %emptied) {}
+    %last = tf_executor.ControlTrigger %both, %first
+    %a = tf_executor.island(%last) wraps "tf.A"() : () -> ()
+    %b = tf_executor.island(%both, %a, %emptied) wraps "tf.B"() : () -> ()
+    tf_executor.fetch %last, %b, %first : !tf_executor.control, !tf_executor.control, !tf_executor.control
+  }
+  return
+}

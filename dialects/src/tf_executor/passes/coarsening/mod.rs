@@ -11,7 +11,7 @@ use ods_ir::pass::Pass;
 use ods_ir::{Builder, Diagnostics, Ir, Op, OpId, Order, Use};
 
 use crate::func::FuncOp;
-use crate::tf_executor::edit::{build_island, erase_islands, move_ops_before};
+use crate::tf_executor::edit::{build_island, erase_nodes, move_ops_before};
 use crate::tf_executor::{GraphOp, IslandOp};
 
 /// `tf-executor-island-coarsening`: merges each island into its earliest consumer or its latest
@@ -122,5 +122,5 @@ fn merge(ir: &mut Ir, graph: GraphOp, members: &[IslandOp], anchor: OpId) {
     for &member in members {
         move_ops_before(ir, member, end);
     }
-    erase_islands(ir, members);
+    erase_nodes(ir, members.iter().map(|member| member.id()));
 }
