@@ -15,7 +15,7 @@ pub trait Dialect: 'static {
     fn definition() -> &'static DialectDefinition;
 }
 
-/// A typed handle to one kind of op. [`Ir::cast`] makes one from an [`OpId`].
+/// A typed handle to one kind of op. [`Ir::cast`](crate::Ir::cast) makes one from an [`OpId`].
 ///
 /// Only the derives may implement it.
 pub trait Op: Copy + 'static {
