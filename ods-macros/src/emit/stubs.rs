@@ -3,6 +3,7 @@
 use ods_spec::{Diagnostics, Source};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
 
 use super::ident;
 use super::op::handle_traits;
@@ -30,7 +31,7 @@ pub(crate) fn dialect_stubs(
         runtime,
         ..
     } = options;
-    let failed = format_ident!("__ods_failed_{}", name.to_string().to_lowercase());
+    let failed = format_ident!("__ods_failed_{}", name.unraw().to_string().to_lowercase());
     let errors = compile_errors(options, errors);
     let items = ods_spec::outline(source).into_iter();
     let items = items.map(|(_, item)| ident(&item));
