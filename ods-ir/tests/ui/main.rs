@@ -3,8 +3,12 @@
 //! `TRYBUILD=overwrite` rewrites the `.stderr` files, which are then reviewed as prose.
 
 #[test]
-fn derives() {
-    let cases = trybuild::TestCases::new();
-    cases.pass("tests/ui/pass/*.rs");
-    cases.compile_fail("tests/ui/fail/*.rs");
+fn correct_derives_compile() {
+    trybuild::TestCases::new().pass("tests/ui/pass/*.rs");
+}
+
+#[test]
+#[rustversion::attr(before(1.95), ignore = "older compilers word these errors differently")]
+fn mistakes_are_reported() {
+    trybuild::TestCases::new().compile_fail("tests/ui/fail/*.rs");
 }
