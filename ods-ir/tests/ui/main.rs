@@ -7,8 +7,8 @@ fn correct_derives_compile() {
     trybuild::TestCases::new().pass("tests/ui/pass/*.rs");
 }
 
-#[test]
 #[rustversion::attr(before(1.95), ignore = "older compilers word these errors differently")]
+#[test]
 fn mistakes_are_reported() {
     trybuild::TestCases::new().compile_fail("tests/ui/fail/*.rs");
 }
