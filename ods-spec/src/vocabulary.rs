@@ -8,7 +8,7 @@ pub fn keywords() -> Vec<&'static str> {
     [
         ITEM_WORDS,
         &words::member_words(),
-        &["hook", "separator"],
+        &["hook", "separator", "expanded"],
         CONDITION_WORDS,
     ]
     .concat()

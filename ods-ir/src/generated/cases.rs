@@ -15,6 +15,8 @@ pub struct Cases {
     pub width: u32,
     /// For flags, what is printed between two.
     pub separator: Option<&'static str>,
+    /// Whether a group of flags prints beside its members.
+    pub expanded: bool,
     pub cases: &'static [(&'static str, u64)],
 }
 
@@ -37,20 +39,26 @@ impl Cases {
             }
     }
 
-    /// The words for `bits`. A group of flags stands for its members, and the largest comes first.
+    /// The words for `bits`. Unless `expanded`, a group stands for its members, and the last that is
+    /// declared comes first. A second name for one flag is a group too.
     fn words(&self, bits: u64) -> SmallVec<[&'static str; 4]> {
-        if let Some(&(word, _)) = self.cases.iter().find(|&&(_, value)| value == bits) {
+        let whole = self.cases.iter().rfind(|case| case.1 == bits);
+        if let Some(&(word, _)) = whole.filter(|_| !self.expanded || bits == 0) {
             return SmallVec::from_slice(&[word]);
         }
-        let groups = self
-            .cases
-            .iter()
-            .rev()
-            .filter(|case| case.1.count_ones() > 1);
-        let flags = self.cases.iter().filter(|case| case.1.count_ones() == 1);
+        let set = (self.cases.iter()).filter(|case| case.1 != 0 && case.1 & !bits == 0);
+        if self.expanded {
+            return set.map(|case| case.0).collect();
+        }
+        let mut named = 0;
+        let (flags, groups): (SmallVec<[_; 8]>, SmallVec<[_; 8]>) = set.partition(|case| {
+            let is_flag = case.1.is_power_of_two() && named & case.1 == 0;
+            named |= if is_flag { case.1 } else { 0 };
+            is_flag
+        });
         let (mut words, mut left) = (SmallVec::new(), bits);
-        for &(word, value) in groups.chain(flags) {
-            if value & !bits == 0 && value & left != 0 {
+        for &(word, value) in groups.into_iter().rev().chain(flags) {
+            if value & !left == 0 {
                 words.push(word);
                 left &= !value;
             }
@@ -73,6 +81,22 @@ impl Cases {
             }
             printer.print_keyword_or_string(word.as_bytes());
         }
+    }
+
+    /// Prints flags as one token: a bare word if there is only one, and else a string. With
+    /// `only_flag`, that word must also be a single flag.
+    pub(crate) fn print_quoted(&self, printer: &mut Printer<'_>, bits: u64, only_flag: bool) {
+        match &self.words(bits)[..] {
+            [word] if !only_flag || bits.is_power_of_two() => printer.write(word),
+            words => {
+                printer.print_string(words.join(self.separator.unwrap_or_default()).as_bytes())
+            }
+        }
+    }
+
+    pub(crate) fn parse_quoted(&self, parser: &mut Parser<'_>) -> ParseResult<Attribute> {
+        let bits = self.parse_word(parser)?;
+        Ok(self.attribute(parser.context(), bits))
     }
 
     pub(crate) fn parse(&self, parser: &mut Parser<'_>) -> ParseResult<Attribute> {

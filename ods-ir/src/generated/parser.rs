@@ -390,11 +390,10 @@ impl<'a> FormParser<'_, 'a> {
     }
 
     /// Reads `name = value, ...` in any order.
-    pub fn named_entries(&mut self, entries: &[(usize, Spelling)]) -> ParseResult {
+    pub fn named_entries(&mut self, entries: &[(usize, Spelling)], bare: bool) -> ParseResult {
         let fields = self.state.parts.layout.attributes;
         let find = |word: &str| entries.iter().find(|entry| fields[entry.0].name == word);
-        let mut more = self.text().at(TokenKind::BareIdentifier)
-            && self.text().peek().kind == TokenKind::Equal;
+        let mut more = self.at_entry();
         while more {
             let (offset, word) = (self.text().offset(), self.text().parse_keyword()?);
             let Some((index, spelling)) =
@@ -406,7 +405,12 @@ impl<'a> FormParser<'_, 'a> {
                 ));
             };
             self.punctuation(TokenKind::Equal)?;
-            if fields[*index].list && !matches!(spelling, Spelling::Full | Spelling::Dimensions) {
+            if fields[*index].list && bare && !matches!(spelling, Spelling::Dimensions) {
+                more = self.bare_list(*index, spelling)?;
+                continue;
+            } else if fields[*index].list
+                && !matches!(spelling, Spelling::Full | Spelling::Dimensions)
+            {
                 self.bracketed_list(*index, spelling)?;
             } else {
                 self.attribute(*index, spelling)?;
@@ -416,6 +420,24 @@ impl<'a> FormParser<'_, 'a> {
             more = entries.iter().any(is_unread) && self.text().eat(TokenKind::Comma);
         }
         Ok(())
+    }
+
+    fn at_entry(&mut self) -> bool {
+        self.text().at(TokenKind::BareIdentifier) && self.text().peek().kind == TokenKind::Equal
+    }
+
+    /// Reads a list up to its end or the next `name =`, and says whether that follows.
+    fn bare_list(&mut self, index: usize, spelling: &Spelling) -> ParseResult<bool> {
+        let (field, mut members) = (&self.state.parts.layout.attributes[index], Vec::new());
+        let more = loop {
+            members.push(spelling.read(self.text(), field)?);
+            let has_comma = self.text().eat(TokenKind::Comma);
+            if !has_comma || self.at_entry() {
+                break has_comma;
+            }
+        };
+        self.store(index, Attribute::array(self.context(), &members))?;
+        Ok(more)
     }
 
     fn bracketed_list(&mut self, index: usize, spelling: &Spelling) -> ParseResult {

@@ -179,7 +179,7 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
     }
 
     /// Writes `name = value, ...` for the entries that the parser could not supply.
-    pub fn named_entries(&mut self, entries: &[(usize, Spelling)]) {
+    pub fn named_entries(&mut self, entries: &[(usize, Spelling)], bare: bool) {
         let mut separator = "";
         for &(index, ref spelling) in entries {
             let field = &self.view.layout.attributes[index];
@@ -189,7 +189,9 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
             for text in [std::mem::replace(&mut separator, ", "), field.name, " = "] {
                 self.text(text);
             }
-            if field.list && !matches!(spelling, Spelling::Full | Spelling::Dimensions) {
+            if field.list && bare && !matches!(spelling, Spelling::Dimensions) {
+                self.list(index, spelling);
+            } else if field.list && !matches!(spelling, Spelling::Full | Spelling::Dimensions) {
                 self.text("[");
                 self.list(index, spelling);
                 self.text("]");

@@ -21,6 +21,8 @@ pub enum Spelling {
     Type(Option<Form>),
     DenseArray(Term),
     Enum(&'static Cases),
+    /// Flags as one token, and whether only a single flag goes without quotes.
+    Quoted(&'static Cases, bool),
     Stripped(Form),
     StrippedNamed(&'static str),
     Inner(Form),
@@ -131,6 +133,9 @@ impl Spelling {
                 printer.write("]");
             }
             Self::Enum(cases) => cases.print(printer, read::bits(ctx, value)),
+            Self::Quoted(cases, only_flag) => {
+                cases.print_quoted(printer, read::bits(ctx, value), *only_flag)
+            }
             Self::Stripped(form) => form().write_stripped_attribute(printer, value),
             Self::StrippedNamed(name) => {
                 printer.write(&named_body(ctx, name, value).unwrap_or_default())
@@ -193,6 +198,7 @@ impl Spelling {
                 )
             }
             Self::Enum(cases) => cases.parse(text)?,
+            Self::Quoted(cases, _) => cases.parse_quoted(text)?,
             Self::Stripped(form) => text.parse_stripped_attribute(&form().definition)?,
             Self::StrippedNamed(name) => read_named_body(text, name)?,
             Self::Inner(form) => form().read_inner(text)?,

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::type_traits::element_or_self;
 use super::{Container, Field, Form, Layout, Literal, TypeTest};
 use crate::bytes::same_text;
 use crate::limits::MAX_REPEATED_TYPES;
@@ -31,6 +32,7 @@ pub enum Term {
     /// The text of a dialect's type, without the `!`.
     Named(&'static str),
     Element(&'static Term),
+    ElementOrSelf(&'static Term),
     WithElement(&'static Term, &'static Term),
     Parameter(&'static Term, Form, usize),
     Inputs(&'static Term),
@@ -221,6 +223,7 @@ impl Term {
             Self::Yielded(index) => of.yielded(index, out)?,
             Self::Arguments(index) => of.arguments(index, out)?,
             Self::Element(list) => map(list, &|ty| Some(ty.element_type(ctx).unwrap_or(ty)))?,
+            Self::ElementOrSelf(list) => map(list, &|ty| Some(element_or_self(ctx, ty)))?,
             Self::WithElement(list, element) => {
                 let element = element.single(of)?;
                 map(list, &|ty| with_element(ctx, ty, element))?;

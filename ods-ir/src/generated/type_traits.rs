@@ -7,7 +7,7 @@ use super::terms::Types;
 use super::{Side, Verdict, Verifier};
 use crate::{Context, DYNAMIC, Type, TypeKind};
 
-fn element_or_self(ctx: &Context, ty: Type) -> Type {
+pub(super) fn element_or_self(ctx: &Context, ty: Type) -> Type {
     ty.element_type(ctx)
         .filter(|_| ty.is_shaped(ctx))
         .unwrap_or(ty)

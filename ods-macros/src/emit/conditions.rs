@@ -69,7 +69,7 @@ impl Conditions<'_> {
         match element {
             Element::Attribute(at, spelling) => all.extend(self.writable(*at, spelling, false)),
             Element::List(at, spelling, _) => all.extend(self.writable(*at, spelling, true)),
-            Element::Struct(entries) => {
+            Element::Struct(entries, _) => {
                 let tests = entries.iter().map(|(at, how)| {
                     let is_list = matches!(self.attributes[*at].constraint.repr, Repr::List(_));
                     self.writable(*at, how, is_list && *how != Spelling::Dimensions)
@@ -142,6 +142,7 @@ impl Conditions<'_> {
                 | Spelling::Type(_)
                 | Spelling::DenseArray(_)
                 | Spelling::Enum(_)
+                | Spelling::Quoted(..)
                 | Spelling::Stripped(_)
                 | Spelling::Inner(_)
         ) {

@@ -154,6 +154,9 @@ impl Emitter<'_> {
             Spelling::Type(item) => case("Type", [option(item.as_ref().map(|i| self.form(i)))]),
             Spelling::DenseArray(element) => case("DenseArray", [scalar(element)]),
             Spelling::Enum(item) => case("Enum", [self.cases(item)]),
+            Spelling::Quoted(item, only_flag) => {
+                case("Quoted", [self.cases(item), quote!(#only_flag)])
+            }
             Spelling::Stripped(item) => case("Stripped", [self.form(item)]),
             Spelling::StrippedNamed(name) => quote!(StrippedNamed(#name)),
             Spelling::Inner(item) => case("Inner", [self.form(item)]),

@@ -34,6 +34,7 @@ impl Emitter<'_> {
             ),
         };
         let (width, separator) = (item.width, option(item.separator.as_ref()));
+        let expanded = item.expanded;
         let cases = item
             .cases
             .iter()
@@ -44,6 +45,7 @@ impl Emitter<'_> {
                 const CASES: &'static rt::Cases = &rt::Cases {
                     width: #width,
                     separator: #separator,
+                    expanded: #expanded,
                     cases: &[#(#cases),*],
                 };
                 fn from_stored(#bits: rt::u64) -> Self { #from_stored }

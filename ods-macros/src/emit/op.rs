@@ -114,7 +114,10 @@ impl Emitter<'_> {
         if op.successors.iter().any(|to| to.forwards.is_some()) {
             fields.push(quote!(successor_operands: rt::Some(rt::forwarded_operands)));
         }
-        let is_named = op.results.len() > 1 && !op.hooks.contains(&Hook::Names);
+        let numbered = TraitUse::Plain(BuiltinTrait::NumberedResults);
+        let is_named = op.results.len() > 1
+            && !op.traits.contains(&numbered)
+            && !op.hooks.contains(&Hook::Names);
         fields.extend(is_named.then(|| quote!(names: rt::Some(rt::name_results))));
         fields.extend(op.hooks.iter().filter_map(|&hook| hook_field(hook, handle)));
         fields.extend(self.trait_fields(op, handle));

@@ -111,9 +111,9 @@ impl ParserEmitter<'_> {
                 let (spelling, count) = (e.spelling(spelling), length(count));
                 quote!(list(#at, &#spelling, #count))
             }
-            Element::Struct(entries) => {
+            Element::Struct(entries, bare) => {
                 let entries = e.struct_entries(entries);
-                quote!(named_entries(#entries))
+                quote!(named_entries(#entries, #bare))
             }
             Element::Mixed(operand, attribute) => quote!(mixed(#operand, #attribute)),
             Element::AttributeDictionary { keyword } => quote!(dictionary(#keyword)),

@@ -136,9 +136,9 @@ impl PrinterEmitter<'_> {
                 let spelling = e.spelling(spelling);
                 quote!(list(#at, &#spelling))
             }
-            Element::Struct(entries) => {
+            Element::Struct(entries, bare) => {
                 let entries = e.struct_entries(entries);
-                quote!(named_entries(#entries))
+                quote!(named_entries(#entries, #bare))
             }
             Element::Mixed(operand, attribute) => quote!(mixed(#operand, #attribute)),
             Element::AttributeDictionary { keyword } => quote!(dictionary(#keyword)),

@@ -189,6 +189,7 @@ impl Emitter<'_> {
                 case("Dialect", [self.form(item), slice(arguments)])
             }
             Term::Element(of) => case("Element", [inner(of)]),
+            Term::ElementOrSelf(of) => case("ElementOrSelf", [inner(of)]),
             Term::WithElement(of, element) => case("WithElement", [inner(of), inner(element)]),
             Term::Parameter(of, item, at) => {
                 case("Parameter", [inner(of), self.form(item), number(at)])

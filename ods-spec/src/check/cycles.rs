@@ -40,7 +40,7 @@ fn expanded_by<'a>(world: &World, item: &'a Item) -> Vec<(Id, &'a Path)> {
         ItemKind::Syntax(body) => {
             body.walk(&mut |element| {
                 if let ElementKind::Directive(path, _) = &element.kind
-                    && !super::expand::is_directive(path)
+                    && !super::expand::is_directive(world, path)
                 {
                     paths.push(path);
                 }

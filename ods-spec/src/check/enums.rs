@@ -1,7 +1,7 @@
 //! Checks enums and flags.
 //!
-//! Invariant: cases differ in name, keyword and value, every value fits the width, and a group of
-//! flags is made of bits that are flags themselves.
+//! Invariant: cases differ in name and keyword, and in value unless a flag is written as another.
+//! Every value fits the width, and a group of flags is made of bits that are flags themselves.
 
 use super::names::{self, Claims};
 use super::world::{Id, World};
@@ -24,6 +24,7 @@ pub(super) fn enumeration<'w>(
     let ItemKind::Enum {
         flags,
         separator,
+        expanded,
         cases,
     } = &item.kind
     else {
@@ -38,6 +39,9 @@ pub(super) fn enumeration<'w>(
             let errors = sink.count();
             let width = width(sink, item).unwrap_or(64);
             let separator = check_separator(sink, *flags, separator.as_ref());
+            if let (Some(span), false) = (expanded, flags) {
+                sink.error(*span, "only `flags` can be `expanded`");
+            }
             let mut checker = Cases::new(item, *flags, width);
             cases.iter().for_each(|case| checker.add(sink, case));
             if cases.is_empty() && !item.damaged {
@@ -67,6 +71,7 @@ pub(super) fn enumeration<'w>(
                 doc: item.doc.clone(),
                 width,
                 separator,
+                expanded: expanded.is_some(),
                 cases: checker.cases,
             };
             (sink.count() == errors && !checker.uncertain)
@@ -164,6 +169,7 @@ impl<'a> Cases<'a> {
             .as_ref()
             .map_or_else(|| names::snake(&name.text), |text| text.text.clone());
         let keyword_span = case.keyword.as_ref().unwrap_or(name).span;
+        let is_alias = self.flags && case.value.as_ref().is_some_and(|v| v.word().is_some());
         let [texts, rust, keywords, values] = &mut self.claims;
         if let Some(first) = texts.claim(name.text.clone(), name) {
             sink.error(name.span, format!("`{name}` is declared twice"))
@@ -172,7 +178,7 @@ impl<'a> Cases<'a> {
             sink.error(name.span, "`ALL` is the list of all cases in Rust")
                 .help("name this case `All`");
         } else if !rust.claim_rust(sink, rust_name.clone(), name) {
-        } else if keyword.is_empty() || self.flags && !names::is_bare_word(&keyword) {
+        } else if self.flags && !names::is_bare_word(&keyword) {
             sink.error(
                 keyword_span,
                 format!("{keyword:?} cannot be the keyword of `{name}`"),
@@ -186,7 +192,7 @@ impl<'a> Cases<'a> {
             .label(first.span, format!("`{first}` is declared here"));
         } else if let Some(first) = values
             .claim(value.to_string(), name)
-            .filter(|_| !self.uncertain)
+            .filter(|_| !self.uncertain && !is_alias)
         {
             let span = case.value.as_ref().map_or(name.span, |value| value.span);
             sink.error(

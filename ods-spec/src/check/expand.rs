@@ -9,7 +9,7 @@ use crate::sink::Sink;
 use crate::syntax::ast::{
     Branch, Condition, Element, ElementKind, Expr, ExprKind, Item, ItemKind, Name, Path, Span,
 };
-use crate::syntax::words::{self, DIRECTIVES};
+use crate::syntax::words::{self, DIRECTIVES, UNRESERVED_DIRECTIVES};
 
 /// The arguments of one use of a template, constraint or `syntax`.
 #[derive(Clone, Default)]
@@ -53,8 +53,11 @@ impl<'a> Bindings<'a> {
     }
 }
 
-pub(super) fn is_directive(path: &Path) -> bool {
-    path.dialect.is_none() && DIRECTIVES.contains(&path.name.text.as_str())
+pub(super) fn is_directive(world: &World, path: &Path) -> bool {
+    let word = path.name.text.as_str();
+    let is_hidden = || world.peek(Namespace::Syntax, path).is_some();
+    path.dialect.is_none()
+        && (DIRECTIVES.contains(&word) || UNRESERVED_DIRECTIVES.contains(&word) && !is_hidden())
 }
 
 /// What is left of the limits for one expansion.
@@ -292,7 +295,7 @@ impl Expander<'_> {
                 let arguments = arguments
                     .as_ref()
                     .map(|list| self.budget.exprs(self.sink, list, bindings));
-                if !is_directive(path) {
+                if !is_directive(self.world, path) {
                     return self.syntax(path, arguments.unwrap_or_default(), depth);
                 }
                 ElementKind::Directive(path.clone(), arguments)
@@ -332,10 +335,12 @@ impl Expander<'_> {
             .kind
         {
             ExprKind::Variable(name) => Some(ElementKind::Variable(name)),
-            ExprKind::Call(name, arguments) if is_directive(&path(&name)) => {
+            ExprKind::Call(name, arguments) if is_directive(self.world, &path(&name)) => {
                 Some(ElementKind::Directive(path(&name), Some(arguments)))
             }
-            ExprKind::Name(path, arguments) if is_directive(&path) && arguments.is_empty() => {
+            ExprKind::Name(path, arguments)
+                if is_directive(self.world, &path) && arguments.is_empty() =>
+            {
                 Some(ElementKind::Directive(path, None))
             }
             ExprKind::Error => None,

@@ -263,6 +263,7 @@ fn parts_mut(term: &mut Term) -> (Vec<&mut Term>, Vec<&mut Count>) {
         Term::Complex(inner)
         | Term::UnrankedTensor(inner)
         | Term::Element(inner)
+        | Term::ElementOrSelf(inner)
         | Term::Parameter(inner, ..)
         | Term::Inputs(inner)
         | Term::Outputs(inner)

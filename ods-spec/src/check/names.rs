@@ -189,12 +189,12 @@ pub(super) fn check_mnemonic(sink: &mut Sink, dialect: &str, item: &Item) {
         sink.error(span, "a mnemonic leaves out the dialect")
             .help(format!("write {short:?}"));
     } else if matches!(item.kind, ItemKind::Op) {
-        if mnemonic.is_empty() || !is_bare_word(&format!("_{mnemonic}")) {
+        if mnemonic.is_empty() || !is_bare_word(&format!("_{}", mnemonic.replace('-', "_"))) {
             sink.error(
                 span,
                 format!("{mnemonic:?} cannot be the mnemonic of an op"),
             )
-            .help("use letters, digits, `_`, `$` and `.`");
+            .help("use letters, digits, `_`, `$`, `.` and `-`");
         }
     } else if !is_bare_word(&mnemonic) || mnemonic.starts_with('_') || mnemonic.contains('$') {
         sink.error(

@@ -59,6 +59,15 @@ fn declare<'a>(world: &'a World, sink: &mut Sink, item: &'a Item) -> (Scope<'a>,
 
 pub(super) fn check(world: &World, sink: &mut Sink, item: &Item, custom: &mut Vec<Name>) -> Op {
     let (scope, written) = declare(world, sink, item);
+    if let (Some(written), Some(mnemonic)) = (&written, &item.text)
+        && mnemonic.text.contains('-')
+    {
+        sink.error(
+            written.span,
+            "an op with a `-` in its mnemonic cannot have a format",
+        )
+        .label(mnemonic.span, "only the generic form can write this name");
+    }
     let format = written.filter(|_| !scope.blind).and_then(|written| {
         names::custom_directives(&written, custom);
         format::compile(&scope, sink, &written)

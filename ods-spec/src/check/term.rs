@@ -12,9 +12,10 @@ use crate::model::{Argument, AttributeKind, AttributeTest, Container, Count, Fie
 use crate::syntax::ast::{Expr, ExprKind, ItemKind, Name, Path};
 
 /// The functions of terms, with their parameters.
-pub(crate) const FUNCTIONS: [(&str, &str); 9] = [
+pub(crate) const FUNCTIONS: [(&str, &str); 10] = [
     ("type", "$field"),
     ("element", "type"),
+    ("element_or_self", "type"),
     ("with_element", "type, element"),
     ("inputs", "function"),
     ("outputs", "function"),
@@ -370,6 +371,10 @@ impl<'a> Resolver<'a> {
             ("type", [field]) => self.type_of(field),
             ("element", [of]) => self.types(of).map(|of| Types {
                 term: Term::Element(Box::new(of.term)),
+                ..of
+            }),
+            ("element_or_self", [of]) => self.types(of).map(|of| Types {
+                term: Term::ElementOrSelf(Box::new(of.term)),
                 ..of
             }),
             ("with_element", [of, element]) => {

@@ -22,7 +22,7 @@ const PLAIN: &[(&str, BuiltinTrait)] = &by_name!(
     IsolatedFromAbove Symbol SymbolTable GraphRegions SingleBlock NoRegionArguments FunctionLike
     Elementwise SameOperandsAndResultType SameOperandsAndResultShape SameOperandsAndResultElementType
     SameTypeOperands SameOperandsShape SameOperandsElementType SameVariadicOperandSize
-    SameVariadicResultSize LateRegionCount
+    SameVariadicResultSize LateRegionCount NumberedResults
 );
 
 const WITH_ARGUMENTS: [&str; 3] = [

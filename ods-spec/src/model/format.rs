@@ -190,6 +190,9 @@ pub enum Spelling {
     DenseArray(&'static str),
     /// A case's word, or flags joined by their separator.
     Enum(ItemRef),
+    /// Flags as one token: a string, or a bare word if there is only one. If the `bool` is set, as it
+    /// is in an op, a group and the empty set are strings too.
+    Quoted(ItemRef, bool),
     /// This dialect attribute without its `#dialect.name`. The full form is read too, and is
     /// printed if the rest is empty.
     Stripped(ItemRef),
@@ -227,8 +230,9 @@ pub enum Element {
     Attribute(usize, Spelling),
     /// The members of a `List<>`, joined by commas.
     List(usize, Spelling, Length),
-    /// `struct(...)`: `name = value` in any order; those that are `Absent` are left out.
-    Struct(Vec<(usize, Spelling)>),
+    /// `struct(...)`: `name = value` in any order; those that are `Absent` are left out. If the
+    /// `bool` is set, it is in `bare(...)`, and a list has no brackets.
+    Struct(Vec<(usize, Spelling)>, bool),
     /// `mixed($dynamic, $static)`: an operand and a dense `i64` array as one comma list, possibly
     /// empty. The printer itself tests that the array has one placeholder for each operand.
     Mixed(usize, usize),

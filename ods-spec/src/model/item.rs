@@ -36,7 +36,9 @@ pub struct Enum {
     pub width: u32,
     /// For flags, what is printed between two of them, such as `, ` or `|`.
     pub separator: Option<String>,
-    /// The cases. A flag may be zero, one bit, or a group of bits, which prints in place of them.
+    /// Whether a group of flags prints beside its members, and not in their place.
+    pub expanded: bool,
+    /// The cases. A flag may be zero, one bit, or a group of other flags.
     pub cases: Vec<Case>,
 }
 

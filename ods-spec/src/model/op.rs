@@ -228,6 +228,8 @@ pub enum BuiltinTrait {
     FunctionLike,
     /// Its regions are counted by `FunctionLike`, and not with its operands and results.
     LateRegionCount,
+    /// Its results print as numbers, although it has several.
+    NumberedResults,
     /// Applies to each element of vectors and tensors alike.
     Elementwise,
     /// All operands and results have one element type and compatible shapes.

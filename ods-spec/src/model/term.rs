@@ -36,6 +36,8 @@ pub enum Term {
     Named(String),
     /// For each type, its element if it is shaped or complex, and otherwise itself.
     Element(Box<Term>),
+    /// `element_or_self(t)`: the same, but a complex type stands for itself.
+    ElementOrSelf(Box<Term>),
     /// For each type, the same container with this element; for a scalar, the element.
     WithElement(Box<Term>, Box<Term>),
     /// For each type, which must be this dialect type, the type in the parameter with this index.

@@ -257,6 +257,8 @@ pub(crate) enum ItemKind {
     Enum {
         flags: bool,
         separator: Option<Name>,
+        /// Where it says `expanded`.
+        expanded: Option<Span>,
         cases: Vec<Case>,
     },
     Constraint(Expr),

@@ -149,6 +149,7 @@ impl Reader<'_> {
             (Rule::enum_item, word) => ItemKind::Enum {
                 flags: word == "flags",
                 separator: None,
+                expanded: None,
                 cases: Vec::new(),
             },
             (Rule::constraint, _) => ItemKind::Constraint(Expr::error(name.span)),
@@ -212,6 +213,9 @@ impl Reader<'_> {
                 (Rule::parameters | Rule::variables, _) => item.parameters = self.parameters(part),
                 (Rule::separator, ItemKind::Enum { separator, .. }) => {
                     *separator = part.into_inner().next().map(|text| self.string(text));
+                }
+                (Rule::expanded_word, ItemKind::Enum { expanded, .. }) => {
+                    *expanded = Some(self.span(&part));
                 }
                 (Rule::expr, ItemKind::Constraint(body)) => *body = self.expr(part),
                 (Rule::branch, ItemKind::Syntax(body)) => *body = self.branch(part),

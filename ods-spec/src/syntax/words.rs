@@ -77,6 +77,9 @@ pub(crate) const DIRECTIVES: &[&str] = &[
     "mixed",
 ];
 
+/// The directives that a `syntax` of the same name hides, so that a spec which has one still opens.
+pub(crate) const UNRESERVED_DIRECTIVES: &[&str] = &["quoted", "bare"];
+
 /// What starts a member.
 pub(crate) fn member_words() -> Vec<&'static str> {
     [FIELD_WORDS, STATEMENT_WORDS].concat()
@@ -84,15 +87,16 @@ pub(crate) fn member_words() -> Vec<&'static str> {
 
 /// Every directive.
 pub(crate) fn all_directives() -> Vec<&'static str> {
-    [DIRECTIVES, STRUCTURED_DIRECTIVES].concat()
+    [DIRECTIVES, UNRESERVED_DIRECTIVES, STRUCTURED_DIRECTIVES].concat()
 }
 
 /// The words that can stand in a format.
 pub(crate) fn format_words() -> Vec<&'static str> {
-    [DIRECTIVES, STRUCTURED_DIRECTIVES, CONDITION_WORDS].concat()
+    [&all_directives(), CONDITION_WORDS].concat()
 }
 
 /// Whether a format would take the word for something other than the name of a `syntax`.
 pub(crate) fn is_reserved_in_formats(word: &str) -> bool {
-    format_words().contains(&word) || STATEMENT_WORDS.contains(&word)
+    format_words().contains(&word) && !UNRESERVED_DIRECTIVES.contains(&word)
+        || STATEMENT_WORDS.contains(&word)
 }

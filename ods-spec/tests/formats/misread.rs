@@ -39,6 +39,8 @@ format ($body^)? attr-dict; }",
 attribute Math { param fast: Fast; param bits: I32Attr; }"#,
     flags_in_a_list => r#"flags Fast separator "," { None = 0, Nnan, Ninf }
 attribute Steps { param steps: List<Fast>; format `<` $steps `>`; }"#,
+    optional_list_without_brackets => "attribute A { param l: Optional<List<I32Attr>>; format `<` bare(struct(params)) `>`; }",
+    bare_list_takes_the_comma => "attribute A { param l: List<I32Attr>; param n: I32Attr; format `<` bare(struct($l)) `,` $n `>`; }",
     flags_in_a_struct => r#"flags Fast separator "," { None = 0, Nnan, Ninf }
 attribute Math { param fast: Fast; param bits: I32Attr; format `<` struct(params) `>`; }"#,
     stripped_body_takes_what_follows => "attribute Size { param n: I32Attr; param unit: Optional<StrAttr>; format $n ($unit^)?; }

@@ -20,6 +20,7 @@ crate::rules! {
         r#"op A "x"; op B "x";"#,
         r#"op A "t.a";"#,
         r#"op A "a b";"#,
+        r#"op A "a-b" { format attr-dict; }"#,
         r#"type A "1a";"#,
         r#"template A "a";"#,
     ],
@@ -89,6 +90,7 @@ crate::rules! {
         "enum E { A = -1 }",
         "enum E { A, B, C = A | B }",
         r#"enum E separator "," { A }"#,
+        "enum E expanded { A }",
     ],
     flag_cases: [
         "flags F { Read, Write, All = Read | Wirte }",
@@ -134,4 +136,12 @@ crate::rules! {
         "op A { format to attr-dict; }",
         "op A { operand x: I32; format x attr-dict; }",
     ],
+}
+
+#[test]
+fn a_syntax_hides_a_directive_that_is_not_reserved() {
+    crate::accept(
+        "syntax quoted($x) = `<` $x `>`; syntax bare = `bare`;
+         op A { attr n: I32Attr; format quoted($n) bare attr-dict; }",
+    );
 }

@@ -261,7 +261,7 @@ impl Maker<'_> {
                 .regions
                 .get_mut(index)
                 .map(|region| region.arguments = types.to_vec()),
-            Term::Element(list) => {
+            Term::Element(list) | Term::ElementOrSelf(list) => {
                 let changed = current(list)?
                     .into_iter()
                     .zip(types)

@@ -6,3 +6,4 @@ mod api;
 pub(crate) mod base;
 pub(crate) mod every;
 mod rare;
+mod spelled;

@@ -80,7 +80,7 @@ impl Lowering<'_, '_> {
         Some(())
     }
 
-    pub fn structure(&mut self, arguments: &[Expr]) -> Option<(Element, Vec<Slot>)> {
+    pub fn structure(&mut self, arguments: &[Expr], bare: bool) -> Option<(Element, Vec<Slot>)> {
         let mut members = Vec::new();
         for argument in arguments {
             let styled =
@@ -111,10 +111,24 @@ impl Lowering<'_, '_> {
             .help("print it outside `struct`, between brackets of its own");
             return None;
         }
+        if bare
+            && let Some((index, _)) = members.iter().find(|(index, spelling)| {
+                *spelling != Spelling::Dimensions
+                    && body::needs_brackets(self.subject, *index, spelling)
+            })
+        {
+            let described = self.subject.describe(Field::Attribute(*index));
+            self.error(
+                arguments[0].span,
+                format!("{described} cannot be read without brackets"),
+            )
+            .help("remove `bare`, or print it outside `struct`");
+            return None;
+        }
         let binds = members
             .iter()
             .map(|(index, _)| Slot::Value(Field::Attribute(*index)));
         let binds = binds.collect();
-        Some((Element::Struct(members), binds))
+        Some((Element::Struct(members, bare), binds))
     }
 }

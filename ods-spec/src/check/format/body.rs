@@ -108,6 +108,22 @@ pub(super) fn takes_comma(subject: &Subject<'_>, parameter: usize, spelling: &Sp
             .any(|taken| taken.1 == mark(","))
 }
 
+/// Whether the parameter is a list whose members could be taken for each other or for the next
+/// entry of a `struct`, or that can be both empty and absent.
+pub(super) fn needs_brackets(subject: &Subject<'_>, parameter: usize, spelling: &Spelling) -> bool {
+    if subject.is_nested() || !subject.is_list(parameter) {
+        return false;
+    }
+    let list = &subject.attributes[parameter];
+    let test = super::spelling::member_test(&list.constraint.test);
+    let member = Phrase::spelled(subject, test, spelling);
+    list.optional
+        || list.default.is_some()
+        || member.optional.is_some()
+        || member.appetites.iter().any(|taken| taken.1 == mark(","))
+        || (member.starts.iter()).any(|start| start.second == Some(mark("=")))
+}
+
 /// Refuses a body whose brackets do not match, since MLIR finds the end of a body by them.
 pub(super) fn check_brackets(sink: &mut Sink, draft: &Draft) {
     let mut open = Vec::new();

@@ -258,7 +258,7 @@ fn describe(graph: &Graph<'_>, id: NodeId) -> String {
         (Element::FunctionalType(..), _) => "functional-type",
         (Element::Argument { .. }, _) => "arg",
         (Element::Signature { .. }, _) => "signature",
-        (Element::Struct(_), _) => "struct",
+        (Element::Struct(..), _) => "struct",
         (Element::Mixed(..), _) => "mixed",
         (Element::Types(..), Some(name)) => return format!("`type(${name})`"),
         (_, name) => name.unwrap_or("..."),

@@ -107,6 +107,7 @@ pub(super) fn term_inputs(term: &Term, inputs: &mut Vec<Slot>) {
         Term::Complex(inner)
         | Term::UnrankedTensor(inner)
         | Term::Element(inner)
+        | Term::ElementOrSelf(inner)
         | Term::Parameter(inner, ..)
         | Term::Inputs(inner)
         | Term::Outputs(inner)

@@ -15,8 +15,9 @@ fn usage(directive: &str) -> String {
         "qualified" => "($attribute)` or `qualified(type($field))",
         "functional-type" => "(inputs, results)`, as in `functional-type(operands, $result)",
         "struct" => "(params)` or `struct($a, $b)",
-        "unsigned" | "keyword" | "hex" | "dimensions" | "inner" => "($attribute)",
+        "unsigned" | "keyword" | "hex" | "dimensions" | "inner" | "quoted" => "($attribute)",
         "terminated" | "wrapped" => "($region)",
+        "bare" => "(struct(params))",
         "arg" => "($region, $value)` or `arg($region, Type)",
         "typed" => "(arg($region))` or `typed(arg($region, $value))",
         "take" => "($operand, $number)",
@@ -84,7 +85,10 @@ impl Lowering<'_, '_> {
                 values_of(subject.successors_of(None)),
             ),
             ("params", None) => return self.parameters(span),
-            ("struct", Some(members @ [_, ..])) => self.structure(members)?,
+            ("struct", Some(members @ [_, ..])) => self.structure(members, false)?,
+            ("bare", Some([inner])) if matches!(call(inner), Some(("struct", [_, ..]))) => {
+                self.structure(call(inner)?.1, true)?
+            }
             ("type", Some([values])) => self.types(values, false)?,
             ("qualified", Some([inner])) if matches!(call(inner), Some(("type", [_]))) => {
                 self.types(&call(inner)?.1[0], true)?
@@ -131,13 +135,13 @@ impl Lowering<'_, '_> {
         let role = self.draft.runs[self.run].role;
         let (fault, help) = match word {
             "ref" => ("can only be an argument of `custom<>`", "remove it"),
-            "params" | "struct" if is_op => (
+            "params" | "struct" | "bare" if is_op => (
                 "is for types and attributes, not ops",
                 "print each attribute as `$name`",
             ),
-            "params" | "struct" if !in_item => return Some(()),
+            "params" | "struct" | "bare" if !in_item => return Some(()),
             _ if Style::named(word).is_some() => return Some(()),
-            _ if !is_op && !matches!(word, "params" | "struct") => (
+            _ if !is_op && !matches!(word, "params" | "struct" | "bare") => (
                 "is for ops, not types or attributes",
                 "print each parameter as `$name`",
             ),
@@ -150,7 +154,7 @@ impl Lowering<'_, '_> {
                 "move it out of the parentheses",
             ),
             "operands" | "regions" | "successors" | "params" | "struct" | "signature" | "mixed"
-            | "wrapped" | "functional-type"
+            | "wrapped" | "functional-type" | "bare"
                 if in_item =>
             {
                 ("cannot be in an item of `each`", "move it out of `each`")

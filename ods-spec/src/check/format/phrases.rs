@@ -33,7 +33,7 @@ impl Graph<'_> {
             Element::Types(..)
             | Element::FunctionalType(..)
             | Element::Signature { .. }
-            | Element::Struct(_)
+            | Element::Struct(..)
             | Element::Wrapped(_) => {}
             _ => tokens.clear(),
         }
@@ -82,7 +82,7 @@ impl Graph<'_> {
                     spelling,
                 )
             }
-            Element::Struct(members) => self.structure(node.run, members),
+            Element::Struct(members, bare) => self.structure(node.run, members, *bare),
             Element::Mixed(..) => {
                 let firsts = vec![Token::Value, Token::Integer, mark("-")];
                 let mut phrase = Phrase::default();
@@ -149,17 +149,21 @@ impl Graph<'_> {
             })
     }
 
-    fn structure(&self, run: RunId, members: &[(usize, Spelling)]) -> Phrase {
+    fn structure(&self, run: RunId, members: &[(usize, Spelling)], bare: bool) -> Phrase {
         let subject = self.subject;
         let mut phrase = Phrase::default();
         for (index, spelling) in members {
             let attribute = &subject.attributes[*index];
             phrase.add(mark(&attribute.name.text), Some(mark("=")), true);
-            // A list has brackets here.
+            let test = &attribute.constraint.test;
             if !subject.is_list(*index) || *spelling == Spelling::Dimensions {
-                phrase.appetites.extend(
-                    Phrase::spelled(subject, &attribute.constraint.test, spelling).appetites,
-                );
+                (phrase.appetites).extend(Phrase::spelled(subject, test, spelling).appetites);
+            } else if bare {
+                let member = Phrase::spelled(subject, spelling::member_test(test), spelling);
+                phrase.appetites.extend(member.appetites);
+                // A word before `=` would be taken for the next name.
+                phrase = phrase.taking(Appetite::More, mark(","));
+                phrase = phrase.taking(Appetite::More, mark("="));
             }
             if subject.can_be_absent(Field::Attribute(*index)) && members.len() > 1 {
                 phrase = phrase.taking(Appetite::More, mark(","));

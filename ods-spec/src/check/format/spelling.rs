@@ -21,6 +21,7 @@ pub(super) enum Style {
     Hex,
     Dimensions,
     Inner,
+    Quoted,
 }
 
 /// Each style's directive, and what its argument must be.
@@ -28,6 +29,7 @@ const STYLES: &[(Style, &str, &str)] = &[
     (Style::Qualified, "qualified", "an attribute"),
     (Style::Unsigned, "unsigned", "an integer of one fixed type"),
     (Style::Keyword, "keyword", "a string"),
+    (Style::Quoted, "quoted", "flags"),
     (Style::Hex, "hex", "a string or bytes"),
     (
         Style::Dimensions,
@@ -174,6 +176,10 @@ pub(super) fn choose(
             Some(Spelling::Unsigned(ty))
         }
         (Style::Keyword, Spelling::String | Spelling::SymbolName) => Some(Spelling::Keyword),
+        (Style::Quoted, Spelling::Enum(item)) => {
+            let is_flags = (subject.scope.enumeration(&item)).is_none_or(|e| e.separator.is_some());
+            is_flags.then(|| Spelling::Quoted(item, subject.is_op()))
+        }
         (Style::Hex, Spelling::String) => Some(Spelling::Hex),
         (Style::Dimensions, _)
             if [Repr::I64Array, Repr::List(Box::new(Repr::Integer(I64)))].contains(repr) =>

@@ -302,6 +302,13 @@ impl Phrase {
                 let cases = subject.scope.enumeration(item);
                 return cases.map_or_else(Phrase::default, Phrase::cases);
             }
+            Spelling::Quoted(item, _) => {
+                let flags = subject.scope.enumeration(item);
+                for case in flags.iter().flat_map(|flags| &flags.cases) {
+                    phrase.add(mark(&case.keyword), None, true);
+                }
+                phrase.add(Token::String, None, true);
+            }
             Spelling::Verbatim => {
                 phrase = Phrase::opening(mark("<"));
                 phrase.optional = Some(vec![mark("<")]);
