@@ -14,15 +14,17 @@ use crate::attributes::{AffineRecord, Attribute, AttributeRecord, ResourceRecord
 use crate::bytes::same;
 use crate::definition::{DialectDefinition, OpDefinition};
 use crate::generated::Counts;
-use crate::intern::{Extent, Interner};
+use crate::intern::{Extent, Interner, Marks};
 use crate::parse::is_bare_identifier;
+use crate::stamp::Stamp;
 use crate::types::{Type, TypeRecord};
 use crate::{Dialect, Traits};
 
 /// Owns the registered dialects and the interned types and attributes.
 ///
 /// Register dialects first, then share the context between any number of [`Ir`](crate::Ir)s and
-/// threads. Handles such as [`Type`] and [`Attribute`] mean nothing in another context.
+/// threads. Handles such as [`Type`] and [`Attribute`] mean nothing in another context, and a
+/// debug build panics if one is used there.
 pub struct Context {
     pub(crate) types: Interner<TypeRecord>,
     pub(crate) attributes: Interner<AttributeRecord>,
@@ -36,13 +38,16 @@ pub struct Context {
     allow_all_unregistered: bool,
     allowed_unregistered: Vec<Box<str>>,
     may_need_aliases: AtomicBool,
+    has_suspects: AtomicBool,
     allows_threads: bool,
     thread_count: OnceLock<usize>,
 }
 
 /// An interned name, such as the key of a dictionary entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Identifier(NonZeroU32);
+
+crate::stamp::debug_without_stamp!(Identifier);
 
 struct IdentifierRecord {
     text: Box<str>,
@@ -58,12 +63,16 @@ impl IdentifierRecord {
 }
 
 /// The interned name of an op, registered or not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct OpName(NonZeroU32);
+
+crate::stamp::debug_without_stamp!(OpName);
 
 /// What a context knows about all ops of one name.
 pub(crate) struct OpInfo {
     pub(crate) name: Box<str>,
+    /// Why no op may have the name.
+    pub(crate) name_fault: Option<&'static str>,
     pub(crate) definition: Option<&'static OpDefinition>,
     pub(crate) traits: Traits,
     pub(crate) dialect: Option<&'static DialectDefinition>,
@@ -88,13 +97,25 @@ impl Context {
             allow_all_unregistered: false,
             allowed_unregistered: Vec::new(),
             may_need_aliases: AtomicBool::new(false),
+            has_suspects: AtomicBool::new(false),
             allows_threads: true,
             thread_count: OnceLock::new(),
         };
         Type::intern_presets(&context);
         Attribute::intern_presets(&context);
+        context.start_stamping();
         context.register::<crate::builtin::Builtin>();
         context
+    }
+
+    fn start_stamping(&mut self) {
+        let stamp = Stamp::fresh();
+        (self.types.stamp, self.attributes.stamp, self.affine.stamp) = (stamp, stamp, stamp);
+        (self.identifiers.stamp, self.op_names.stamp) = (stamp, stamp);
+    }
+
+    pub(crate) fn stamp(&self) -> Stamp {
+        self.types.stamp
     }
 
     /// Registers a dialect and those that it depends on. Registering one again does nothing.
@@ -216,6 +237,13 @@ impl Context {
             |info, name| *info.name == **name,
             |name| OpInfo {
                 name: name.into(),
+                name_fault: match name {
+                    "" => Some("empty operation name is invalid"),
+                    _ if name.contains('\0') => {
+                        Some("null character not allowed in operation name")
+                    }
+                    _ => None,
+                },
                 definition: None,
                 traits: OpDefinition::EMPTY.traits,
                 dialect: self.dialect(namespace(name)),
@@ -261,6 +289,18 @@ impl Context {
     /// Whether anything has been interned that makes a file print aliases or resources.
     pub(crate) fn may_need_aliases(&self) -> bool {
         self.may_need_aliases.load(Ordering::Relaxed)
+    }
+
+    /// Whether anything has been interned that the verifier has to look at.
+    #[inline]
+    pub(crate) fn has_suspects(&self) -> bool {
+        self.has_suspects.load(Ordering::Relaxed)
+    }
+
+    /// Marks the extent of a value whose text may not read back.
+    pub(crate) fn suspect(&self, extent: Extent) -> Extent {
+        self.has_suspects.store(true, Ordering::Relaxed);
+        extent.marked(Marks::SUSPECT)
     }
 
     /// Marks the extent of a value that prints as an alias, a distinct id or a resource.

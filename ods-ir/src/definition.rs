@@ -87,6 +87,10 @@ pub struct ParametricDefinition {
     pub self_type: Option<usize>,
     /// For a type, whether its values carry order and no data.
     pub ordering: bool,
+    /// For a type, whether it says that it may be the element of a vector.
+    pub vector_element: bool,
+    /// For a type, whether it says that it may be the element of a memref.
+    pub memref_element: bool,
 }
 
 impl ParametricDefinition {
@@ -100,6 +104,8 @@ impl ParametricDefinition {
         layout: &Layout::EMPTY,
         self_type: None,
         ordering: false,
+        vector_element: false,
+        memref_element: false,
     };
 }
 

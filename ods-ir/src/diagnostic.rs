@@ -6,6 +6,7 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+use crate::stamp::Stamp;
 use crate::{Attribute, Context, LocationKind, Source};
 
 /// How many bytes of a long source line are shown on each side of the caret.
@@ -22,7 +23,7 @@ pub struct Location(pub(crate) LocationRepr);
 pub(crate) enum LocationRepr {
     #[default]
     Unknown,
-    Offset(u32),
+    Offset(u32, Stamp),
     Attribute(Attribute),
 }
 
@@ -30,13 +31,14 @@ impl Location {
     /// The location that says nothing.
     pub const UNKNOWN: Self = Self(LocationRepr::Unknown);
 
-    /// The location that a location attribute, such as `loc("f":1:2)`, describes.
+    /// The location that a location attribute, such as `loc("f":1:2)`, describes. The verifier
+    /// refuses one that is made from any other attribute.
     pub const fn from_attribute(location: Attribute) -> Self {
         Self(LocationRepr::Attribute(location))
     }
 
     pub(crate) const fn from_offset(offset: u32) -> Self {
-        Self(LocationRepr::Offset(offset))
+        Self(LocationRepr::Offset(offset, Stamp::NOBODY))
     }
 }
 
@@ -186,7 +188,7 @@ impl Diagnostic {
 
 fn place_of(location: Location, ctx: &Context, source: Option<&Arc<Source>>) -> Place {
     match (location.0, source) {
-        (LocationRepr::Offset(offset), Some(source)) => {
+        (LocationRepr::Offset(offset, _), Some(source)) => {
             let (line, column) = source.line_and_column(offset);
             let file = source.name().to_owned();
             Place::File(Position { file, line, column }, Some(source.clone()))

@@ -10,7 +10,11 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use crate::stamp::Stamp;
+
 const RECENT_SLOTS: usize = 16_384;
+
+pub(crate) const FOREIGN: &str = "the handle belongs to another `Context`";
 
 pub(crate) struct Interner<T> {
     /// The records from before the table was shared. They are the most read, and the quickest to.
@@ -21,6 +25,8 @@ pub(crate) struct Interner<T> {
     /// The id last seen for some bits of a hash: most lookups end here, without the lock.
     recent: Box<[AtomicU32]>,
     hasher: foldhash::fast::RandomState,
+    /// What new ids get. The presets, which every context shares, have none.
+    pub(crate) stamp: Stamp,
 }
 
 impl<T> Interner<T> {
@@ -31,15 +37,16 @@ impl<T> Interner<T> {
             table: Mutex::default(),
             recent: (0..RECENT_SLOTS).map(|_| AtomicU32::new(0)).collect(),
             hasher: foldhash::fast::RandomState::default(),
+            stamp: Stamp::NOBODY,
         }
     }
 
     #[inline]
     pub(crate) fn get(&self, id: NonZeroU32) -> &T {
-        let index = id.get() as usize - 1;
+        let (stamp, index) = Stamp::split(id);
         let later = || self.records.get(index - self.settled.len());
         let record = self.settled.get(index).or_else(later);
-        record.expect("the handle belongs to another `Context`")
+        record.filter(|_| self.stamp.accepts(stamp)).expect(FOREIGN)
     }
 
     /// Makes all records so far quick to read, and gives them.
@@ -49,20 +56,23 @@ impl<T> Interner<T> {
     }
 
     pub(crate) fn get_mut(&mut self, id: NonZeroU32) -> &mut T {
-        &mut self.settle()[id.get() as usize - 1]
+        &mut self.settle()[Stamp::split(id).1]
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = NonZeroU32> + use<T> {
         let count = self.settled.len() + self.records.count();
-        (1..=count as u32).filter_map(NonZeroU32::new)
+        let stamp = self.stamp;
+        (0..count as u32).map(move |index| stamp.id(index))
     }
 
     /// Adds a record that is equal to no other.
     pub(crate) fn push(&self, record: T) -> NonZeroU32 {
-        u32::try_from(self.settled.len() + self.records.push(record) + 1)
-            .ok()
-            .and_then(NonZeroU32::new)
-            .expect("a `Context` holds fewer than 2^32 values of each kind")
+        let index = self.settled.len() + self.records.push(record);
+        assert!(
+            index < i32::MAX as usize,
+            "a `Context` holds fewer than 2^31 values of each kind"
+        );
+        self.stamp.id(index as u32)
     }
 
     /// The id of the record that `matches` the borrowed `key`; `make` runs only if it is new.
@@ -104,6 +114,19 @@ pub(crate) struct Extent {
     pub(crate) depth: u16,
     /// Whether its text depends on the file around it: aliases, distinct ids or resources.
     pub(crate) contextual: bool,
+    pub(crate) marks: Marks,
+}
+
+/// What a type or attribute holds at any depth, so that a search can pass over the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Marks(u8);
+
+impl Marks {
+    const NONE: Self = Self(0);
+    /// A reference to a symbol.
+    pub(crate) const SYMBOL: Self = Self(1);
+    /// Something that the verifier has to look at, because its text may not read back.
+    pub(crate) const SUSPECT: Self = Self(2);
 }
 
 impl Extent {
@@ -112,6 +135,29 @@ impl Extent {
             size: u32::try_from(size).unwrap_or(u32::MAX),
             depth: 0,
             contextual: false,
+            marks: Marks::NONE,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has(self, marks: Marks) -> bool {
+        self.marks.0 & marks.0 != 0
+    }
+
+    pub(crate) fn marked(self, marks: Marks) -> Self {
+        Self {
+            marks: Marks(self.marks.0 | marks.0),
+            ..self
+        }
+    }
+
+    /// Adds a part that stands at the same level, such as the type after a value.
+    pub(crate) fn beside(self, other: Self) -> Self {
+        Self {
+            size: self.size.saturating_add(other.size),
+            depth: self.depth.max(other.depth),
+            contextual: self.contextual || other.contextual,
+            ..self.marked(other.marks)
         }
     }
 
@@ -121,6 +167,7 @@ impl Extent {
             size: parent.size.saturating_add(child.size).saturating_add(2),
             depth: parent.depth.max(child.depth.saturating_add(1)),
             contextual: parent.contextual || child.contextual,
+            ..parent.marked(child.marks)
         })
     }
 }

@@ -77,10 +77,12 @@ mod handles;
 mod interface;
 mod intern;
 mod ir;
+mod item;
 mod parse;
 mod print;
 mod source;
 mod stack;
+mod stamp;
 mod suggest;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@
 
 use ods_ir::hooks::{Canonicalize, NameValues, Verify, VerifySymbols, VerifyTrait};
 use ods_ir::rewrite::Rewriter;
-use ods_ir::{Attribute, Diagnostic, Ir, Names, OpId, SymbolTables, Type, Value};
+use ods_ir::{Attribute, Diagnostic, Ir, Names, OpId, SymbolTables, Traits, Type, Value};
 
 /// The `func` dialect.
 #[derive(ods_ir::Dialect)]
@@ -114,16 +114,29 @@ impl VerifySymbols for CallOp {
     }
 }
 
+/// Whether a name may mean another symbol at `user` than at `definition`, which dominates it.
+fn may_change_table(ir: &Ir, definition: OpId, user: OpId) -> bool {
+    let outer = ir.parent_op(definition);
+    let mut between = ir.ancestors(user).take_while(|&op| Some(op) != outer);
+    between.any(|op| !ir.is_registered(op) || ir.has_traits(op, Traits::SYMBOL_TABLE))
+}
+
 impl Canonicalize for CallIndirectOp {
     fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
         let Some(constant) = rewriter.defined_by::<ConstantOp>(self.callee(rewriter)) else {
             return false;
         };
+        if may_change_table(rewriter, constant.id(), self.id()) {
+            return false;
+        }
         let name = constant.value(rewriter).into_owned();
         let operands = self.callee_operands(rewriter).to_vec();
         let types = rewriter.types_of(self.results(rewriter));
         let attributes: Vec<_> = rewriter.attributes(self.id()).collect();
         let call = CallOp::new(rewriter, &name, &operands, &types);
+        // The name need not be UTF-8.
+        let callee = constant.value_attr(rewriter);
+        call.set_callee_attr(rewriter, callee);
         for attribute in attributes {
             let name = attribute.name.as_str(rewriter).to_owned();
             if rewriter.attribute(call.id(), &name).is_none() {

@@ -99,6 +99,11 @@ impl Canonicalize for IfOp {
             terminator::<YieldOp>(rewriter, taken),
         ) {
             values = end.results(rewriter).to_vec();
+            // In a graph region the op may yield its own result, which nothing else could replace.
+            let is_own = |&value: &Value| rewriter.defining_op(value) == Some(self.id());
+            if values.iter().any(is_own) {
+                return false;
+            }
             rewriter.erase_op(end.id());
             rewriter.inline_block_before(block, self.id(), &[]);
         }

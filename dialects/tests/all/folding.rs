@@ -318,3 +318,55 @@ proptest! {
         cast(&wide, "bitcast %a : f64 to i64", Some(format!("{} : i64", a.to_bits())));
     }
 }
+
+#[test]
+fn a_cast_does_not_fold_to_a_stand_in() {
+    for (constant, from, cast, to, expected) in [
+        ("28.0", "f6E3M2FN", "extf", "f8E3M4", None),
+        ("14.0", "f6E3M2FN", "extf", "f8E3M4", Some("14.0")),
+        ("8.0", "f8E5M2", "truncf", "f6E2M3FN", None),
+        ("0.0", "f16", "truncf", "f8E8M0FNU", None),
+        ("-0.0", "f32", "truncf", "f8E5M2FNUZ", None),
+        ("0x7FC00000", "f32", "truncf", "f4E2M1FN", None),
+        ("0x7FC00000", "f32", "truncf", "f16", Some("0x7E00")),
+        ("100", "i32", "sitofp", "f4E2M1FN", None),
+        ("-6", "i32", "sitofp", "f4E2M1FN", Some("-6.0")),
+        ("1000", "i32", "uitofp", "f8E4M3FN", None),
+        ("100000", "i32", "uitofp", "f16", Some("0x7C00")),
+    ] {
+        let op = format!("%r = arith.{cast} %a : {from} to {to}");
+        let expected = expected.map(|number| [format!("{number} : {to}")]);
+        check(
+            &format!("{constant} : {from}"),
+            "true",
+            &op,
+            expected.as_ref().map(|all| &all[..]),
+        );
+    }
+}
+
+#[test]
+fn truncf_undoes_only_an_extension_that_loses_nothing() {
+    for (narrow, wide, is_undone) in [
+        ("f6E3M2FN", "f8E3M4", false),
+        ("f8E8M0FNU", "f16", false),
+        ("f6E3M2FN", "f8E4M3FNUZ", false),
+        ("f6E3M2FN", "f8E4M3", true),
+        ("f8E8M0FNU", "bf16", true),
+        ("f8E5M2", "f16", true),
+        ("bf16", "tf32", true),
+    ] {
+        let text = format!(
+            r#"%a = "tf.A"() : () -> {narrow}
+               %b = arith.extf %a : {narrow} to {wide}
+               %c = arith.truncf %b : {wide} to {narrow}"#
+        );
+        let (ir, module) = parse(&CONTEXT, &text);
+        let last = ir.walk(module, Order::Pre).last().unwrap();
+        assert_eq!(
+            ir.fold(last).is_some(),
+            is_undone,
+            "{narrow} through {wide}"
+        );
+    }
+}

@@ -97,10 +97,15 @@ fn parametric(page: &mut Page, name: &str, item: &Parametric) {
         ["Parameter", "Constraint", "Must be", "Description"],
         &Vec::from_iter(rows),
     );
-    let traits = if item.ordering {
-        "- Traits: `Ordering`\n"
-    } else {
-        ""
+    let traits = [
+        (item.ordering, "`Ordering`"),
+        (item.vector_element, "`VectorElement`"),
+        (item.memref_element, "`MemRefElement`"),
+    ];
+    let traits = Vec::from_iter(traits.iter().filter(|(has, _)| *has).map(|&(_, name)| name));
+    let traits = match traits[..] {
+        [] => String::new(),
+        _ => format!("- Traits: {}\n", traits.join(", ")),
     };
     let hooks = if item.verify {
         "- Hooks: `verify`\n"

@@ -4,6 +4,8 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use crate::intern::Marks;
+use crate::item::{Item, Search};
 use crate::{Attribute, AttributeKind, Ir, OpId, Traits};
 
 const NAME: &str = "sym_name";
@@ -43,44 +45,31 @@ impl Ir {
 
     /// The op itself if it is a symbol table, or else the nearest one around it.
     ///
-    /// An op of an unknown dialect that has one region may be a table, so, as in MLIR,
-    /// the search gives up there.
-    pub fn nearest_symbol_table(&self, mut op: OpId) -> Option<OpId> {
-        loop {
-            let info = self.op_info(self.op_name(op));
-            if info.traits.contains(Traits::SYMBOL_TABLE) {
-                return Some(op);
-            }
-            if info.dialect.is_none() && self.regions(op).len() == 1 {
-                return None;
-            }
-            op = self.parent_op(op)?;
-        }
+    /// An unregistered op is taken for a table if it has one block, and a symbol in that. To ask
+    /// about many ops, use [`SymbolTables::nearest`], which reads each such op once.
+    pub fn nearest_symbol_table(&self, op: OpId) -> Option<OpId> {
+        SymbolTables::new().nearest(self, op)
     }
 
-    /// The distinct symbol references in the op's own attributes, also those within
-    /// arrays, dictionaries and dialects' attributes.
+    /// The distinct symbol references that the op itself holds, at any depth: in its attributes, in
+    /// the types of its operands, results and block arguments, and in locations. Those in the text
+    /// of an unregistered or `opaque` type or attribute count too.
     pub fn symbol_references(&self, op: OpId) -> Vec<Attribute> {
-        let mut pending = vec![self.discardable_attributes(op)];
-        pending.extend(self.property_slots(op).iter().rev().flatten());
-        let (mut references, mut seen) = (Vec::new(), HashSet::new());
-        while let Some(attribute) = pending.pop() {
-            match attribute.kind(self) {
-                AttributeKind::SymbolRef { .. } if seen.insert(attribute) => {
-                    references.push(attribute);
+        let mut references = self.new_symbol_references(op, &mut Search::default());
+        let mut seen = HashSet::new();
+        references.retain(|&reference| seen.insert(reference));
+        references
+    }
+
+    /// The op's symbol references, but for those in what `search` has seen. One may repeat.
+    pub(crate) fn new_symbol_references(&self, op: OpId, search: &mut Search) -> Vec<Attribute> {
+        let mut references = Vec::new();
+        for item in search.find(self, self.items(op), |extent| extent.has(Marks::SYMBOL)) {
+            match (item, item.body(self)) {
+                (_, Some(body)) => references.extend(body.symbol_references(self)),
+                (Item::Attribute(found), _) if found.as_symbol_ref(self).is_some() => {
+                    references.push(found);
                 }
-                AttributeKind::Array(items) if seen.insert(attribute) => {
-                    pending.extend(items.iter().rev());
-                }
-                AttributeKind::Dictionary(entries)
-                    if !entries.is_empty() && seen.insert(attribute) =>
-                {
-                    pending.extend(entries.iter().rev().map(|entry| entry.value));
-                }
-                AttributeKind::Dialect(parametric) if seen.insert(attribute) => {
-                    pending.extend(parametric.parameters.iter().rev().flatten());
-                }
-                AttributeKind::Distinct(referenced) => pending.push(*referenced),
                 _ => {}
             }
         }
@@ -160,14 +149,45 @@ impl SymbolTables {
         };
         let root = self.table(ir, table).get(ir, *root)?;
         nested.iter().try_fold(root, |table, &name| {
-            let is_table = ir.has_traits(table, Traits::SYMBOL_TABLE);
+            let is_table = ir.might_have_traits(table, Traits::SYMBOL_TABLE);
             is_table.then(|| self.table(ir, table).get(ir, name))?
         })
     }
 
-    /// The symbol that a reference names, starting in the table nearest to `user`.
+    /// The same as [`Ir::nearest_symbol_table`].
+    pub fn nearest(&mut self, ir: &Ir, op: OpId) -> Option<OpId> {
+        std::iter::once(op).chain(ir.ancestors(op)).find(|&op| {
+            ir.has_traits(op, Traits::SYMBOL_TABLE)
+                || !ir.is_registered(op)
+                    && matches!(*ir.regions(op), [body] if ir.only_block(body).is_some())
+                    && !self.table(ir, op).symbols.is_empty()
+        })
+    }
+
+    /// The table in which `name` is looked up from `op`. An unregistered op may or may not be a
+    /// table, so the search ends there only if it has the name.
+    fn table_for(&mut self, ir: &Ir, op: OpId, name: Attribute) -> Option<OpId> {
+        std::iter::once(op).chain(ir.ancestors(op)).find(|&op| {
+            ir.has_traits(op, Traits::SYMBOL_TABLE)
+                || !ir.is_registered(op) && self.lookup_attribute(ir, op, name).is_some()
+        })
+    }
+
+    /// The symbol that a reference names, starting in the table nearest to `user`. The search goes
+    /// on past an unregistered op that does not define the name.
     pub fn resolve(&mut self, ir: &Ir, user: OpId, reference: Attribute) -> Option<OpId> {
-        self.resolve_in(ir, ir.nearest_symbol_table(user)?, reference)
+        let (root, _) = reference.as_symbol_ref(ir)?;
+        let table = self.table_for(ir, user, root)?;
+        self.resolve_in(ir, table, reference)
+    }
+
+    /// The symbol that `name` means within `table`, which a new one of that name would hide.
+    fn visible(&mut self, ir: &Ir, table: OpId, name: Attribute) -> Option<OpId> {
+        let table = match ir.is_registered(table) {
+            true => table,
+            false => self.table_for(ir, table, name)?,
+        };
+        self.lookup_attribute(ir, table, name)
     }
 
     /// `name` if no symbol in `table` has it, and else `name` with a suffix such as `_0`.
@@ -179,11 +199,14 @@ impl SymbolTables {
     }
 
     fn unique_bytes(&mut self, ir: &Ir, table: OpId, name: &[u8]) -> Vec<u8> {
-        let table = self.table(ir, table);
         let mut candidate = name.to_vec();
-        while table.get(ir, Attribute::string(ir, &candidate)).is_some() {
-            candidate = [name, format!("_{}", table.next_suffix).as_bytes()].concat();
-            table.next_suffix += 1;
+        while self
+            .visible(ir, table, Attribute::string(ir, &candidate))
+            .is_some()
+        {
+            let suffix = &mut self.table(ir, table).next_suffix;
+            candidate = [name, format!("_{suffix}").as_bytes()].concat();
+            *suffix += 1;
         }
         candidate
     }
@@ -201,8 +224,7 @@ impl SymbolTables {
             .symbol_name_attribute(symbol)
             .expect("a symbol needs a `sym_name`");
         if self
-            .table(ir, table)
-            .get(ir, name)
+            .visible(ir, table, name)
             .is_some_and(|other| other != symbol)
         {
             let unique = self.unique_bytes(ir, table, name.as_bytes(ir).unwrap_or_default());
@@ -217,10 +239,12 @@ impl SymbolTables {
             .and_then(|&body| ir.entry_block(body));
         let body = body.expect("a symbol table needs a block");
         if ir.parent_block(symbol) != Some(body) {
-            match ir
-                .last_op(body)
-                .filter(|&last| ir.has_traits(last, Traits::TERMINATOR))
-            {
+            // In a table that may need a terminator, an unregistered last op may be it.
+            let is_terminator = |&last: &OpId| match ir.has_traits(table, Traits::NO_TERMINATOR) {
+                true => ir.has_traits(last, Traits::TERMINATOR),
+                false => ir.might_have_traits(last, Traits::TERMINATOR),
+            };
+            match ir.last_op(body).filter(is_terminator) {
                 Some(terminator) => ir.move_op_before(symbol, terminator),
                 None => ir.append_op(body, symbol),
             }

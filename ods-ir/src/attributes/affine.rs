@@ -12,8 +12,10 @@ use crate::intern::Extent;
 use crate::stack::with_stack;
 
 /// A handle to an affine expression in a [`Context`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct AffineExpr(NonZeroU32);
+
+crate::stamp::debug_without_stamp!(AffineExpr);
 
 /// What an [`AffineExpr`] is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,10 +50,18 @@ pub enum AffineOperator {
 pub(crate) struct AffineRecord {
     kind: AffineExprKind,
     extent: Extent,
-    /// Whether no dimension occurs in it.
-    symbolic: bool,
+    needs: Needs,
     /// A number that is known to divide every value; 0 if the value is 0.
     divisor: u64,
+}
+
+/// What decides whether an expression may stand in a map or set.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    pub(super) last_dimension: Option<u32>,
+    pub(super) last_symbol: Option<u32>,
+    /// Whether every product has a factor without dimensions, and so has every divisor.
+    pub(super) is_affine: bool,
 }
 
 /// `(dimensions)[symbols] -> (results)`
@@ -106,12 +116,15 @@ impl AffineMap {
 }
 
 impl AffineSet {
-    pub(super) fn extent(&self, ctx: &Context) -> Extent {
-        let exprs = self.constraints.iter().map(|&constraint| {
+    pub(super) fn expressions(&self) -> impl Iterator<Item = AffineExpr> {
+        self.constraints.iter().map(|&constraint| {
             let (AffineConstraint::Zero(expr) | AffineConstraint::NonNegative(expr)) = constraint;
             expr
-        });
-        extent_of(ctx, self.dimensions, self.symbols, exprs)
+        })
+    }
+
+    pub(super) fn extent(&self, ctx: &Context) -> Extent {
+        extent_of(ctx, self.dimensions, self.symbols, self.expressions())
     }
 }
 
@@ -200,8 +213,13 @@ impl AffineExpr {
         }
     }
 
+    pub(super) fn needs(self, ctx: &Context) -> Needs {
+        ctx.affine.get(self.0).needs
+    }
+
+    /// Whether no dimension occurs in it.
     pub(crate) fn is_symbolic(self, ctx: &Context) -> bool {
-        ctx.affine.get(self.0).symbolic
+        self.needs(ctx).last_dimension.is_none()
     }
 
     pub(crate) fn extent(self, ctx: &Context) -> Extent {
@@ -227,16 +245,20 @@ impl AffineExpr {
 
 impl AffineRecord {
     fn new(ctx: &Context, kind: AffineExprKind) -> Self {
-        let leaf = |symbolic, divisor| Self {
+        let leaf = |last_dimension, last_symbol, divisor| Self {
             kind,
             extent: Extent::leaf(3),
-            symbolic,
+            needs: Needs {
+                last_dimension,
+                last_symbol,
+                is_affine: true,
+            },
             divisor,
         };
         let (operator, lhs, rhs) = match kind {
-            AffineExprKind::Constant(value) => return leaf(true, value.unsigned_abs()),
-            AffineExprKind::Dimension(_) => return leaf(false, 1),
-            AffineExprKind::Symbol(_) => return leaf(true, 1),
+            AffineExprKind::Constant(value) => return leaf(None, None, value.unsigned_abs()),
+            AffineExprKind::Dimension(position) => return leaf(Some(position), None, 1),
+            AffineExprKind::Symbol(position) => return leaf(None, Some(position), 1),
             AffineExprKind::Binary(operator, lhs, rhs) => (operator, lhs, rhs),
         };
         let (left, right) = (ctx.affine.get(lhs.0), ctx.affine.get(rhs.0));
@@ -249,10 +271,16 @@ impl AffineRecord {
             _ => 1,
         };
         let extent = Extent::leaf(2).around([left.extent, right.extent]);
+        let is_affine =
+            operator == Add || rhs.is_symbolic(ctx) || operator == Mul && lhs.is_symbolic(ctx);
         Self {
             kind,
             extent,
-            symbolic: left.symbolic && right.symbolic,
+            needs: Needs {
+                last_dimension: left.needs.last_dimension.max(right.needs.last_dimension),
+                last_symbol: left.needs.last_symbol.max(right.needs.last_symbol),
+                is_affine: is_affine && left.needs.is_affine && right.needs.is_affine,
+            },
             divisor,
         }
     }

@@ -7,13 +7,14 @@ use std::hash::Hash;
 use smallvec::SmallVec;
 
 use super::{
-    AffineMap, AffineSet, Attribute, AttributeKind, AttributeRecord, DenseArray, DenseElements,
-    Float, Integer, LocationKind, NamedAttribute, Opaque, Parametric, Resource, StridedLayout,
+    AffineConstraint, AffineExpr, AffineMap, AffineSet, Attribute, AttributeKind, AttributeRecord,
+    Body, DenseArray, DenseElements, Float, Integer, LocationKind, NamedAttribute, Opaque,
+    Parametric, Resource, StridedLayout,
 };
 use crate::bytes::same;
 use crate::context::{Context, Identifier};
 use crate::definition::ParametricDefinition;
-use crate::intern::{Extent, preset};
+use crate::intern::{Extent, Marks, preset};
 use crate::types::{Signedness, Type};
 
 impl Attribute {
@@ -283,8 +284,12 @@ impl Attribute {
         Self::intern_owned(ctx, AttributeKind::AffineMap(Box::new(map)))
     }
 
-    /// `affine_set<set>`
-    pub fn affine_set(ctx: &Context, set: AffineSet) -> Self {
+    /// `affine_set<set>`. A set with no constraints gets `0 == 0`, as in MLIR.
+    pub fn affine_set(ctx: &Context, mut set: AffineSet) -> Self {
+        if set.constraints.is_empty() {
+            let zero = AffineExpr::constant(ctx, 0);
+            set.constraints.push(AffineConstraint::Zero(zero));
+        }
         Self::intern_owned(ctx, AttributeKind::AffineSet(Box::new(set)))
     }
 
@@ -305,17 +310,17 @@ impl Attribute {
         )
     }
 
-    pub(crate) fn opaque(ctx: &Context, dialect: Identifier, body: &[u8], ty: Type) -> Self {
+    pub(crate) fn opaque(ctx: &Context, dialect: Identifier, body: Body<'_>, ty: Type) -> Self {
         let ty = (ty != Type::NONE).then_some(ty);
         let key = (dialect, body, ty);
         Self::intern(
             ctx,
             key,
-            |kind| matches!(kind, AttributeKind::Opaque { opaque, ty } if key == (opaque.dialect, &opaque.body, *ty)),
+            |kind| matches!(kind, AttributeKind::Opaque { opaque, ty } if key == (opaque.dialect, opaque.body.get(), *ty)),
             || AttributeKind::Opaque {
                 opaque: Box::new(Opaque {
                     dialect,
-                    body: body.into(),
+                    body: body.stored(),
                 }),
                 ty,
             },
@@ -361,11 +366,7 @@ impl AttributeRecord {
         let of = |attribute: &Attribute| attribute.extent(ctx);
         // The type that follows a value stands beside it, and not one level down.
         let typed = |size: usize, ty: Option<Type>| {
-            let ty = ty.map_or(Extent::leaf(0), |ty| ty.extent(ctx));
-            Extent {
-                size: ty.size.saturating_add(Extent::leaf(size).size),
-                ..ty
-            }
+            Extent::leaf(size).beside(ty.map_or(Extent::leaf(0), |ty| ty.extent(ctx)))
         };
         let mut extent = match &kind {
             AttributeKind::Unit => Extent::leaf(4),
@@ -385,7 +386,7 @@ impl AttributeRecord {
             }
             AttributeKind::SymbolRef { root, nested } => Extent {
                 depth: 0,
-                ..of(root).around(nested.iter().map(of))
+                ..of(root).around(nested.iter().map(of)).marked(Marks::SYMBOL)
             },
             AttributeKind::DenseArray(array) => Extent::leaf(12 + 4 * array.size_in_bytes()),
             AttributeKind::DenseElements(elements) => {
@@ -417,9 +418,13 @@ impl AttributeRecord {
                     locations,
                 } => Extent::leaf(7).around(metadata.iter().chain(locations).map(of)),
             },
-            AttributeKind::Opaque { opaque, ty } => typed(opaque.extent(ctx).size as usize, *ty),
+            AttributeKind::Opaque { opaque, ty } => typed(0, *ty).beside(opaque.extent(ctx)),
+            AttributeKind::Body(body) => Extent::leaf(body.get().text.len()),
             AttributeKind::Dialect(parametric) => parametric.extent(ctx),
         };
+        if kind.is_suspect(ctx) {
+            extent = ctx.suspect(extent);
+        }
         // A location that is only an op's own prints only with debug info, so it asks for no aliases
         // until something holds it as a value.
         if let AttributeKind::Location(_) = kind {

@@ -49,6 +49,16 @@ impl Scalar {
         self.width().div_ceil(8).max(1) as usize
     }
 
+    /// Zeroes the bits above each number's width, so that equal numbers have equal bytes.
+    fn clear_padding(self, bytes: &mut [u8]) {
+        let padding = 8 * self.size() as u32 - self.width();
+        if padding > 0 {
+            let mask = u8::MAX.checked_shr(padding).unwrap_or(0);
+            let last_bytes = bytes.iter_mut().skip(self.size() - 1).step_by(self.size());
+            last_bytes.for_each(|byte| *byte &= mask);
+        }
+    }
+
     #[inline]
     pub(crate) fn read_float(kind: FloatKind, bytes: &[u8]) -> Float {
         Float::from_bits(
@@ -178,8 +188,10 @@ impl DenseElements {
     /// Takes numbers as [`Self::as_le_bytes`] gives them: every element, or a single one for all.
     ///
     /// Returns `None` if `ty` has no static shape of numbers, or if `bytes` has another length.
-    pub fn from_le_bytes(ctx: &Context, ty: Type, bytes: Vec<u8>) -> Option<Self> {
+    /// The bits that pad a number to whole bytes are ignored.
+    pub fn from_le_bytes(ctx: &Context, ty: Type, mut bytes: Vec<u8>) -> Option<Self> {
         let layout = ElementLayout::of(ctx, ty)?;
+        layout.scalar.clear_padding(&mut bytes);
         let whole = ty.element_count(ctx)?.checked_mul(layout.size() as u64);
         (bytes.len() == layout.size() || whole == Some(bytes.len() as u64))
             .then(|| Self::from_numbers(ctx, ty, layout, bytes))

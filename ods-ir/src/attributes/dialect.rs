@@ -5,17 +5,18 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::Attribute;
+use super::{Attribute, Body, StoredBody};
 use crate::context::{Context, Identifier};
 use crate::definition::ParametricDefinition;
 use crate::intern::Extent;
 use crate::types::Type;
 
-/// A type or attribute of an unregistered dialect, kept as the text that it was written as.
+/// A type or attribute of an unregistered dialect, kept as the text that it was written as, with
+/// each alias replaced by its value.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Opaque {
     pub(crate) dialect: Identifier,
-    pub(crate) body: Box<[u8]>,
+    pub(crate) body: StoredBody,
 }
 
 impl Opaque {
@@ -26,11 +27,12 @@ impl Opaque {
 
     /// The text after the dialect's name: `box<i32>` in `!d.box<i32>` and in `!d<box<i32>>`.
     pub fn body(&self) -> &[u8] {
-        &self.body
+        self.body.get().text
     }
 
     pub(crate) fn extent(&self, ctx: &Context) -> Extent {
-        Extent::leaf(3 + self.dialect(ctx).len() + self.body.len())
+        Extent::leaf(3 + self.dialect(ctx).len() + self.body().len())
+            .beside(self.body.get().extent())
     }
 }
 
@@ -69,6 +71,19 @@ impl Parametric {
         std::ptr::eq(self.definition, definition) && *self.parameters == *parameters
     }
 
+    /// What an `opaque` item holds.
+    pub(crate) fn body<'c>(&self, ctx: &'c Context) -> Option<Body<'c>> {
+        let index = self.definition.layout.verbatim_parameter()?;
+        Body::of_parameter(ctx, (*self.parameters.get(index)?)?)
+    }
+
+    /// Why the item's text could not be read in `ctx`.
+    pub(crate) fn fault(&self, ctx: &Context) -> Option<String> {
+        let dialect = self.dialect();
+        let is_unknown = ctx.dialect(dialect).is_none();
+        is_unknown.then(|| format!("the dialect '{dialect}' is not registered"))
+    }
+
     pub(crate) fn self_type(&self, ctx: &Context) -> Option<Type> {
         let parameter = self
             .parameters
@@ -88,7 +103,10 @@ impl Parametric {
             .iter()
             .flatten()
             .map(|parameter| parameter.extent(ctx));
-        Extent::leaf(4 + self.dialect().len() + self.mnemonic().len()).around(parameters)
+        let extent = Extent::leaf(4 + self.dialect().len() + self.mnemonic().len());
+        let extent = extent.around(parameters);
+        self.body(ctx)
+            .map_or(extent, |body| extent.beside(body.extent()))
     }
 }
 

@@ -99,7 +99,13 @@ impl Float {
 
     /// The same value in another format, if that has it.
     pub fn convert_exactly(self, kind: FloatKind) -> Option<Self> {
-        Some(self.convert(kind)).filter(|converted| converted.convert(self.kind) == self)
+        let converted = self.convert(kind);
+        // The way back alone would not tell, because rounding there can undo what was lost.
+        let is_same = match self.is_nan() {
+            true => converted.is_nan() && converted.convert(self.kind) == self,
+            false => converted.convert(FloatKind::F128) == self.convert(FloatKind::F128),
+        };
+        is_same.then_some(converted)
     }
 
     /// The float nearest to the signed value of `value`.

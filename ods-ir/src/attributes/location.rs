@@ -120,7 +120,9 @@ impl Attribute {
                     metadata: inner,
                     locations,
                 }) if *inner == metadata => {
-                    parts.extend_from_slice(locations);
+                    let is_known =
+                        |part: &&Self| part.as_location(ctx) != Some(&LocationKind::Unknown);
+                    parts.extend(locations.iter().filter(is_known));
                 }
                 Some(LocationKind::Unknown) => {}
                 _ => parts.push(location),
@@ -136,7 +138,7 @@ impl Attribute {
             parts.push(Self::unknown_location(ctx));
         }
         match (&parts[..], metadata) {
-            (&[only], None) => only,
+            (&[only], None) if only.as_location(ctx).is_some() => only,
             _ => Self::location(
                 ctx,
                 LocationKind::Fused {

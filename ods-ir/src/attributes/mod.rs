@@ -4,6 +4,7 @@
 //! attributes are. Only a distinct attribute is equal to nothing but itself.
 
 mod affine;
+mod body;
 mod construct;
 mod dense;
 mod dialect;
@@ -12,6 +13,7 @@ mod float_format;
 mod integer;
 mod location;
 mod resource;
+mod validity;
 
 use std::num::NonZeroU32;
 
@@ -19,6 +21,7 @@ pub(crate) use affine::AffineRecord;
 pub use affine::{
     AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet,
 };
+pub(crate) use body::{Binding, Body, Bound, StoredBody};
 pub use dense::{DenseArray, DenseElements};
 pub(crate) use dense::{DenseData, ElementLayout, Scalar};
 pub use dialect::{Opaque, Parametric};
@@ -35,8 +38,10 @@ use crate::intern::Extent;
 use crate::types::{Signedness, Type};
 
 /// A handle to a constant value in a [`Context`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Attribute(NonZeroU32);
+
+crate::stamp::debug_without_stamp!(Attribute);
 
 pub(crate) struct AttributeRecord {
     pub(crate) kind: AttributeKind,
@@ -142,6 +147,9 @@ pub enum AttributeKind {
     },
     /// An attribute of a registered dialect.
     Dialect(Box<Parametric>),
+    /// The parameter of an `opaque` item, where a string would not say all of it.
+    #[doc(hidden)]
+    Body(Box<StoredBody>),
 }
 
 /// Defines accessors that each give the content of one kind.
@@ -180,8 +188,6 @@ impl Attribute {
         fn as_integer -> &Integer { AttributeKind::Integer { value, .. } => value }
         /// The value of a float attribute of any format.
         fn as_float -> Float { AttributeKind::Float(value) => *value }
-        /// The bytes of a string.
-        fn as_bytes -> &[u8] { AttributeKind::String { bytes, .. } => bytes }
         /// The type that a type attribute holds.
         fn as_type -> Type { AttributeKind::Type(ty) => *ty }
         /// The elements of an array.
@@ -200,6 +206,16 @@ impl Attribute {
         fn as_affine_set -> &AffineSet { AttributeKind::AffineSet(set) => set }
         /// The content of a `loc(...)`.
         fn as_location -> &LocationKind { AttributeKind::Location(location) => location }
+    }
+
+    /// The bytes of a string.
+    #[inline]
+    pub fn as_bytes(self, ctx: &Context) -> Option<&[u8]> {
+        match self.kind(ctx) {
+            AttributeKind::String { bytes, .. } => Some(bytes),
+            AttributeKind::Body(body) => Some(body.get().text),
+            _ => None,
+        }
     }
 
     /// The value of `true` or `false`.

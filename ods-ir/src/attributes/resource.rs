@@ -6,10 +6,12 @@
 use std::sync::OnceLock;
 
 use crate::context::Context;
+use crate::intern::FOREIGN;
+use crate::stamp::Stamp;
 
 /// A handle to a named blob of bytes in a [`Context`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Resource(usize);
+pub struct Resource(usize, Stamp);
 
 pub(crate) struct ResourceRecord {
     name: Box<[u8]>,
@@ -33,35 +35,37 @@ impl Resource {
     }
 
     pub(crate) fn declare(ctx: &Context, name: &[u8]) -> Self {
-        Self(ctx.resources.push(ResourceRecord {
+        let record = ResourceRecord {
             name: name.into(),
             blob: OnceLock::new(),
-        }))
+        };
+        Self(ctx.resources.push(record), ctx.stamp())
+    }
+
+    fn record(self, ctx: &Context) -> &ResourceRecord {
+        let record = ctx.resources.get(self.0);
+        record
+            .filter(|_| ctx.stamp().accepts(self.1))
+            .expect(FOREIGN)
     }
 
     /// Returns false if the resource already has its bytes.
     pub(crate) fn define(self, ctx: &Context, alignment: u32, bytes: Vec<u8>) -> bool {
-        ctx.resources[self.0]
-            .blob
-            .set((alignment, bytes.into()))
-            .is_ok()
+        self.record(ctx).blob.set((alignment, bytes.into())).is_ok()
     }
 
     /// The name that the text refers to the resource by.
     pub fn name(self, ctx: &Context) -> &[u8] {
-        &ctx.resources[self.0].name
+        &self.record(ctx).name
     }
 
     /// The bytes, unless the text left them out.
     pub fn bytes(self, ctx: &Context) -> Option<&[u8]> {
-        ctx.resources[self.0].blob.get().map(|(_, bytes)| &**bytes)
+        self.record(ctx).blob.get().map(|(_, bytes)| &**bytes)
     }
 
     /// The alignment that the bytes ask for, unless the text left them out.
     pub fn alignment(self, ctx: &Context) -> Option<u32> {
-        ctx.resources[self.0]
-            .blob
-            .get()
-            .map(|&(alignment, _)| alignment)
+        self.record(ctx).blob.get().map(|&(alignment, _)| alignment)
     }
 }

@@ -233,7 +233,7 @@ impl Kind {
             (Self::Unit, Is::Unit)
             | (Self::Integer, Is::Integer { .. })
             | (Self::Float, Is::Float(_))
-            | (Self::String, Is::String { .. })
+            | (Self::String, Is::String { .. } | Is::Body(_))
             | (Self::Symbol, Is::SymbolRef { .. })
             | (Self::Array, Is::Array(_))
             | (Self::Dictionary, Is::Dictionary(_))

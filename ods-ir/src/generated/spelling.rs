@@ -3,8 +3,9 @@
 //! Invariant: if [`Spelling::can_write`] accepts an attribute, reading what is written gives it back.
 
 use super::literal::checked_integer;
-use super::{AttributeField, Cases, Form, Term, read};
-use crate::parse::{ParseResult, Parser, TokenKind, decode_hex, is_bare_identifier};
+use super::{AttributeField, Cases, Form, Layout, Term, Test, read};
+use crate::attributes::Body;
+use crate::parse::{ParseResult, Parser, TokenKind, decode_hex, is_bare_identifier, scan_body};
 use crate::print::Printer;
 use crate::{Attribute, AttributeKind, Context, DenseArray, Integer, Type};
 
@@ -47,27 +48,27 @@ fn dimensions(ctx: &Context, value: Attribute) -> Option<Vec<i64>> {
     }
 }
 
-/// The `<...>` of the attribute, if its whole text is that after `#name`.
-fn named_body(ctx: &Context, name: &str, value: Attribute) -> Option<String> {
+/// Whether the whole text of the attribute is `#name` and a `<...>`.
+fn has_named_body(ctx: &Context, name: &str, value: Attribute) -> bool {
     let text = Printer::text_of(ctx, |printer| printer.print_attribute(value));
-    let body = text.strip_prefix('#')?.strip_prefix(name)?;
-    let is_whole = body.starts_with('<') && crate::parse::is_verbatim_body(body.as_bytes());
-    // Bytes that are not UTF-8 would not read back.
-    (is_whole && !body.contains(char::REPLACEMENT_CHARACTER)).then(|| body.to_owned())
+    let body = text
+        .strip_prefix('#')
+        .and_then(|text| text.strip_prefix(name));
+    body.is_some_and(|body| {
+        body.starts_with('<') && scan_body(body.as_bytes(), 0) == Ok(body.len())
+    })
 }
 
-/// Reads a `<...>` as the body of the attribute `#name`.
-fn read_named_body(text: &mut Parser<'_>, name: &str) -> ParseResult<Attribute> {
-    let offset = text.offset();
-    if !text.at(TokenKind::Less) {
-        return Err(text.error("expected '<'"));
+impl Layout {
+    /// The parameter in which an `opaque` item keeps its body.
+    pub(crate) fn verbatim_parameter(&self) -> Option<usize> {
+        self.conditions
+            .iter()
+            .find_map(|condition| match condition.0 {
+                Test::Writable(index, Spelling::Verbatim, _) => Some(index),
+                _ => None,
+            })
     }
-    let body = text.parse_verbatim_body()?;
-    let whole = format!("#{name}{}", String::from_utf8_lossy(&body));
-    Attribute::parse(text.context(), &whole).map_err(|errors| {
-        let cause = errors.iter().next().map_or("", |error| error.message());
-        text.error_at(offset, format_args!("invalid `#{name}`: {cause}"))
-    })
 }
 
 impl Spelling {
@@ -98,8 +99,8 @@ impl Spelling {
             Self::String | Self::SymbolName | Self::Hex => plain_string(ctx, value).is_some(),
             Self::Keyword => plain_string(ctx, value).is_some_and(is_bare_identifier),
             Self::Dimensions => dimensions(ctx, value).is_some(),
-            Self::StrippedNamed(name) => named_body(ctx, name, value).is_some(),
-            Self::Verbatim => plain_string(ctx, value).is_some_and(crate::parse::is_verbatim_body),
+            Self::StrippedNamed(name) => has_named_body(ctx, name, value),
+            Self::Verbatim => Body::of_parameter(ctx, value).is_some_and(Body::reads_back),
             _ => true,
         }
     }
@@ -111,7 +112,12 @@ impl Spelling {
             Self::Untyped(_) => printer.print_attribute_without_type(value),
             Self::Unsigned(_) => printer.write_unsigned(read::bits(ctx, value)),
             Self::String => printer.print_string(read::bytes(ctx, value)),
-            Self::Keyword | Self::Verbatim => printer.write_bytes(read::bytes(ctx, value)),
+            Self::Keyword => printer.write_bytes(read::bytes(ctx, value)),
+            Self::Verbatim => {
+                if let Some(body) = Body::of_parameter(ctx, value) {
+                    printer.print_body(body, 0);
+                }
+            }
             Self::SymbolName => printer.print_symbol_name(read::bytes(ctx, value)),
             Self::Hex => {
                 printer.write("\"0x");
@@ -137,9 +143,7 @@ impl Spelling {
                 cases.print_quoted(printer, read::bits(ctx, value), *only_flag)
             }
             Self::Stripped(form) => form().write_stripped_attribute(printer, value),
-            Self::StrippedNamed(name) => {
-                printer.write(&named_body(ctx, name, value).unwrap_or_default())
-            }
+            Self::StrippedNamed(name) => printer.print_named_body(name, value),
             Self::Inner(form) => form().write_inner(printer, value),
         }
     }
@@ -200,9 +204,9 @@ impl Spelling {
             Self::Enum(cases) => cases.parse(text)?,
             Self::Quoted(cases, _) => cases.parse_quoted(text)?,
             Self::Stripped(form) => text.parse_stripped_attribute(&form().definition)?,
-            Self::StrippedNamed(name) => read_named_body(text, name)?,
+            Self::StrippedNamed(name) => text.parse_named_body(name)?,
             Self::Inner(form) => form().read_inner(text)?,
-            Self::Verbatim => Attribute::string(ctx, text.parse_verbatim_body()?),
+            Self::Verbatim => text.parse_verbatim_body()?,
         })
     }
 }

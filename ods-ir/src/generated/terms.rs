@@ -9,9 +9,7 @@ use super::type_traits::element_or_self;
 use super::{Container, Field, Form, Layout, Literal, TypeTest};
 use crate::bytes::same_text;
 use crate::limits::MAX_REPEATED_TYPES;
-use crate::{
-    Attribute, Context, DYNAMIC, FloatKind, Ir, RegionId, Signedness, Traits, Type, TypeKind,
-};
+use crate::{Attribute, Context, DYNAMIC, FloatKind, Ir, RegionId, Signedness, Traits, Type};
 
 pub(crate) type Types = SmallVec<[Type; 4]>;
 
@@ -305,11 +303,10 @@ impl Term {
 }
 
 fn can_hold(ctx: &Context, container: Container, element: Type) -> bool {
-    match element.kind(ctx) {
-        TypeKind::Integer { .. } | TypeKind::Index | TypeKind::Float(_) => true,
-        TypeKind::Complex(_) | TypeKind::Vector { .. } => container != Container::Vector,
-        TypeKind::Dialect(_) | TypeKind::Opaque(_) => container == Container::Tensor,
-        _ => container == Container::MemRef && element.is_memref(ctx),
+    match container {
+        Container::Vector => element.is_vector_element(ctx),
+        Container::MemRef => element.is_memref_element(ctx),
+        Container::Tensor | Container::Any => element.is_tensor_element(ctx),
     }
 }
 

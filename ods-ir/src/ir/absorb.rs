@@ -5,6 +5,7 @@
 use super::{
     ArgumentData, BlockData, OpData, Owner, RegionData, Span, Structure, ValueData, use_pool::Slot,
 };
+use crate::stamp::Stamp;
 use crate::{BlockId, Ir, OpId, RegionId, Value};
 
 /// Translates the ids of an absorbed arena.
@@ -12,6 +13,7 @@ use crate::{BlockId, Ir, OpId, RegionId, Value};
 pub(crate) struct Shift {
     /// The block that takes the place of the arena's first.
     target: BlockId,
+    stamp: Stamp,
     ops: usize,
     blocks: usize,
     regions: usize,
@@ -21,25 +23,25 @@ pub(crate) struct Shift {
 impl Shift {
     #[inline]
     pub(crate) fn op(self, op: OpId) -> OpId {
-        OpId::from_index(op.index() + self.ops)
+        OpId::new(op.index() + self.ops, self.stamp)
     }
 
     #[inline]
     pub(crate) fn value(self, value: Value) -> Value {
-        Value::from_index(value.index() + self.values)
+        Value::new(value.index() + self.values, self.stamp)
     }
 
     #[inline]
     fn block(self, block: BlockId) -> BlockId {
         match block.index().checked_sub(1) {
-            Some(index) => BlockId::from_index(index + self.blocks),
+            Some(index) => BlockId::new(index + self.blocks, self.stamp),
             None => self.target,
         }
     }
 
     #[inline]
     fn region(self, region: RegionId) -> RegionId {
-        RegionId::from_index(region.index() + self.regions)
+        RegionId::new(region.index() + self.regions, self.stamp)
     }
 }
 
@@ -58,6 +60,7 @@ impl Ir {
         debug_assert!(piece.operand_limits.is_empty());
         let shift = Shift {
             target,
+            stamp: self.stamp.0,
             ops: self.ops.len(),
             blocks: self.blocks.len(),
             regions: self.regions.len(),
@@ -90,6 +93,7 @@ impl Ir {
             let parent = op.parent.map(|block| shift.block(block));
             let is_top = parent == Some(shift.target);
             OpData {
+                stamp: shift.stamp,
                 parent,
                 previous: op.previous.map(|op| shift.op(op)),
                 next: op.next.map(|op| shift.op(op)),
@@ -105,13 +109,14 @@ impl Ir {
 
     fn absorb_values(&mut self, piece: &mut Ir, shift: Shift) {
         let (operands, arguments) = (self.operands.targets.len(), self.arguments.len());
-        let owner = |owner: Owner| match (owner.op(), owner.argument()) {
-            (Some(op), _) => Owner(shift.op(op).index() as u32),
-            (_, Some(_)) => Owner(owner.0 + arguments as u32),
-            _ => owner,
+        let owner = |owner: Owner| match owner.argument() {
+            Some(_) => Owner(owner.0 + arguments as u32),
+            None if owner == Owner::PLACEHOLDER => owner,
+            None => Owner(owner.0 + shift.ops as u32),
         };
         self.values
             .extend(piece.values.drain(..).map(|value| ValueData {
+                stamp: shift.stamp,
                 ty: value.ty,
                 first_use: Slot::shifted(value.first_use, operands),
                 owner: owner(value.owner),
@@ -133,6 +138,7 @@ impl Ir {
                     *argument = shift.value(*argument);
                 }
                 BlockData {
+                    stamp: shift.stamp,
                     parent: block.parent.map(|region| shift.region(region)),
                     previous: block.previous.map(|block| shift.block(block)),
                     next: block.next.map(|block| shift.block(block)),
@@ -144,6 +150,7 @@ impl Ir {
             }));
         self.regions
             .extend(piece.regions.drain(..).map(|region| RegionData {
+                stamp: shift.stamp,
                 parent: region.parent.map(|op| shift.op(op)),
                 first: region.first.map(|block| shift.block(block)),
                 last: region.last.map(|block| shift.block(block)),

@@ -3,7 +3,8 @@
 //! Invariant: a registered op keeps what it declares in slots. An unregistered op has
 //! at most one slot, which holds all that it prints between `<` and `>`.
 
-use super::{Change, Span};
+use super::Span;
+use crate::item::Item;
 use crate::{Attribute, Ir, NamedAttribute, OpId};
 
 /// Where an attribute of some name is kept, or would be.
@@ -53,8 +54,7 @@ impl Ir {
             }
             Home::Discardable => {
                 let dictionary = self.with_entry(self.discardable_attributes(op), name, value);
-                self.op_mut(op).attributes = dictionary;
-                self.record(Change::Touched(op));
+                self.store_dictionary(op, dictionary);
             }
         }
     }
@@ -91,8 +91,12 @@ impl Ir {
                 others = self.with_entry(others, entry.name.as_str(&context), None);
             }
         }
-        self.op_mut(op).attributes = others;
-        self.record(Change::Touched(op));
+        self.store_dictionary(op, others);
+    }
+
+    fn store_dictionary(&mut self, op: OpId, dictionary: Attribute) {
+        let old = std::mem::replace(&mut self.op_mut(op).attributes, dictionary);
+        self.touch_if(old != dictionary, op);
     }
 
     /// The op's properties and then its discardable attributes, each in order of name.
@@ -127,7 +131,8 @@ impl Ir {
             self.properties.push(None);
         }
         let slots = self.op(op).properties.range();
-        self.properties[slots][slot] = value;
-        self.record(Change::Touched(op));
+        value.inspect(|&value| self.admit(Item::Attribute(value)));
+        let old = std::mem::replace(&mut self.properties[slots][slot], value);
+        self.touch_if(old != value, op);
     }
 }

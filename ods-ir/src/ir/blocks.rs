@@ -2,13 +2,14 @@
 //!
 //! Invariant: an argument's recorded index is its place in its block.
 
-use super::{ArgumentData, Change, Owner};
+use super::{ArgumentData, Owner};
 use crate::{BlockId, Ir, Location, OpId, RegionId, Type, Value};
 
 impl Ir {
     /// Adds an argument after the block's others.
     pub fn add_argument(&mut self, block: BlockId, ty: Type, location: Location) -> Value {
         let index = self.arguments(block).len() as u32;
+        let location = self.admit_location(location);
         let value = self.create_value(ty, Owner(Owner::ARGUMENT + self.arguments.len() as u32));
         self.arguments.push(ArgumentData {
             block,
@@ -20,9 +21,9 @@ impl Ir {
         value
     }
 
-    fn touch_parent(&mut self, block: BlockId) {
+    pub(super) fn touch_parent(&mut self, block: BlockId) {
         if let Some(op) = self.block_parent_op(block) {
-            self.record(Change::Touched(op));
+            self.touch(op);
         }
     }
 
@@ -33,7 +34,14 @@ impl Ir {
 
     /// Changes where a block argument is said to come from.
     pub fn set_argument_location(&mut self, argument: Value, location: Location) {
-        self.argument_mut(argument).location = location;
+        let location = self.admit_location(location);
+        let data = self.argument_mut(argument);
+        let (block, old) = (data.block, std::mem::replace(&mut data.location, location));
+        if old != location
+            && let Some(holder) = self.block_parent_op(block)
+        {
+            self.note_edit(holder);
+        }
     }
 
     /// Erases the block's arguments that `keep` rejects. It is given each one's index

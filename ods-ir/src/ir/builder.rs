@@ -141,7 +141,7 @@ impl<'a> Builder<'a> {
         while let InsertionPoint::Before(anchor) = self.point
             && self.ir.is_erased(anchor)
         {
-            let erased = &self.ir.ops[anchor.index()];
+            let erased = self.ir.any_op(anchor);
             let end = erased
                 .parent
                 .map_or(InsertionPoint::Detached, InsertionPoint::End);

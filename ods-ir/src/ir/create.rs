@@ -6,6 +6,7 @@
 use smallvec::SmallVec;
 
 use super::{BlockData, OpData, Owner, RegionData, Span, Structure, ValueData};
+use crate::item::Item;
 use crate::{
     Attribute, BlockId, Ir, Location, NamedAttribute, OpId, OpName, RegionId, Type, Value,
 };
@@ -120,9 +121,14 @@ impl Ir {
     }
 
     pub(super) fn create_op_from(&mut self, new: &NewOp<'_>) -> OpId {
-        let op = OpId::from_index(self.ops.len());
+        let op = OpId::new(self.ops.len(), self.stamp.0);
+        let location = self.admit_location(new.location.unwrap_or_default());
         let structure = self.create_structure(op, new.regions, new.successors);
         let (properties, attributes) = self.create_attributes(new);
+        if cfg!(debug_assertions) {
+            let stored = self.properties[properties.range()].iter().flatten();
+            stored.for_each(|&property| self.admit(Item::Attribute(property)));
+        }
         let operands = self.operands.allocate(op, new.operands.iter().copied());
         for slot in operands.range() {
             self.link_operand(slot);
@@ -133,7 +139,8 @@ impl Ir {
         }
         self.ops.push(OpData {
             name: Some(new.name),
-            location: new.location.unwrap_or_default(),
+            stamp: self.stamp.0,
+            location,
             parent: None,
             previous: None,
             next: None,
@@ -215,8 +222,10 @@ impl Ir {
 
     #[inline]
     pub(super) fn create_value(&mut self, ty: Type, owner: Owner) -> Value {
-        let value = Value::from_index(self.values.len());
+        self.admit(Item::Type(ty));
+        let value = Value::new(self.values.len(), self.stamp.0);
         self.values.push(ValueData {
+            stamp: self.stamp.0,
             ty: Some(ty),
             first_use: None,
             owner,
@@ -238,13 +247,21 @@ impl Ir {
 
     /// Creates a region that has no blocks and belongs to no op yet.
     pub fn create_region(&mut self) -> RegionId {
-        self.regions.push(RegionData::default());
-        RegionId::from_index(self.regions.len() - 1)
+        let stamp = self.stamp.0;
+        self.regions.push(RegionData {
+            stamp,
+            ..RegionData::default()
+        });
+        RegionId::new(self.regions.len() - 1, stamp)
     }
 
     /// Creates a block that is empty and in no region yet.
     pub fn create_block(&mut self) -> BlockId {
-        self.blocks.push(BlockData::default());
-        BlockId::from_index(self.blocks.len() - 1)
+        let stamp = self.stamp.0;
+        self.blocks.push(BlockData {
+            stamp,
+            ..BlockData::default()
+        });
+        BlockId::new(self.blocks.len() - 1, stamp)
     }
 }

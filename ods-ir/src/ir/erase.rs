@@ -154,6 +154,7 @@ impl Ir {
     /// builder that stood before it can find the place where it was.
     fn retire(&mut self, op: OpId) {
         self.unlink_op(op);
+        self.note_edit(op);
         if let Some(changes) = &mut self.changes {
             let operands = &self.operands.targets[self.ops[op.index()].operands.range()];
             changes.extend(operands.iter().copied().map(Change::Released));

@@ -3,7 +3,6 @@
 //! Invariant: order numbers increase along a block. They change on insertion and never
 //! on reading, and an insertion renumbers O(log n) ops, amortised.
 
-use super::Change;
 use crate::{BlockId, Ir, NewOp, OpId};
 
 /// The gap left between the order numbers of ops that are appended.
@@ -49,7 +48,7 @@ impl Ir {
         };
         let data = self.op_mut(op);
         (data.parent, data.previous, data.order) = (Some(block), previous, floor + STRIDE);
-        self.record(Change::Touched(op));
+        self.touch(op);
         op
     }
 
@@ -78,6 +77,7 @@ impl Ir {
     /// Takes the op out of its block. It keeps its operands and its uses.
     pub fn detach_op(&mut self, op: OpId) {
         self.unlink_op(op);
+        self.note_edit(op);
         let data = self.op_mut(op);
         (data.parent, data.previous, data.next) = (None, None, None);
     }
@@ -125,6 +125,7 @@ impl Ir {
             self.name(op)
         );
         self.block(block);
+        let moves = (self.parent_block(op), self.next_op(op)) != (Some(block), next);
         self.unlink_op(op);
         let previous = match next {
             Some(next) => self.op_mut(next).previous.replace(op),
@@ -137,7 +138,7 @@ impl Ir {
         let data = self.op_mut(op);
         (data.parent, data.previous, data.next) = (Some(block), previous, next);
         self.number(op, previous.map_or(0, |previous| self.op(previous).order));
-        self.record(Change::Touched(op));
+        self.touch_if(moves, op);
     }
 
     /// Gives `op` a number above `floor`, by Dietz and Sleator's rule: spread out the

@@ -33,6 +33,9 @@ use use_pool::{Slot, UsePool};
 pub use walk::{Order, Walk};
 
 use crate::diagnostic::LocationRepr;
+use crate::item::Item;
+use crate::parse::KeptResources;
+use crate::stamp::{NextStamp, Stamp};
 use crate::{Attribute, Context, Diagnostic, Diagnostics, Location, OpName, Source, Type};
 
 /// Owns ops, blocks, regions and values. `&Ir` reads them and `&mut Ir` edits them.
@@ -41,13 +44,17 @@ use crate::{Attribute, Context, Diagnostic, Diagnostics, Location, OpName, Sourc
 ///
 /// # Panics
 ///
-/// Every method panics if it is given the id of something that was erased.
+/// Every method panics if it is given the id of something that was erased. In a debug build it also
+/// panics at an id or a [`Location`] of another `Ir`, and at a type or an attribute of another
+/// [`Context`]. A clone shares the ids that exist when it is made.
 #[derive(Clone)]
 pub struct Ir {
     context: Arc<Context>,
     source: Option<Arc<Source>>,
-    /// The resources of the parsed file that belong to no dialect, kept for printing.
-    pub(crate) external_resources: Option<Attribute>,
+    /// What an offset into the source has while it is outside.
+    source_stamp: Stamp,
+    stamp: NextStamp,
+    pub(crate) kept_resources: KeptResources,
 
     ops: Vec<OpData>,
     blocks: Vec<BlockData>,
@@ -68,6 +75,8 @@ pub struct Ir {
 
     /// The edits that the rewrite driver has not seen yet, while one runs.
     pub(crate) changes: Option<Vec<Change>>,
+    /// The least index of an op that was edited, moved or erased since the driver reset this.
+    pub(crate) oldest_edited: usize,
 }
 
 /// An edit that may let a pattern apply.
@@ -77,6 +86,8 @@ pub(crate) enum Change {
     Touched(OpId),
     /// An op that used the value was erased.
     Released(Value),
+    /// The value took over this many uses from another.
+    Inherited(Value, u32),
 }
 
 /// A run of entries in one of the pools.
@@ -104,6 +115,7 @@ impl Span {
 
 #[derive(Clone)]
 struct OpData {
+    stamp: Stamp,
     /// `None` once the op is erased.
     name: Option<OpName>,
     location: Location,
@@ -117,7 +129,7 @@ struct OpData {
     attributes: Attribute,
     structure: u32,
 }
-const _: () = assert!(size_of::<OpData>() == 64);
+const _: () = assert!(size_of::<OpData>() == 64 || cfg!(debug_assertions));
 
 #[derive(Clone, Copy, Default)]
 struct Structure {
@@ -127,6 +139,7 @@ struct Structure {
 
 #[derive(Clone, Default)]
 struct BlockData {
+    stamp: Stamp,
     erased: bool,
     parent: Option<RegionId>,
     previous: Option<BlockId>,
@@ -139,6 +152,7 @@ struct BlockData {
 
 #[derive(Clone, Default)]
 struct RegionData {
+    stamp: Stamp,
     erased: bool,
     parent: Option<OpId>,
     /// The region's place among its parent's.
@@ -149,6 +163,7 @@ struct RegionData {
 
 #[derive(Clone)]
 struct ValueData {
+    stamp: Stamp,
     /// `None` once the value is erased.
     ty: Option<Type>,
     first_use: Option<Slot>,
@@ -164,8 +179,8 @@ impl Owner {
     const PLACEHOLDER: Self = Self(u32::MAX);
 
     #[inline]
-    fn op(self) -> Option<OpId> {
-        (self.0 < Self::ARGUMENT).then(|| OpId::from_index(self.0 as usize))
+    fn op(self, ir: &Ir) -> Option<OpId> {
+        (self.0 < Self::ARGUMENT).then(|| ir.op_at(self.0 as usize))
     }
 
     #[inline]
@@ -193,12 +208,21 @@ fn gone(id: &dyn fmt::Debug, exists: bool) -> ! {
 
 /// Defines the checked accessors of one table.
 macro_rules! table {
-    ($table:ident[$id:ty] -> $data:ty, $get:ident, $get_mut:ident, |$entry:ident| $is_live:expr) => {
+    ($table:ident[$id:ty] -> $data:ty, $get:ident, $get_mut:ident, $any:ident, |$entry:ident| $is_live:expr) => {
         #[inline]
         fn $get(&self, id: $id) -> &$data {
+            match self.$any(id) {
+                $entry if $is_live => $entry,
+                _ => gone(&{ id }, true),
+            }
+        }
+
+        /// The entry, even if it was erased.
+        #[inline]
+        fn $any(&self, id: $id) -> &$data {
             match self.$table.get(id.index()) {
-                Some($entry) if $is_live => $entry,
-                entry => gone(&{ id }, entry.is_some()),
+                Some(entry) if entry.stamp.accepts(id.stamp()) => entry,
+                _ => gone(&{ id }, false),
             }
         }
 
@@ -211,17 +235,19 @@ macro_rules! table {
 }
 
 impl Ir {
-    table!(ops[OpId] -> OpData, op, op_mut, |op| op.name.is_some());
-    table!(blocks[BlockId] -> BlockData, block, block_mut, |block| !block.erased);
-    table!(regions[RegionId] -> RegionData, region, region_mut, |region| !region.erased);
-    table!(values[Value] -> ValueData, value, value_mut, |value| value.ty.is_some());
+    table!(ops[OpId] -> OpData, op, op_mut, any_op, |op| op.name.is_some());
+    table!(blocks[BlockId] -> BlockData, block, block_mut, any_block, |block| !block.erased);
+    table!(regions[RegionId] -> RegionData, region, region_mut, any_region, |region| !region.erased);
+    table!(values[Value] -> ValueData, value, value_mut, any_value, |value| value.ty.is_some());
 
     /// An empty arena for IR of the dialects in `context`.
     pub fn new(context: Arc<Context>) -> Self {
         Self {
             context,
             source: None,
-            external_resources: None,
+            source_stamp: Stamp::fresh(),
+            stamp: NextStamp(Stamp::fresh()),
+            kept_resources: KeptResources::default(),
             ops: Vec::new(),
             blocks: Vec::new(),
             regions: Vec::new(),
@@ -235,6 +261,7 @@ impl Ir {
             structures: vec![Structure::default()],
             properties: Vec::new(),
             changes: None,
+            oldest_edited: usize::MAX,
         }
     }
 
@@ -250,6 +277,51 @@ impl Ir {
 
     pub(crate) fn set_source(&mut self, source: Arc<Source>) {
         self.source = Some(source);
+    }
+
+    /// The id of the op that was created after `index` others.
+    #[inline]
+    pub(crate) fn op_at(&self, index: usize) -> OpId {
+        OpId::new(
+            index,
+            self.ops.get(index).map_or(Stamp::NOBODY, |op| op.stamp),
+        )
+    }
+
+    /// In a debug build, panics if `item` belongs to another context.
+    #[inline]
+    fn admit(&self, item: Item) {
+        if cfg!(debug_assertions) {
+            item.extent(self);
+        }
+    }
+
+    /// `location` as it is stored. In a debug build, panics if it belongs elsewhere.
+    #[inline]
+    fn admit_location(&self, location: Location) -> Location {
+        match location.0 {
+            LocationRepr::Offset(offset, stamp) => {
+                assert!(
+                    self.source_stamp.accepts(stamp),
+                    "the location belongs to another `Ir`"
+                );
+                return Location::from_offset(offset);
+            }
+            LocationRepr::Attribute(attribute) => self.admit(Item::Attribute(attribute)),
+            LocationRepr::Unknown => {}
+        }
+        location
+    }
+
+    /// A stored location as it is handed out.
+    #[inline]
+    fn issue_location(&self, location: Location) -> Location {
+        match location.0 {
+            LocationRepr::Offset(offset, _) => {
+                Location(LocationRepr::Offset(offset, self.source_stamp))
+            }
+            _ => location,
+        }
     }
 
     /// How many ops were ever created.
@@ -280,11 +352,34 @@ impl Ir {
         }
     }
 
+    /// Notes an edit of `op` that lets no pattern apply.
+    #[inline]
+    fn note_edit(&mut self, op: OpId) {
+        self.oldest_edited = self.oldest_edited.min(op.index());
+    }
+
+    /// Notes an edit of `op`.
+    #[inline]
+    fn touch(&mut self, op: OpId) {
+        self.touch_if(true, op);
+    }
+
+    /// Notes that a part of `op` was set, which is an edit only if it `differs` now.
+    #[inline]
+    fn touch_if(&mut self, differs: bool, op: OpId) {
+        if let Some(changes) = &mut self.changes {
+            changes.push(Change::Touched(op));
+            if differs {
+                self.note_edit(op);
+            }
+        }
+    }
+
     /// The location as an attribute, such as `loc("f.mlir":1:2)`.
     pub fn resolve_location(&self, location: Location) -> Attribute {
-        match (location.0, &self.source) {
+        match (self.admit_location(location).0, &self.source) {
             (LocationRepr::Attribute(attribute), _) => attribute,
-            (LocationRepr::Offset(offset), Some(source)) => {
+            (LocationRepr::Offset(offset, _), Some(source)) => {
                 let (line, column) = source.line_and_column(offset);
                 Attribute::file_location(self, source.name().as_bytes(), line, column)
             }
@@ -295,7 +390,7 @@ impl Ir {
     pub(crate) fn is_unknown_location(&self, location: Location) -> bool {
         match location.0 {
             LocationRepr::Unknown => true,
-            LocationRepr::Offset(_) => false,
+            LocationRepr::Offset(..) => false,
             LocationRepr::Attribute(attribute) => {
                 matches!(
                     attribute.as_location(self),
@@ -307,8 +402,8 @@ impl Ir {
 
     /// Whether two locations would print alike.
     pub fn same_location(&self, a: Location, b: Location) -> bool {
-        match (a.0, b.0) {
-            (LocationRepr::Offset(a), LocationRepr::Offset(b)) => a == b,
+        match (self.admit_location(a).0, self.admit_location(b).0) {
+            (LocationRepr::Offset(a, _), LocationRepr::Offset(b, _)) => a == b,
             (LocationRepr::Attribute(a), LocationRepr::Attribute(b)) => a == b,
             _ => a == b || self.resolve_location(a) == self.resolve_location(b),
         }

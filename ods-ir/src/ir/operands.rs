@@ -9,6 +9,9 @@ use smallvec::SmallVec;
 use super::{Change, Span};
 use crate::{Attribute, BlockId, Ir, OpId, Value};
 
+/// How many uses have to move at once for the rewrite driver to be told their number.
+const MANY_USES: u32 = 16;
+
 /// One operand or successor of one op.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Use {
@@ -49,9 +52,9 @@ impl Ir {
     fn retarget_operand(&mut self, slot: usize, value: Value) {
         self.value(value);
         self.unlink_operand(slot);
-        self.operands.targets[slot] = value;
+        let old = std::mem::replace(&mut self.operands.targets[slot], value);
         self.link_operand(slot);
-        self.record(Change::Touched(self.operands.owner(slot)));
+        self.touch_if(old != value, self.operands.owner(slot));
     }
 
     /// The operands that are this value, the most recently set first.
@@ -141,6 +144,7 @@ impl Ir {
         let kept = if length > room { 0 } else { range.start };
 
         let operands = self.operands(op);
+        let differs = operands[range.clone()] != *values;
         let rewritten = [&operands[kept..range.start], values, &operands[range.end..]].concat();
         for slot in old.range().skip(kept) {
             self.unlink_operand(slot);
@@ -158,7 +162,7 @@ impl Ir {
             self.link_operand(slot);
         }
         self.op_mut(op).operands = new;
-        self.record(Change::Touched(op));
+        self.touch_if(differs, op);
     }
 
     /// Removes one operand from the list that it is in.
@@ -212,7 +216,7 @@ impl Ir {
     /// Updates the recorded lengths of operand lists after the operands at the sorted
     /// indices `erased` have gone.
     fn shorten_segments(&mut self, op: OpId, erased: &[usize]) {
-        self.record(Change::Touched(op));
+        self.touch(op);
         let Some(definition) = self.definition(op) else {
             return;
         };
@@ -258,17 +262,23 @@ impl Ir {
         let slot = slot.unwrap_or_else(|| panic!("'{}' has no successor #{index}", self.name(op)));
         self.block(block);
         self.unlink_successor(slot);
-        self.successors.targets[slot] = block;
+        let old = std::mem::replace(&mut self.successors.targets[slot], block);
         self.link_successor(slot);
-        self.record(Change::Touched(op));
+        self.touch_if(old != block, op);
     }
 
     /// Makes every use of `old` a use of `new`.
     pub fn replace_all_uses(&mut self, old: Value, new: Value) {
-        if old != new {
-            while let Some(slot) = self.value(old).first_use {
-                self.retarget_operand(slot.index(), new);
-            }
+        if old == new {
+            return;
+        }
+        let mut count = 0;
+        while let Some(slot) = self.value(old).first_use {
+            self.retarget_operand(slot.index(), new);
+            count += 1;
+        }
+        if count >= MANY_USES {
+            self.record(Change::Inherited(new, count));
         }
     }
 
@@ -314,7 +324,7 @@ impl Ir {
             values.len(),
         );
         for (result, &value) in results.zip(values) {
-            self.replace_all_uses(Value::from_index(result), value);
+            self.replace_all_uses(self.value_ids[result], value);
         }
         self.erase_op(op);
     }

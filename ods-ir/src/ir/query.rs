@@ -2,8 +2,8 @@
 //!
 //! Invariant: every query here takes constant time, but for those about ancestors.
 
-use super::Change;
 use crate::definition::OpDefinition;
+use crate::item::Item;
 use crate::{BlockId, Ir, Location, Op, OpId, OpName, RegionId, Traits, Type, Value};
 
 /// Iterates over a doubly linked list from both ends.
@@ -98,19 +98,22 @@ impl Ir {
     /// Whether the op was erased. This is the one question that an erased op may be asked.
     #[inline]
     pub fn is_erased(&self, op: OpId) -> bool {
-        self.ops[op.index()].name.is_none()
+        self.any_op(op).name.is_none()
     }
 
     /// Where the op came from.
     #[inline]
     pub fn location(&self, op: OpId) -> Location {
-        self.op(op).location
+        self.issue_location(self.op(op).location)
     }
 
     /// Changes where the op is said to come from.
     #[inline]
     pub fn set_location(&mut self, op: OpId, location: Location) {
-        self.op_mut(op).location = location;
+        let location = self.admit_location(location);
+        if std::mem::replace(&mut self.op_mut(op).location, location) != location {
+            self.note_edit(op);
+        }
     }
 
     /// The values that the op uses.
@@ -166,20 +169,23 @@ impl Ir {
 
     /// Changes the value's type.
     pub fn set_type(&mut self, value: Value, ty: Type) {
-        self.value_mut(value).ty = Some(ty);
-        if let Some(op) = self.defining_op(value) {
-            self.record(Change::Touched(op));
+        self.admit(Item::Type(ty));
+        let differs = self.value_mut(value).ty.replace(ty) != Some(ty);
+        match (self.defining_op(value), self.defining_block(value)) {
+            (Some(op), _) => self.touch_if(differs, op),
+            (_, Some(block)) if differs => self.touch_parent(block),
+            _ => {}
         }
     }
 
     pub(crate) fn is_value_erased(&self, value: Value) -> bool {
-        self.values[value.index()].ty.is_none()
+        self.any_value(value).ty.is_none()
     }
 
     /// The op that the value is a result of. A block's argument has none.
     #[inline]
     pub fn defining_op(&self, value: Value) -> Option<OpId> {
-        self.value(value).owner.op()
+        self.value(value).owner.op(self)
     }
 
     /// The op that the value is a result of, if [`Ir::cast`] makes it a `T`.
@@ -191,7 +197,7 @@ impl Ir {
     #[inline]
     pub fn defining_block(&self, value: Value) -> Option<BlockId> {
         let owner = self.value(value).owner;
-        match owner.op() {
+        match owner.op(self) {
             Some(op) => self.parent_block(op),
             None => Some(self.arguments[owner.argument()?].block),
         }
@@ -201,7 +207,7 @@ impl Ir {
     #[inline]
     pub fn value_index(&self, value: Value) -> usize {
         let owner = self.value(value).owner;
-        match (owner.op(), owner.argument()) {
+        match (owner.op(self), owner.argument()) {
             (Some(op), _) => value.index() - self.op(op).results.start as usize,
             (_, Some(argument)) => self.arguments[argument].index as usize,
             _ => 0,
@@ -211,9 +217,9 @@ impl Ir {
     /// The location of a block argument, or of the op that defines a result.
     pub fn value_location(&self, value: Value) -> Location {
         let owner = self.value(value).owner;
-        match (owner.op(), owner.argument()) {
+        match (owner.op(self), owner.argument()) {
             (Some(op), _) => self.location(op),
-            (_, Some(argument)) => self.arguments[argument].location,
+            (_, Some(argument)) => self.issue_location(self.arguments[argument].location),
             _ => Location::UNKNOWN,
         }
     }

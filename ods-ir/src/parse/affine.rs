@@ -71,9 +71,6 @@ impl<'a> Parser<'a> {
             },
         )?;
         self.expect_or(TokenKind::Greater, "expected '>' in integer set")?;
-        if constraints.is_empty() {
-            constraints.push(AffineConstraint::Zero(AffineExpr::constant(self.ctx, 0)));
-        }
         let Inputs {
             dimensions,
             symbols,

@@ -2,11 +2,13 @@
 //!
 //! Invariant: an alias never makes a value deeper, or a file's text larger, than the limits allow.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
 use super::{ParseResult, Parser, TokenKind};
+use crate::item::Item;
 use crate::limits::{EXPANSION_PER_BYTE, MAX_EXPANSION};
 use crate::{Attribute, Type};
 
@@ -71,14 +73,20 @@ impl<'a> Parser<'a> {
         if !self.eat(TokenKind::Equal) {
             return Err(self.expected(format_args!("expected '=' in {what} alias definition")));
         }
-        if is_type {
-            let ty = self.parse_type()?;
-            Arc::make_mut(&mut self.aliases.types).insert(name, ty);
-        } else {
-            let attribute = self.parse_attribute()?;
-            Arc::make_mut(&mut self.aliases.attributes).insert(name, attribute);
+        match self.parse_alias_value(is_type)? {
+            Item::Type(ty) => _ = Arc::make_mut(&mut self.aliases.types).insert(name, ty),
+            Item::Attribute(attribute) => {
+                Arc::make_mut(&mut self.aliases.attributes).insert(name, attribute);
+            }
         }
         Ok(())
+    }
+
+    pub(super) fn parse_alias_value(&mut self, is_type: bool) -> ParseResult<Item> {
+        match is_type {
+            true => self.parse_type().map(Item::Type),
+            false => self.parse_attribute().map(Item::Attribute),
+        }
     }
 
     /// What `#name` has been defined as.
@@ -86,13 +94,36 @@ impl<'a> Parser<'a> {
         self.aliases.attributes.get(name).copied()
     }
 
+    /// The value of the alias in `range`, whose `#` or `!` says which kind it is.
+    #[inline]
+    fn alias(&mut self, range: Range<usize>) -> ParseResult<Option<Item>> {
+        self.aliases.uses += 1;
+        let name = self.text_between(range.start, range.end);
+        let defined = match name.strip_prefix('!') {
+            Some(name) => self.aliases.types.get(name).copied().map(Item::Type),
+            None => self.attribute_alias(&name[1..]).map(Item::Attribute),
+        };
+        match defined {
+            None if self.later_aliases.are_visible => self.later_alias(name, range.start),
+            _ => Ok(defined),
+        }
+    }
+
+    /// The value of the alias in `range` of a dialect's free text, if the file defines it anywhere.
+    pub(super) fn alias_in_body(&mut self, range: Range<usize>) -> ParseResult<Option<Item>> {
+        let value = self.looking_ahead(|p| p.alias(range.clone()))?;
+        if let Some(extent) = value.map(|value| value.extent(self.ctx)) {
+            self.check_depth(extent.depth, range.start)?;
+            self.expand(extent.size.into(), range.start)?;
+        }
+        Ok(value)
+    }
+
     pub(super) fn parse_type_alias(&mut self) -> ParseResult<Type> {
         let (offset, name) = self.take_alias_name();
-        let ty = *self
-            .aliases
-            .types
-            .get(name)
-            .ok_or_else(|| self.undefined_alias(name))?;
+        let Some(Item::Type(ty)) = self.alias(offset..self.previous_end)? else {
+            return Err(self.undefined_alias(name));
+        };
         let extent = ty.extent(self.ctx);
         self.check_depth(extent.depth, offset)?;
         self.expand(extent.size.into(), offset)?;
@@ -101,9 +132,9 @@ impl<'a> Parser<'a> {
 
     pub(super) fn parse_attribute_alias(&mut self) -> ParseResult<Attribute> {
         let (offset, name) = self.take_alias_name();
-        let attribute = self
-            .attribute_alias(name)
-            .ok_or_else(|| self.undefined_alias(name))?;
+        let Some(Item::Attribute(attribute)) = self.alias(offset..self.previous_end)? else {
+            return Err(self.undefined_alias(name));
+        };
         let extent = attribute.extent(self.ctx);
         self.check_depth(extent.depth, offset)?;
         // Call stacks share their tails and print as aliases again, so only each one is bounded.
@@ -115,7 +146,6 @@ impl<'a> Parser<'a> {
 
     fn take_alias_name(&mut self) -> (usize, &'a str) {
         let name = (self.offset(), &self.text()[1..]);
-        self.aliases.uses += 1;
         self.advance();
         name
     }

@@ -45,7 +45,7 @@ struct Literal {
 }
 
 /// `1, 2, 3`
-pub(super) fn listed(numbers: &[i64]) -> String {
+pub(crate) fn listed(numbers: &[i64]) -> String {
     numbers
         .iter()
         .map(i64::to_string)
@@ -311,6 +311,8 @@ impl Parser<'_> {
                 _ if count.div_ceil(8) == bytes.len() as u64 => (0..count as usize)
                     .map(|index| bytes[index / 8] >> (index % 8) & 1)
                     .collect(),
+                // Later versions of MLIR give each element a byte, and a splat just one.
+                _ if bytes.iter().all(|byte| matches!(byte, 0 | 1 | 0xFF)) => bytes,
                 _ => return Err(self.wrong_hex_size(ty, offset)),
             };
         }

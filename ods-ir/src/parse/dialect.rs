@@ -2,8 +2,7 @@
 //!
 //! Invariant: a definition sees its own body and then the end of the input, and must read all of it.
 
-use std::borrow::Cow;
-
+use super::bodies::ParsedBody;
 use super::{ParseResult, Parser, TokenKind, scan_body};
 use crate::bytes::Word;
 use crate::definition::{DialectDefinition, ParametricDefinition};
@@ -21,16 +20,20 @@ struct Spelling<'a> {
 
 type Parameters = Vec<Option<Attribute>>;
 
-/// Whether `body` can follow the mnemonic of an `opaque` item, and reads back as it is.
-pub(crate) fn is_verbatim_body(body: &[u8]) -> bool {
-    match body.first() {
-        None => true,
-        Some(b'<') => scan_body(body, 0).is_ok_and(|end| end == body.len()),
-        Some(first) => {
-            let bracketed = [b"<", body, b">"].concat();
-            !first.is_ascii_alphanumeric() && is_verbatim_body(&bracketed)
-        }
-    }
+fn unknown_attribute(mnemonic: &str, dialect: &str) -> String {
+    format!("unknown attribute `{mnemonic}` in dialect `{dialect}`")
+}
+
+/// The message for `#name` or `!name` of a dialect that the context does not allow.
+fn unregistered(name: &str) -> String {
+    let what = if name.starts_with('#') {
+        "attribute"
+    } else {
+        "type"
+    };
+    format!(
+        "`{name}` {what} created with unregistered dialect. If this is intended, use --allow-unregistered-dialect or `Context::allow_unregistered_dialects`"
+    )
 }
 
 impl<'a> Parser<'a> {
@@ -71,7 +74,7 @@ impl<'a> Parser<'a> {
                 }
                 None => {
                     let (dialect, body) = p.parse_opaque(spelling)?;
-                    Ok(Type::opaque(p.ctx, dialect, &body))
+                    Ok(Type::opaque(p.ctx, dialect, body.get()))
                 }
             }
         })
@@ -109,7 +112,7 @@ impl<'a> Parser<'a> {
             return Ok(Attribute::opaque(
                 self.ctx,
                 dialect,
-                &body,
+                body.get(),
                 self.parse_trailing_type(ty, Type::NONE)?,
             ));
         };
@@ -146,12 +149,15 @@ impl<'a> Parser<'a> {
             match self.bytes[spelling.start] {
                 _ if token.kind != TokenKind::BareIdentifier => "expected valid keyword".to_owned(),
                 b'!' => format!("unknown {dialect} type: {name}"),
-                _ => format!("unknown attribute `{name}` in dialect `{dialect}`"),
+                _ => unknown_attribute(name, dialect),
             },
         ))
     }
 
-    fn parse_opaque(&mut self, spelling: Spelling<'a>) -> ParseResult<(Identifier, Cow<'a, [u8]>)> {
+    fn parse_opaque(
+        &mut self,
+        spelling: Spelling<'a>,
+    ) -> ParseResult<(Identifier, ParsedBody<'a>)> {
         let (dialect, (start, end)) = (spelling.dialect, spelling.body);
         if !super::is_bare_identifier(dialect.as_bytes()) {
             return Err(self.error_at(
@@ -160,22 +166,54 @@ impl<'a> Parser<'a> {
             ));
         }
         if !self.ctx.allows_unregistered(dialect) {
-            let (name, what) = (
-                self.text(),
-                if self.at(TokenKind::HashIdentifier) {
-                    "attribute"
-                } else {
-                    "type"
-                },
-            );
-            let message = format!(
-                "`{name}` {what} created with unregistered dialect. If this is intended, use --allow-unregistered-dialect or `Context::allow_unregistered_dialects`"
-            );
-            return Err(self.error_at(start, message));
+            return Err(self.error_at(start, unregistered(self.text())));
         }
-        let body = self.without_carriage_returns(start, end);
+        let body = self.parse_free_text(start..end)?;
         self.resume_at(spelling.end);
         Ok((self.ctx.identifier(dialect), body))
+    }
+
+    /// Reads the `<...>` of the attribute `#name`, which is written without that name.
+    pub(crate) fn parse_named_body(&mut self, name: &str) -> ParseResult<Attribute> {
+        let (ctx, offset) = (self.ctx, self.offset());
+        if !self.at(TokenKind::Less) {
+            return Err(self.error("expected '<'"));
+        }
+        let end = scan_body(self.bytes, offset).map_err(|fault| self.fault(fault))?;
+        let (dialect, mnemonic) = name.split_once('.').unwrap_or((name, ""));
+        let known = ctx.dialect(dialect);
+        let mut definitions = known.iter().flat_map(|known| known.attributes);
+        if let Some(definition) = definitions.find(|definition| definition.mnemonic == mnemonic) {
+            let parameters = self.parse_parameters(definition)?;
+            return self.finish_attribute(definition, parameters, Some(Type::NONE), offset);
+        }
+        let range = match known {
+            Some(_) if mnemonic.is_empty() => {
+                let spelling = Spelling {
+                    start: offset,
+                    dialect: known.map_or("", |known| known.name),
+                    body: (offset + 1, end - 1),
+                    end,
+                };
+                return self.parse_spelled_attribute(spelling, Some(Type::NONE));
+            }
+            Some(known) if !known.partial => {
+                return Err(self.error(unknown_attribute(mnemonic, dialect)));
+            }
+            _ if !ctx.allows_unregistered(dialect) => {
+                return Err(self.error(unregistered(&format!("#{name}"))));
+            }
+            _ if mnemonic.is_empty() => offset + 1..end - 1,
+            _ => offset..end,
+        };
+        let body = self.parse_free_text(range)?.after(mnemonic);
+        self.resume_at(end);
+        Ok(Attribute::opaque(
+            ctx,
+            ctx.identifier(dialect),
+            body.get(),
+            Type::NONE,
+        ))
     }
 
     /// Has `definition` read its parameters, with the input cut off after the body.
@@ -218,7 +256,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the body of an `opaque` item: `<...>`, the rest of `!dialect<name ...>`, or nothing.
-    pub(crate) fn parse_verbatim_body(&mut self) -> ParseResult<Cow<'a, [u8]>> {
+    pub(crate) fn parse_verbatim_body(&mut self) -> ParseResult<Attribute> {
         let mut start = self.offset();
         let end = match self.body_start {
             Some(body) if self.bytes[body..start].trim_ascii().is_empty() => {
@@ -230,17 +268,9 @@ impl<'a> Parser<'a> {
             }
             _ => start,
         };
+        let body = self.parse_free_text(start..end)?;
         self.resume_at(end);
-        Ok(self.without_carriage_returns(start, end))
-    }
-
-    fn without_carriage_returns(&self, start: usize, end: usize) -> Cow<'a, [u8]> {
-        let text = &self.bytes[start..end];
-        if !text.contains(&b'\r') {
-            return text.into();
-        }
-        let kept = (start..end).filter(|&at| !self.bytes[at..].starts_with(b"\r\n"));
-        kept.map(|at| self.bytes[at]).collect()
+        Ok(body.get().to_parameter(self.ctx))
     }
 
     /// Reads the parameters of a type whose `!dialect.mnemonic` is left out.

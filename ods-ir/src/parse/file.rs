@@ -69,7 +69,7 @@ impl OpParser<'_> {
         self.finish_values()?;
         self.finish_locations()?;
         self.leave_scope(outer)?;
-        self.ir.external_resources = self.external_resources();
+        self.ir.kept_resources = self.take_kept_resources();
         self.top_level_module(block, source)
     }
 

@@ -78,18 +78,23 @@ fn unescape(mut text: &[u8]) -> Vec<u8> {
     bytes
 }
 
+/// The bytes that a string, a symbol name or a bare word in `bytes` stands for.
+#[inline]
+pub(super) fn string_value(bytes: &[u8], token: Token) -> Cow<'_, [u8]> {
+    match &bytes[token.start..token.end] {
+        [b'"', text @ .., _] | [b'@', b'"', text @ .., _] if token.escaped => {
+            Cow::Owned(unescape(text))
+        }
+        [b'"', text @ .., _] | [b'@', b'"', text @ .., _] | [b'@', text @ ..] | text => {
+            Cow::Borrowed(text)
+        }
+    }
+}
+
 impl<'a> Parser<'a> {
-    /// The bytes that a string, a symbol name or a bare word stands for.
     #[inline]
     pub(super) fn string_value(&self, token: Token) -> Cow<'a, [u8]> {
-        match &self.bytes[token.start..token.end] {
-            [b'"', text @ .., _] | [b'@', b'"', text @ .., _] if token.escaped => {
-                Cow::Owned(unescape(text))
-            }
-            [b'"', text @ .., _] | [b'@', b'"', text @ .., _] | [b'@', text @ ..] | text => {
-                Cow::Borrowed(text)
-            }
-        }
+        string_value(self.bytes, token)
     }
 
     /// Reads a string literal and gives its bytes, with escapes resolved.

@@ -6,12 +6,15 @@
 mod affine;
 mod aliases;
 mod attributes;
+mod bodies;
 mod dense;
 mod dialect;
 mod file;
+mod later_aliases;
 mod lexer;
 mod literals;
 mod locations;
+mod mentions;
 mod op_names;
 mod ops;
 mod pending;
@@ -29,14 +32,16 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 pub(crate) use attributes::is_attribute_keyword;
-pub(crate) use dialect::is_verbatim_body;
+pub(crate) use dense::listed;
 pub(crate) use lexer::Token;
 pub use lexer::TokenKind;
 pub(crate) use lexer::{is_bare_identifier, scan_body};
 pub(crate) use literals::decode_hex;
+pub(crate) use mentions::{MentionKind, mentions, symbol_reference};
 pub(crate) use ops::OpParser;
-pub(crate) use pending::PendingOp;
+pub(crate) use pending::{PendingOp, current_property_name};
 pub(crate) use regions::Argument;
+pub(crate) use resources::KeptResources;
 pub(crate) use scopes::ValueName;
 pub(crate) use trailing::ParsedLocation;
 pub(crate) use types::is_type_keyword;
@@ -100,7 +105,8 @@ pub struct Parser<'a> {
     previous_end: usize,
     depth: usize,
     aliases: aliases::Aliases<'a>,
-    resources: resources::Resources,
+    later_aliases: later_aliases::LaterAliases<'a>,
+    resources: resources::Resources<'a>,
     distinct: HashMap<u64, Attribute>,
     reach: pieces::Reach,
     /// What short spellings have been read as, so that a repeated one costs a single lookup.
@@ -139,6 +145,7 @@ impl<'a> Parser<'a> {
             previous_end: 0,
             depth: 0,
             aliases: aliases::Aliases::new(bytes.len()),
+            later_aliases: later_aliases::LaterAliases::new(bytes),
             resources: resources::Resources::default(),
             distinct: HashMap::new(),
             reach: pieces::Reach::WHOLE_FILE,

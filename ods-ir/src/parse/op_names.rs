@@ -21,15 +21,12 @@ impl<'a> OpParser<'a> {
             return Ok(name);
         }
         let bytes = self.parse_string()?;
-        let text = match str::from_utf8(&bytes) {
-            Ok("") => Err("empty operation name is invalid"),
-            Ok(text) if text.contains('\0') => Err("null character not allowed in operation name"),
-            Ok(text) => Ok(text),
-            Err(_) => Err("operation name is not valid UTF-8"),
-        };
-        let name = self
-            .context()
-            .intern_op_name(text.map_err(|reason| self.fail(offset, reason))?);
+        let text = str::from_utf8(&bytes)
+            .map_err(|_| self.fail(offset, "operation name is not valid UTF-8"))?;
+        let name = self.context().intern_op_name(text);
+        if let Some(message) = self.context().op_info(name).name_fault {
+            return Err(self.fail(offset, message));
+        }
         self.check_allowed(name, offset)?;
         self.known_names.insert(key, name);
         Ok(name)

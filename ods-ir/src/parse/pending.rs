@@ -30,6 +30,15 @@ pub(crate) struct PendingOp {
     pub(crate) shares_location: Vec<OpId>,
 }
 
+/// The property that older files call `name`.
+pub(crate) fn current_property_name(name: &str) -> Option<&'static str> {
+    match name {
+        "operand_segment_sizes" => Some("operandSegmentSizes"),
+        "result_segment_sizes" => Some("resultSegmentSizes"),
+        _ => None,
+    }
+}
+
 impl OpParser<'_> {
     /// An op named `name`, written at `offset`, with empty property slots and nothing else.
     pub(crate) fn take_pending(&mut self, name: OpName, offset: u32) -> Box<PendingOp> {
@@ -118,11 +127,7 @@ impl OpParser<'_> {
             return None;
         }
         names.iter().position(|&slot| slot == name).or_else(|| {
-            let current = match name.as_str(ctx) {
-                "operand_segment_sizes" => "operandSegmentSizes",
-                "result_segment_sizes" => "resultSegmentSizes",
-                _ => return None,
-            };
+            let current = current_property_name(name.as_str(ctx))?;
             names.iter().position(|slot| slot.as_str(ctx) == current)
         })
     }

@@ -186,6 +186,7 @@ impl Parser<'_> {
     fn fork(&self) -> Self {
         Self {
             aliases: self.aliases.clone(),
+            later_aliases: self.later_aliases.fork(),
             depth: self.depth,
             ..Self::of_text(self.ctx, self.bytes, self.valid_text)
         }

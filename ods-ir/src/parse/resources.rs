@@ -4,27 +4,50 @@
 
 use std::borrow::Cow;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::{ParseResult, Parser, Token, TokenKind};
 use crate::{Attribute, Resource, Type};
 
 #[derive(Default)]
-pub(super) struct Resources {
+pub(super) struct Resources<'a> {
     by_name: HashMap<Box<[u8]>, Resource>,
-    /// The groups of `external_resources` in order, each with its keys and values in turn.
-    external: Vec<(Attribute, Vec<Attribute>)>,
-    group_positions: HashMap<Attribute, usize>,
+    kept: KeptResources,
+    /// Where each group is in `kept`, by whether it is external and by its name.
+    group_positions: HashMap<(bool, Attribute), usize>,
+    /// The dialects of which the input has a type or an attribute, once that has been asked.
+    used_dialects: Option<HashSet<&'a [u8]>>,
+}
+
+/// The resources of a file whose uses nobody here can see, and which so print back whole.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct KeptResources {
+    /// Those of dialects whose types and attributes are kept as text.
+    pub(crate) of_dialects: Vec<Group>,
+    pub(crate) external: Vec<Group>,
+}
+
+/// A name, and the keys and values under it.
+type Group = (Attribute, Vec<[Attribute; 2]>);
+
+/// The `d` of each `#d.`, `#d<`, `!d.` and `!d<` in `text`.
+fn used_dialects(text: &[u8]) -> HashSet<&[u8]> {
+    let name_after = |sigil: usize| {
+        let rest = &text[sigil + 1..];
+        let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$".contains(byte);
+        let length = rest.iter().position(|byte| !is_letter(byte))?;
+        b".<".contains(&rest[length]).then(|| &rest[..length])
+    };
+    memchr::memchr2_iter(b'#', b'!', text)
+        .filter_map(name_after)
+        .collect()
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn parse_dense_resource(&mut self, ty: Option<Type>) -> ParseResult<Attribute> {
-        // Declaring a resource takes its name in the context, which must happen in the text's order.
-        self.require_whole_file()?;
         self.advance();
         self.expect_or(TokenKind::Less, "expected '<' after 'dense_resource'")?;
-        let name = self.parse_resource_key("resource")?;
-        let resource = self.resource(&name);
+        let resource = self.parse_resource()?;
         self.expect(TokenKind::Greater)?;
         let offset = self.offset();
         let ty = match ty {
@@ -37,6 +60,14 @@ impl<'a> Parser<'a> {
             return Err(self.error_at(offset, "`dense_resource` expected a shaped type"));
         }
         Ok(Attribute::dense_resource(self.ctx, ty, resource))
+    }
+
+    /// Reads the name of a resource that is used.
+    pub(super) fn parse_resource(&mut self) -> ParseResult<Resource> {
+        // Declaring a resource takes its name in the context, which must happen in the text's order.
+        self.require_whole_file()?;
+        let name = self.parse_resource_key("resource")?;
+        Ok(self.resource(&name))
     }
 
     fn parse_resource_key(&mut self, section: &str) -> ParseResult<Cow<'a, [u8]>> {
@@ -88,6 +119,9 @@ impl<'a> Parser<'a> {
     }
 
     fn parse_dialect_resources(&mut self, dialect: &str, offset: usize) -> ParseResult {
+        if self.may_use_resources_of(dialect) {
+            return self.parse_kept_group(dialect, false);
+        }
         if dialect != "builtin" {
             return Err(self.error_at(
                 offset,
@@ -116,6 +150,20 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// Whether the input may have a body that is kept as text and names a resource of `dialect`.
+    fn may_use_resources_of(&mut self, dialect: &str) -> bool {
+        let is_open = self.ctx.allows_unregistered(dialect);
+        let keeps_text = self.ctx.dialect(dialect).map_or(is_open, |known| {
+            let mut items = known.types.iter().chain(known.attributes);
+            known.partial && is_open || items.any(|item| item.layout.verbatim_parameter().is_some())
+        });
+        let used = &mut self.resources.used_dialects;
+        keeps_text
+            && used
+                .get_or_insert_with(|| used_dialects(self.bytes))
+                .contains(dialect.as_bytes())
+    }
+
     /// The alignment and the bytes that a string token spells.
     fn blob_value(&self, token: Token, key: &[u8]) -> ParseResult<(u32, Vec<u8>)> {
         let fault = |detail: &str| {
@@ -137,19 +185,19 @@ impl<'a> Parser<'a> {
     }
 
     fn parse_external_resources(&mut self, group: &str, _offset: usize) -> ParseResult {
+        self.parse_kept_group(group, true)
+    }
+
+    fn parse_kept_group(&mut self, group: &str, is_external: bool) -> ParseResult {
         let ctx = self.ctx;
         let name = Attribute::string(ctx, group);
-        let Resources {
-            external,
-            group_positions,
-            ..
-        } = &mut self.resources;
-        let position = *group_positions.entry(name).or_insert_with(|| {
-            external.push((name, Vec::new()));
-            external.len() - 1
-        });
+        let section = if is_external {
+            "external_resources"
+        } else {
+            "resource"
+        };
         self.parse_list_until(TokenKind::RightBrace, "", |p| {
-            let key = p.parse_resource_key("external_resources")?;
+            let key = p.parse_resource_key(section)?;
             p.expect(TokenKind::Colon)?;
             let value = match p.token_bytes() {
                 b"true" => Attribute::TRUE,
@@ -167,24 +215,29 @@ impl<'a> Parser<'a> {
                 }
             };
             p.advance();
-            p.resources.external[position]
-                .1
-                .extend([Attribute::string(ctx, key), value]);
+            let entry = [Attribute::string(ctx, key), value];
+            p.resources.keep(is_external, name, entry);
             Ok(())
         })
     }
 
-    /// The `external_resources` read so far, as the printer takes them: an array with one array for
-    /// each group, which holds the group's name and then its keys and values in turn.
-    pub(crate) fn external_resources(&self) -> Option<Attribute> {
-        let groups = self
-            .resources
-            .external
-            .iter()
-            .filter(|(_, entries)| !entries.is_empty());
-        let groups: Vec<_> = groups
-            .map(|(name, entries)| Attribute::array(self.ctx, &[&[*name], &entries[..]].concat()))
-            .collect();
-        (!groups.is_empty()).then(|| Attribute::array(self.ctx, &groups))
+    /// Gives the resources to print back that have been read.
+    pub(super) fn take_kept_resources(&mut self) -> KeptResources {
+        std::mem::take(&mut self.resources.kept)
+    }
+}
+
+impl Resources<'_> {
+    fn keep(&mut self, is_external: bool, group: Attribute, entry: [Attribute; 2]) {
+        let groups = match is_external {
+            true => &mut self.kept.external,
+            false => &mut self.kept.of_dialects,
+        };
+        let position = self.group_positions.entry((is_external, group));
+        let position = *position.or_insert_with(|| {
+            groups.push((group, Vec::new()));
+            groups.len() - 1
+        });
+        groups[position].1.push(entry);
     }
 }

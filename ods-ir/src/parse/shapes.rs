@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 use super::lexer::skip_digits;
 use super::literals::small_value;
 use super::{ParseResult, Parser, TokenKind};
-use crate::{Attribute, AttributeKind, DYNAMIC, Dimension, Type, TypeKind};
+use crate::types::{memref_fault, vector_fault};
+use crate::{Attribute, AttributeKind, DYNAMIC, Dimension, Type};
 
 type Shape = SmallVec<[Dimension; 8]>;
 
@@ -95,16 +96,10 @@ impl Parser<'_> {
         let has_encoding = self.eat(TokenKind::Comma) && self.at_attribute();
         let encoding = has_encoding.then(|| self.parse_attribute()).transpose()?;
         self.expect_or(TokenKind::Greater, "expected '>' in tensor type")?;
-        let valid = is_number(element.kind(self.ctx))
-            || matches!(
-                element.kind(self.ctx),
-                TypeKind::Complex(_)
-                    | TypeKind::Vector { .. }
-                    | TypeKind::Opaque(_)
-                    | TypeKind::Dialect(_)
-            );
         match shape {
-            _ if !valid => Err(self.error_at(offset, "invalid tensor element type")),
+            _ if !element.is_tensor_element(self.ctx) => {
+                Err(self.error_at(offset, "invalid tensor element type"))
+            }
             Some(shape) => Ok(Type::encoded_tensor(self.ctx, &shape, element, encoding)),
             None if has_encoding => Err(self.error("cannot apply encoding to unranked tensor")),
             None => Ok(Type::unranked_tensor(self.ctx, element)),
@@ -135,18 +130,8 @@ impl Parser<'_> {
         }
         let element = self.parse_type()?;
         self.expect_or(TokenKind::Greater, "expected '>' in vector type")?;
-        if !is_number(element.kind(self.ctx)) {
-            return Err(self.error_at(
-                offset,
-                "failed to verify 'elementType': VectorElementTypeInterface instance",
-            ));
-        }
-        if shape.contains(&0) {
-            let sizes = super::dense::listed(&shape);
-            return Err(self.error_at(
-                offset,
-                format_args!("vector types must have positive constant sizes but got {sizes}"),
-            ));
+        if let Some(message) = vector_fault(self.ctx, &shape, element) {
+            return Err(self.error_at(offset, message));
         }
         Ok(Type::scalable_vector(self.ctx, &shape, &scalable, element))
     }
@@ -158,11 +143,7 @@ impl Parser<'_> {
         let shape = self.parse_shape()?;
         let element_offset = self.offset();
         let element = self.parse_type()?;
-        let kind = element.kind(ctx);
-        if !(is_number(kind)
-            || element.is_memref(ctx)
-            || matches!(kind, TypeKind::Complex(_) | TypeKind::Vector { .. }))
-        {
+        if !element.is_memref_element(ctx) {
             return Err(self.error_at(element_offset, "invalid memref element type"));
         }
         let (mut layout, mut space) = (None, None);
@@ -173,6 +154,10 @@ impl Parser<'_> {
                 attribute.kind(ctx),
                 AttributeKind::AffineMap(_) | AttributeKind::StridedLayout(_)
             );
+            // A dialect's attribute turns out to be the layout when a memory space follows it.
+            if !is_layout && layout.is_none() && shape.is_some() {
+                layout = space.take_if(|first: &mut Attribute| first.is_foreign(ctx));
+            }
             let fault = match is_layout {
                 false => space
                     .replace(attribute)
@@ -185,50 +170,14 @@ impl Parser<'_> {
             };
             fault.map_or(Ok(()), |message| Err(self.error(message)))?;
         }
-        self.check_memref(
-            offset,
-            shape.as_ref().map_or(0, |shape| shape.len()),
-            layout,
-            space,
-        )?;
+        let rank = shape.as_ref().map_or(0, |shape| shape.len());
+        if let Some(message) = memref_fault(ctx, rank, layout, space) {
+            return Err(self.error_at(offset, message));
+        }
         Ok(match shape {
             Some(shape) => Type::memref(ctx, &shape, element, layout, space),
             None => Type::unranked_memref(ctx, element, space),
         })
-    }
-
-    fn check_memref(
-        &self,
-        offset: usize,
-        rank: usize,
-        layout: Option<Attribute>,
-        space: Option<Attribute>,
-    ) -> ParseResult {
-        match layout.map(|layout| layout.kind(self.ctx)) {
-            Some(AttributeKind::AffineMap(map)) if map.dimensions as usize != rank => {
-                let message = format!(
-                    "memref layout mismatch between rank and affine map: {rank} != {}",
-                    map.dimensions
-                );
-                return Err(self.error_at(offset, message));
-            }
-            Some(AttributeKind::StridedLayout(layout)) if layout.strides.len() != rank => {
-                return Err(
-                    self.error_at(offset, "expected the number of strides to match the rank")
-                );
-            }
-            _ => {}
-        }
-        match space.map(|space| space.kind(self.ctx)) {
-            None
-            | Some(
-                AttributeKind::Integer { .. }
-                | AttributeKind::String { .. }
-                | AttributeKind::Dictionary(_)
-                | AttributeKind::Dialect(_),
-            ) => Ok(()),
-            _ => Err(self.error_at(offset, "unsupported memory space Attribute")),
-        }
     }
 
     /// Reads `strided<[4, ?], offset: 2>`.
@@ -266,11 +215,4 @@ impl Parser<'_> {
             _ => Err(self.error_at(offset, "expected a 64-bit signed integer or '?'")),
         }
     }
-}
-
-fn is_number(kind: &TypeKind) -> bool {
-    matches!(
-        kind,
-        TypeKind::Integer { .. } | TypeKind::Index | TypeKind::Float(_)
-    )
 }

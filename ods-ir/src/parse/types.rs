@@ -5,7 +5,7 @@
 use super::{ParseResult, Parser, TokenKind};
 use crate::bytes::Word;
 use crate::limits::{MAX_INTEGER_WIDTH, MAX_NESTING};
-use crate::{FloatKind, Signedness, Type, TypeKind};
+use crate::{FloatKind, Signedness, Type};
 
 /// The longest spelling that the parser remembers the meaning of.
 pub(super) const MAX_KNOWN_SPELLING: usize = 128;
@@ -184,9 +184,9 @@ impl Parser<'_> {
         let offset = self.offset();
         let element = self.parse_type()?;
         self.expect_or(TokenKind::Greater, "expected '>' in complex type")?;
-        match element.kind(self.ctx) {
-            TypeKind::Integer { .. } | TypeKind::Float(_) => Ok(Type::complex(self.ctx, element)),
-            _ => Err(self.error_at(offset, "invalid element type for complex")),
+        if !element.is_complex_part(self.ctx) {
+            return Err(self.error_at(offset, "invalid element type for complex"));
         }
+        Ok(Type::complex(self.ctx, element))
     }
 }

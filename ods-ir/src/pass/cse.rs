@@ -78,7 +78,9 @@ struct Merger {
 
 impl Merger {
     fn enter(&mut self, ir: &Ir, op: OpId, outer: OpId) {
-        let is_isolated = ir.might_have_traits(op, Traits::ISOLATED_FROM_ABOVE);
+        // In another symbol table, the same reference names another symbol.
+        let is_isolated = ir.might_have_traits(op, Traits::ISOLATED_FROM_ABOVE)
+            || ir.has_traits(op, Traits::SYMBOL_TABLE);
         let scope = if is_isolated { op } else { outer };
         for &region in ir.regions(op).iter().rev() {
             if let Some(block) = ir.only_block(region) {

@@ -4,7 +4,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use hashbrown::{DefaultHashBuilder, HashSet};
+use hashbrown::{DefaultHashBuilder, HashMap};
 use smallvec::SmallVec;
 
 use crate::{Ir, Mapping, OpId, Order, Traits, Value};
@@ -12,41 +12,68 @@ use crate::{Ir, Mapping, OpId, Order, Traits, Value};
 /// Hashes the op and all ops in it.
 pub(super) fn hash(ir: &Ir, op: OpId, state: &DefaultHashBuilder) -> u64 {
     let mut hasher = state.build_hasher();
-    hash_part(ir, op, |_| true, state, &mut hasher);
+    hash_part(ir, op, |value| value, state, &mut hasher);
     if !ir.regions(op).is_empty() {
-        let blocks = |op| ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
-        let mut inside: HashSet<_> = blocks(op).map(Some).collect();
-        for part in ir.walk(op, Order::Pre).skip(1) {
-            inside.extend(blocks(part).map(Some));
-            // Values that are defined inside differ between equivalent ops.
-            let is_outside = |value| !inside.contains(&ir.defining_block(value));
-            hash_part(ir, part, is_outside, state, &mut hasher);
-        }
+        hash_regions(ir, op, state, &mut hasher);
     }
     hasher.finish()
 }
 
-/// Hashes one op, with the operands that `count`.
+/// What is defined inside differs between equivalent ops, so it is hashed by its place there.
+fn hash_regions(ir: &Ir, op: OpId, state: &DefaultHashBuilder, hasher: &mut impl Hasher) {
+    let (mut values, mut blocks) = (HashMap::new(), HashMap::new());
+    for part in ir.walk(op, Order::Pre) {
+        for &result in ir.results(part).iter().filter(|_| part != op) {
+            values.insert(result, values.len());
+        }
+        for &region in ir.regions(part) {
+            hasher.write_usize(blocks.len());
+            for block in ir.blocks(region) {
+                blocks.insert(block, blocks.len());
+                (ir.arguments(block).len(), ir.ops(block).count()).hash(hasher);
+                for &argument in ir.arguments(block) {
+                    values.insert(argument, values.len());
+                    ir.type_of(argument).hash(hasher);
+                }
+            }
+        }
+        hasher.write_usize(ir.regions(part).len());
+    }
+    for part in ir.walk(op, Order::Pre).skip(1) {
+        hash_part(
+            ir,
+            part,
+            |value| values.get(&value).ok_or(value),
+            state,
+            hasher,
+        );
+        for block in ir.successors(part) {
+            blocks.get(block).hash(hasher);
+        }
+    }
+}
+
+/// Hashes one op, with the `key` of each operand.
 #[inline]
-fn hash_part(
+fn hash_part<K: Hash>(
     ir: &Ir,
     op: OpId,
-    count: impl Fn(Value) -> bool,
+    key: impl Fn(Value) -> K,
     state: &DefaultHashBuilder,
     hasher: &mut impl Hasher,
 ) {
     (ir.op_name(op), ir.discardable_attributes(op)).hash(hasher);
-    for slot in ir.property_slots(op).iter().flatten() {
-        slot.hash(hasher);
+    for (slot, value) in (0u32..).zip(ir.property_slots(op)) {
+        value.inspect(|value| (slot, value).hash(hasher));
     }
     for &result in ir.results(op) {
         ir.type_of(result).hash(hasher);
     }
-    let operands = ir.operands(op).iter().filter(|&&value| count(value));
+    let operands = ir.operands(op).iter().copied().map(key);
     if ir.has_traits(op, Traits::COMMUTATIVE) {
-        hasher.write_u64(operands.fold(0, |sum, value| state.hash_one(value).wrapping_add(sum)));
+        hasher.write_u64(operands.fold(0, |sum, key| state.hash_one(key).wrapping_add(sum)));
     } else {
-        operands.for_each(|value| value.hash(hasher));
+        operands.for_each(|key| key.hash(hasher));
     }
 }
 

@@ -3,18 +3,14 @@
 //! Invariant: an alias is defined before the aliases that use it. They are in MLIR's order: by
 //! depth, types first, by name, and then by first use.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::Printer;
 use super::attributes::Elide;
+use crate::Attribute;
+use crate::attributes::Body;
+use crate::item::{Item, Search};
 use crate::stack::with_stack;
-use crate::{Attribute, Type};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Item {
-    Type(Type),
-    Attribute(Attribute),
-}
 
 /// An item that takes an alias, or that holds one that does.
 struct Node {
@@ -38,9 +34,36 @@ pub(super) struct Aliases {
     parent: Option<usize>,
     /// The nodes that take an alias, in the order of their definitions.
     definitions: Vec<usize>,
+    /// Attributes that print in the ops, but that give nothing in them an alias.
+    passive: Vec<Item>,
+    /// The undefined names that bodies have, with their `#` or `!`. An alias would capture one.
+    avoided: HashSet<Box<[u8]>>,
+}
+
+impl Item {
+    fn sigil(self) -> &'static str {
+        match self {
+            Self::Type(_) => "!",
+            Self::Attribute(_) => "#",
+        }
+    }
+}
+
+impl Node {
+    fn name(&self) -> String {
+        let (sigil, prefix) = (self.item.sigil(), self.prefix.unwrap_or_default());
+        match self.number {
+            0 => format!("{sigil}{prefix}"),
+            number => format!("{sigil}{prefix}{number}"),
+        }
+    }
 }
 
 impl Aliases {
+    pub(super) fn avoid_names_in(&mut self, body: Body<'_>) {
+        self.avoided.extend(body.undefined_aliases().map(Box::from));
+    }
+
     fn define_early(&mut self, position: usize) {
         if !self.nodes[position].deferred {
             return;
@@ -67,13 +90,34 @@ impl Printer<'_> {
         self.aliases.collecting
     }
 
+    /// Notes an attribute in which MLIR looks for no aliases, though it prints those that exist.
+    pub(super) fn collect_passively(&mut self, attribute: Attribute) {
+        if attribute.extent(self.ctx).contextual {
+            self.aliases.passive.push(Item::Attribute(attribute));
+        }
+    }
+
+    /// Makes sure that the passive attributes read back with the aliases that they will print with.
+    fn settle_passive(&mut self) {
+        let (ctx, passive) = (self.ctx, std::mem::take(&mut self.aliases.passive));
+        for item in Search::default().find(ctx, passive, |extent| extent.contextual) {
+            if let Some(&position) = self.aliases.positions.get(&item) {
+                self.aliases.define_early(position);
+            } else if let Some(body) = item.body(ctx) {
+                self.print_body(body, 0);
+            }
+        }
+    }
+
     /// Names the aliases that were found. From here on they are printed in place of their values.
     pub(crate) fn finish_collecting(&mut self) {
+        self.settle_passive();
         self.buffer.clear();
         let Aliases {
             collecting,
             nodes,
             definitions,
+            avoided,
             ..
         } = &mut self.aliases;
         *collecting = false;
@@ -88,9 +132,13 @@ impl Printer<'_> {
         });
         let mut counts = HashMap::new();
         for &position in definitions.iter() {
-            let count = counts.entry(nodes[position].prefix).or_insert(0);
-            nodes[position].number = *count;
-            *count += 1;
+            let node = &mut nodes[position];
+            let next = counts.entry(node.prefix).or_insert(0);
+            node.number = *next;
+            while !avoided.is_empty() && avoided.contains(node.name().as_bytes()) {
+                node.number += 1;
+            }
+            *next = node.number + 1;
         }
     }
 
@@ -154,11 +202,7 @@ impl Printer<'_> {
         else {
             return false;
         };
-        self.write(if matches!(item, Item::Type(_)) {
-            "!"
-        } else {
-            "#"
-        });
+        self.write(item.sigil());
         self.write(prefix);
         if number > 0 {
             self.write_unsigned(number);

@@ -5,7 +5,8 @@
 use num_bigint::{BigInt, Sign};
 
 use super::Printer;
-use super::aliases::Item;
+use crate::attributes::Bound;
+use crate::item::Item;
 use crate::limits::MAX_DECIMAL_DIGITS;
 use crate::stack::with_stack;
 use crate::{
@@ -131,9 +132,15 @@ impl<'a> Printer<'a> {
                 ty = Some(*own);
             }
             AttributeKind::AffineMap(map) => self.print_affine_map(map),
+            kind @ AttributeKind::AffineSet(set) if kind.needs_binding() => {
+                self.bind(Bound::Attribute(attribute), |w| w.print_affine_set(set));
+            }
             AttributeKind::AffineSet(set) => self.print_affine_set(set),
             AttributeKind::StridedLayout(layout) => self.print_strided_layout(layout),
-            AttributeKind::Distinct(payload) => self.print_distinct(attribute, *payload),
+            AttributeKind::Distinct(payload) => self.bind(Bound::Attribute(attribute), |w| {
+                w.print_distinct(attribute, *payload);
+            }),
+            AttributeKind::Body(body) => self.print_string(body.get().text),
             AttributeKind::Location(location) => {
                 self.write("loc(");
                 self.print_location_body(location);
@@ -216,7 +223,8 @@ impl<'a> Printer<'a> {
         self.print_attribute_in_full(location, Elide::Never);
     }
 
-    fn print_nested_location(&mut self, location: Attribute) {
+    /// Writes a location without its `loc(...)`.
+    pub(crate) fn print_nested_location(&mut self, location: Attribute) {
         self.flush_if_full();
         if !self.print_alias(Item::Attribute(location)) {
             let kind = location
@@ -236,12 +244,14 @@ impl<'a> Printer<'a> {
                 end_line,
                 end_column,
             } => {
-                self.print_string(self.bytes_of(file));
+                let file = self.bytes_of(file);
+                self.print_string(file);
                 self.write(":");
                 self.write_unsigned(line.into());
                 self.write(":");
                 self.write_unsigned(column.into());
-                if (end_line, end_column) != (line, column) {
+                // A lone position in a file with no name would read as one in standard input.
+                if (end_line, end_column) != (line, column) || file.is_empty() {
                     self.write(" to ");
                     if end_line != line {
                         self.write_unsigned(end_line.into());

@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use std::io;
 
 use super::names::NameTable;
-use super::{OpPrinter, Printer};
+use super::{OpPrinter, Printer, side_table};
 use crate::{Ir, OpId, Traits};
 
 /// How [`Ir::print`] writes ops. The default is what `mlir-opt` prints with no flags.
@@ -111,8 +111,10 @@ fn print(
     {
         root = parent;
     }
-    let names = NameTable::new(ir, root, options.generic, root == op);
-    let needs_aliases = options.debug_info || ir.may_print_aliases();
+    let is_small = side_table::is_small(ir, root);
+    let names = NameTable::new(ir, root, options.generic, root == op, is_small);
+    // Looking through a small op is quicker than asking about all of the IR.
+    let needs_aliases = options.debug_info || is_small || ir.may_print_aliases();
     let mut printer = OpPrinter::new(Printer::new(ir, output), ir, &names, options);
     // Aliases, distinct ids and resources are numbered in the order in which they print.
     printer.may_spawn = !needs_aliases;
@@ -131,7 +133,7 @@ fn print(
         printer.print_op(op);
         printer.write("\n");
         printer.print_alias_definitions(true);
-        printer.print_file_metadata(ir.external_resources);
+        printer.print_file_metadata(&ir.kept_resources);
     }
     printer.into_printer().finish()
 }

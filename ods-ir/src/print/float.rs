@@ -198,6 +198,10 @@ impl Printer<'_> {
         else {
             return false;
         };
+        // An x87 number with a leading one and no exponent has the value of another, usual one.
+        if value.kind() == FloatKind::F80 && value.to_bits() >> 63 & 0xFFFF == 1 {
+            return false;
+        }
         let binary = (significand != 0).then(|| Binary::new(significand, exponent));
         let short = binary.map_or(Decimal::ZERO, |binary| Decimal::of(binary, SHORT_DIGITS));
         let Some(binary) = binary.filter(|_| !short.reads_as(negative, value)) else {

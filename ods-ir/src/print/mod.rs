@@ -5,6 +5,7 @@
 mod affine;
 mod aliases;
 mod attributes;
+mod bodies;
 mod dense;
 mod file;
 mod float;
@@ -12,6 +13,7 @@ mod names;
 mod ops;
 mod regions;
 mod resources;
+mod side_table;
 mod suggestions;
 #[cfg(test)]
 mod tests;
@@ -24,6 +26,7 @@ pub use file::PrintOptions;
 pub(crate) use ops::OpPrinter;
 pub use suggestions::Names;
 
+use crate::attributes::Binding;
 use crate::parse::is_bare_identifier;
 use crate::{Attribute, Context, Type};
 
@@ -42,6 +45,8 @@ pub struct Printer<'a> {
     aliases: aliases::Aliases,
     resources: resources::Resources,
     distinct_ids: hashbrown::HashMap<Attribute, u64>,
+    /// While the text is to become a body, what is bound in it so far.
+    bindings: Option<Vec<Binding>>,
 }
 
 impl fmt::Debug for Printer<'_> {
@@ -68,6 +73,7 @@ impl<'a> Printer<'a> {
             aliases: aliases::Aliases::default(),
             resources: resources::Resources::default(),
             distinct_ids: hashbrown::HashMap::new(),
+            bindings: None,
         }
     }
 

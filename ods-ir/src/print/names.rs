@@ -9,6 +9,7 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::Printer;
+use super::side_table::SideTable;
 use crate::bytes::same_text;
 use crate::{BlockId, Ir, Names, OpId, RegionId, Value};
 
@@ -47,22 +48,22 @@ struct Counters {
 
 /// The names of all values and blocks under one op.
 pub(super) struct NameTable {
-    values: Vec<Name>,
+    values: SideTable<Name>,
     /// One more than each block's position in its region.
-    blocks: Vec<u32>,
+    blocks: SideTable<u32>,
     stems: Vec<Stem>,
 }
 
 impl NameTable {
     /// Names everything under `root`. In `generic` form hints are ignored and no number repeats.
-    pub(super) fn new(ir: &Ir, root: OpId, generic: bool, verified: bool) -> Self {
+    pub(super) fn new(ir: &Ir, root: OpId, generic: bool, verified: bool, is_small: bool) -> Self {
         let mut namer = Namer {
             ir,
             generic,
             verified,
             table: NameTable {
-                values: vec![Name::default(); ir.value_count()],
-                blocks: vec![0; ir.block_count()],
+                values: SideTable::new(ir.value_count(), is_small),
+                blocks: SideTable::new(ir.block_count(), is_small),
                 stems: (UNNAMED..=ARGUMENT).map(|_| Stem::default()).collect(),
             },
             hasher: DefaultHashBuilder::default(),

@@ -268,6 +268,9 @@ impl<'a> OpPrinter<'a> {
         self.print_generic_regions(op);
         self.print_signature(op);
         let ir = self.ir;
+        if let Some(properties) = ir.opaque_properties(op) {
+            self.collect_passively(properties);
+        }
         let mut entries: Vec<_> = self.property_entries(op).collect();
         entries.extend_from_slice(self.discardable_entries(op));
         entries.sort_by_key(|entry| entry.name.as_bytes(ir));

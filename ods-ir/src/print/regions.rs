@@ -112,7 +112,11 @@ impl OpPrinter<'_> {
         self.write(": ");
         self.print_type(ir.type_of(argument));
         // MLIR gives no alias to what only an argument's attributes hold.
-        if !self.is_collecting() {
+        if self.is_collecting() {
+            for entry in attributes {
+                self.collect_passively(entry.value);
+            }
+        } else {
             self.print_dictionary(attributes);
         }
         if self.options.debug_info {

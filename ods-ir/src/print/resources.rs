@@ -5,6 +5,8 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::Printer;
+use crate::attributes::Bound;
+use crate::parse::KeptResources;
 use crate::{Attribute, Resource};
 
 #[derive(Default)]
@@ -18,14 +20,15 @@ pub(super) struct Resources {
 
 impl Printer<'_> {
     pub(super) fn print_dense_resource(&mut self, resource: Resource) {
-        if !self.is_collecting() {
-            self.write("dense_resource<");
-            self.print_resource_name(resource);
-            self.write(">");
-        }
+        self.write("dense_resource<");
+        self.print_resource_name(resource);
+        self.write(">");
     }
 
-    fn print_resource_name(&mut self, resource: Resource) {
+    pub(crate) fn print_resource_name(&mut self, resource: Resource) {
+        if self.is_collecting() {
+            return;
+        }
         let Resources {
             used,
             names,
@@ -42,57 +45,63 @@ impl Printer<'_> {
             name
         });
         let name = name.clone();
-        self.print_keyword_or_string(&name);
+        self.bind(Bound::Resource(resource), |w| {
+            w.print_keyword_or_string(&name)
+        });
     }
 
-    /// Prints the blobs that were used, and what `Parser::external_resources` gave.
-    pub(crate) fn print_file_metadata(&mut self, external: Option<Attribute>) {
+    /// Prints the blobs that were used, and the resources that the parsed file had besides.
+    pub(crate) fn print_file_metadata(&mut self, kept: &KeptResources) {
         let ctx = self.ctx;
         let blob =
             |&resource: &Resource| Some((resource, resource.alignment(ctx)?, resource.bytes(ctx)?));
         let blobs: Vec<_> = self.resources.used.iter().filter_map(blob).collect();
-        let groups = external
-            .and_then(|groups| groups.as_array(ctx))
-            .unwrap_or_default();
-        if blobs.is_empty() && groups.is_empty() {
+        let has_dialects = !blobs.is_empty() || !kept.of_dialects.is_empty();
+        if !has_dialects && kept.external.is_empty() {
             return;
         }
         self.write("\n{-#\n");
-        if !blobs.is_empty() {
-            self.write("  dialect_resources: {\n    builtin: {");
-            self.print_lines("      ", &blobs, |w, &(resource, alignment, bytes)| {
-                w.print_resource_name(resource);
-                w.write(": \"0x");
-                w.write_hex(&alignment.to_le_bytes());
-                w.write_hex(bytes);
-                w.write("\"");
-            });
-            self.write(if groups.is_empty() {
-                "\n    }\n  }"
-            } else {
-                "\n    }\n  },\n"
-            });
+        if has_dialects {
+            self.write("  dialect_resources: {");
+            if !blobs.is_empty() {
+                self.print_blobs(&blobs);
+                self.write(if kept.of_dialects.is_empty() { "" } else { "," });
+            }
+            self.print_groups(&kept.of_dialects);
+            self.write(if kept.external.is_empty() { "" } else { ",\n" });
         }
-        if !groups.is_empty() {
+        if !kept.external.is_empty() {
             self.write("  external_resources: {");
-            self.print_lines("    ", groups, |w, group| w.print_external_group(*group));
-            self.write("\n  }");
+            self.print_groups(&kept.external);
         }
         self.write("\n#-}\n");
     }
 
-    fn print_external_group(&mut self, group: Attribute) {
-        let Some([name, entries @ ..]) = group.as_array(self.ctx) else {
-            return;
-        };
-        self.write_bytes(self.bytes_of(*name));
-        self.write(": {");
-        self.print_lines("      ", entries.as_chunks().0, |w, &[key, value]| {
-            w.print_keyword_or_string(w.bytes_of(key));
-            w.write(": ");
-            w.print_attribute(value);
+    fn print_blobs(&mut self, blobs: &[(Resource, u32, &[u8])]) {
+        self.write("\n    builtin: {");
+        self.print_lines("      ", blobs, |w, &(resource, alignment, bytes)| {
+            w.print_resource_name(resource);
+            w.write(": \"0x");
+            w.write_hex(&alignment.to_le_bytes());
+            w.write_hex(bytes);
+            w.write("\"");
         });
         self.write("\n    }");
+    }
+
+    /// Prints the last groups of a section, and ends it.
+    fn print_groups(&mut self, groups: &[(Attribute, Vec<[Attribute; 2]>)]) {
+        self.print_lines("    ", groups, |w, (name, entries)| {
+            w.write_bytes(w.bytes_of(*name));
+            w.write(": {");
+            w.print_lines("      ", entries, |w, &[key, value]| {
+                w.print_keyword_or_string(w.bytes_of(key));
+                w.write(": ");
+                w.print_attribute(value);
+            });
+            w.write("\n    }");
+        });
+        self.write("\n  }");
     }
 
     fn print_lines<T>(&mut self, indent: &str, items: &[T], mut print: impl FnMut(&mut Self, &T)) {

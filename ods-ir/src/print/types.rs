@@ -3,8 +3,8 @@
 //! Invariant: the text that a type keeps is the same in every file, so any printer may use it.
 
 use super::Printer;
-use super::aliases::Item;
 use super::attributes::Elide;
+use crate::item::Item;
 use crate::parse::scan_body;
 use crate::stack::with_stack;
 use crate::{Attribute, DYNAMIC, Dimension, Opaque, Parametric, Signedness, Type, TypeKind};
@@ -186,7 +186,7 @@ impl Printer<'_> {
 
     pub(super) fn print_opaque(&mut self, sigil: &str, opaque: &Opaque) {
         self.print_in_dialect(sigil, opaque.dialect(self.ctx), |w| {
-            w.write_bytes(opaque.body())
+            w.print_body(opaque.body.get(), 0)
         });
     }
 

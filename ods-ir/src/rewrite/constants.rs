@@ -6,6 +6,7 @@
 use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
 
+use crate::intern::Marks;
 use crate::{Attribute, BlockId, Ir, Location, OpId, OpName, RegionId, Traits, Type};
 
 /// What became of an op.
@@ -40,7 +41,7 @@ impl Constants {
         };
         let Some((constant, home)) = ir
             .constant(result)
-            .and_then(|constant| Some((constant, self.home(ir, op)?)))
+            .and_then(|constant| Some((constant, self.home(ir, op, constant)?)))
         else {
             return Fate::Stayed;
         };
@@ -74,13 +75,15 @@ impl Constants {
     }
 
     /// The entry block of the nearest region that constants may not leave.
-    fn home(&self, ir: &Ir, mut op: OpId) -> Option<BlockId> {
+    fn home(&self, ir: &Ir, mut op: OpId, constant: Attribute) -> Option<BlockId> {
+        let names_symbols = constant.extent(ir).has(Marks::SYMBOL);
         loop {
             let region = ir.parent_region(op)?;
             op = ir.region_parent_op(region)?;
             if region == self.outermost
                 || ir.might_have_traits(op, Traits::ISOLATED_FROM_ABOVE)
                 || ir.has_traits(op, Traits::CONSTANT_SCOPE)
+                || names_symbols && ir.has_traits(op, Traits::SYMBOL_TABLE)
             {
                 return ir.entry_block(region);
             }

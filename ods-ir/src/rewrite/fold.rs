@@ -1,6 +1,7 @@
 //! Folds one op, and turns the constants that come of it into ops.
 //!
 //! Invariant: a fold replaces every result by a value of the same type, or leaves no trace.
+//! A hook that gives what could never replace a result is an error.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -49,14 +50,14 @@ pub(super) fn apply(ir: &mut Ir, op: OpId) -> Result<bool, Diagnostic> {
             let message = format_args!("has {wanted} results, but its fold hook gave {given}");
             return Err(ir.op_error(op, message));
         }
-        if replace(ir, op, folded.results()) {
+        if replace(ir, op, folded.results())? {
             return Ok(true);
         }
     }
     Ok(ir.has_traits(op, Traits::COMMUTATIVE) && move_constants_last(ir, op))
 }
 
-fn replace(ir: &mut Ir, op: OpId, folded: &[FoldResult]) -> bool {
+fn replace(ir: &mut Ir, op: OpId, folded: &[FoldResult]) -> Result<bool, Diagnostic> {
     let dialect = ir.op_info(ir.op_name(op)).dialect;
     let mut created = SmallVec::<[OpId; 2]>::new();
     let mut values = SmallVec::<[Value; 2]>::new();
@@ -76,12 +77,33 @@ fn replace(ir: &mut Ir, op: OpId, folded: &[FoldResult]) -> bool {
         };
         let Some(value) = value else {
             created.into_iter().for_each(|made| ir.erase_op(made));
-            return false;
+            return check_type(ir, op, index, result).map(|()| false);
         };
         values.push(value);
     }
     ir.replace_op(op, &values);
-    true
+    Ok(true)
+}
+
+/// Fails if it is its type that keeps `given` from replacing the op's result at `index`.
+fn check_type(ir: &Ir, op: OpId, index: usize, given: FoldResult) -> Result<(), Diagnostic> {
+    let wanted = ir.type_of(ir.results(op)[index]);
+    let (what, found) = match given {
+        FoldResult::Value(value) => ("a value", ir.type_of(value)),
+        // A dialect's type may have constants of any type, such as numbers.
+        FoldResult::Constant(constant) => match constant.ty(ir) {
+            Some(ty) if wanted.dialect(ir) == "builtin" => ("a constant", ty),
+            _ => return Ok(()),
+        },
+    };
+    if found == wanted {
+        return Ok(());
+    }
+    let (found, wanted) = (found.display(ir), wanted.display(ir));
+    let message = format_args!(
+        "has result #{index} of type '{wanted}', but its fold hook gave {what} of type '{found}'"
+    );
+    Err(ir.op_error(op, message))
 }
 
 /// Asks `dialect` and then its dependencies, nearest first, for an op with one result of type `ty`.

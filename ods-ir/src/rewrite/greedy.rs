@@ -155,9 +155,10 @@ impl<'p> GreedyDriver<'p> {
     ///
     /// # Errors
     ///
-    /// If patterns keep undoing each other, or a fold hook gives the wrong number of results.
+    /// If patterns keep undoing each other, a pattern edits the IR and returns `false`, or a fold
+    /// hook gives results of the wrong number or type.
     pub fn run(&self, ir: &mut Ir, root: OpId) -> Result<Outcome, Diagnostics> {
-        let outer_log = ir.changes.replace(Vec::new());
+        let (outer_log, outer_edit) = (ir.changes.replace(Vec::new()), ir.oldest_edited);
         let mut regions = ir.regions(root).to_vec().into_iter();
         let outcome = regions.try_fold(Outcome::Unchanged, |outcome, region| {
             Ok(match (outcome, self.run_rounds(ir, region)?) {
@@ -166,6 +167,11 @@ impl<'p> GreedyDriver<'p> {
             })
         });
         ir.changes = outer_log;
+        // To a pattern that runs a driver of its own, all that the driver did is an edit of `root`.
+        ir.oldest_edited = match outcome {
+            Ok(Outcome::Unchanged) => outer_edit,
+            _ => outer_edit.min(root.index()),
+        };
         outcome.map_err(|error: Diagnostic| ir.locate(error))
     }
 
@@ -242,7 +248,7 @@ impl<'p> GreedyDriver<'p> {
             let (name, location) = (ir.op_name(op), ir.location(op));
             if ir.is_dead(op) && ir.try_erase(&[op], &[]).is_ok() {
                 changed = true;
-            } else if (self.fold && fold::apply(ir, op)?) || self.apply_patterns(ir, op) {
+            } else if (self.fold && fold::apply(ir, op)?) || self.apply_patterns(ir, op)? {
                 changed = true;
                 rewrites += 1;
             } else {
@@ -262,10 +268,55 @@ impl<'p> GreedyDriver<'p> {
         Ok(changed)
     }
 
-    fn apply_patterns(&self, ir: &mut Ir, op: OpId) -> bool {
-        let mut patterns = self.patterns.iter();
-        patterns.any(|pattern| pattern(&mut Rewriter::new(ir, op), op) || ir.is_erased(op))
+    fn apply_patterns(&self, ir: &mut Ir, op: OpId) -> Result<bool, Diagnostic> {
+        let (name, location, old_ops) = (ir.op_name(op), ir.location(op), ir.op_count());
+        ir.oldest_edited = usize::MAX;
+        for pattern in &self.patterns {
+            if pattern(&mut Rewriter::new(ir, op), op) {
+                return Ok(true);
+            }
+            if has_changed(ir, old_ops) {
+                let name = name.as_str(ir);
+                let message = format_args!(
+                    "a pattern for '{name}' changed the IR, and then returned `false`"
+                );
+                return Err(Diagnostic::error(location, message));
+            }
+        }
+        Ok(false)
     }
+}
+
+/// Whether one of the first `old_ops` ops was edited, or a later one was left in the IR.
+fn has_changed(ir: &Ir, old_ops: usize) -> bool {
+    let is_left =
+        |op| !ir.is_erased(op) && (ir.parent_block(op).is_some() || !ir.operands(op).is_empty());
+    ir.oldest_edited < old_ops || (old_ops..ir.op_count()).any(|index| is_left(ir.op_at(index)))
+}
+
+/// Runs each op's `fold` and `canonicalize` hooks once, on a copy, and reports one that breaks its
+/// contract. A driver would not show that of an op that it erases as dead.
+pub(crate) fn check_hooks(ir: &Ir, root: OpId) -> Result<(), Diagnostics> {
+    let driver = GreedyDriver::new().canonicalization_patterns();
+    let copy = || {
+        let mut copy = ir.clone();
+        copy.changes = Some(Vec::new());
+        copy
+    };
+    for op in ir.walk(root, Order::Pre).skip(1) {
+        if ir.fold(op).is_some() {
+            fold::apply(&mut copy(), op)?;
+        }
+        if ir
+            .definition(op)
+            .is_some_and(|op| op.canonicalize.is_some())
+        {
+            driver
+                .apply_patterns(&mut copy(), op)
+                .map_err(|error| ir.locate(error))?;
+        }
+    }
+    Ok(())
 }
 
 struct Round {

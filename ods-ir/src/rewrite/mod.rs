@@ -2,7 +2,8 @@
 //!
 //! A pattern is a function that is given a [`Rewriter`] and an op. It either changes the IR
 //! and returns `true`, or changes nothing and returns `false`. A [`GreedyDriver`] applies
-//! patterns, folds and the removal of dead code until nothing changes.
+//! patterns, folds and the removal of dead code until nothing changes. It fails at a pattern that
+//! returns `false` after an edit, unless that only built ops and erased them again.
 
 // Invariant: the driver learns of edits from the IR's own log, so a pattern cannot hide one.
 
@@ -15,6 +16,7 @@ mod worklist;
 
 use std::ops::{Deref, DerefMut};
 
+pub(crate) use greedy::check_hooks;
 pub use greedy::{GreedyDriver, Outcome};
 
 use crate::{Attribute, Builder, Ir, OpId, Type, Value};

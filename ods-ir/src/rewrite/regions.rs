@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::{BlockId, Diagnostic, Ir, OpId, Order, RegionId, Traits, Use, Value};
+use crate::{BlockId, Diagnostic, Ir, OpId, Order, RegionId, Use, Value};
 
 /// Erases the blocks in `scope`, at any depth, that no path reaches. Says whether there were any.
 pub(super) fn erase_unreachable_blocks(ir: &mut Ir, scope: RegionId) -> Result<bool, Diagnostic> {
@@ -152,12 +152,11 @@ impl Liveness {
                         .fill(false);
                 }
             }
-            None if ir.has_traits(op, Traits::TERMINATOR) => {
+            // A branch that does not say what it hands over may hand over anything.
+            None => {
                 self.pending
                     .extend(successors.iter().flat_map(|&block| ir.arguments(block)));
             }
-            // As in MLIR, an unregistered branch keeps no argument alive.
-            None => {}
         }
         let needed = operands
             .iter()

@@ -4,8 +4,11 @@
 //! but an op that keeps coming back waits until the others are done. So a wide op, or one
 //! with a large body, is not read again after each change near it. Most jumps of a region
 //! that has many wait too, so that a chain of blocks is joined in one go, however it is written.
+//! An op that has taken over many uses waits for those that have taken fewer, so that along a chain
+//! of replacements each use moves O(log n) times, whichever end comes first.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
@@ -26,6 +29,8 @@ pub(super) struct Worklist {
     scope: RegionId,
     stack: Vec<OpId>,
     late_jumps: VecDeque<OpId>,
+    /// Ops by the uses that they had inherited when they were put here.
+    heirs: BinaryHeap<Reverse<(u32, OpId)>>,
     waiting: VecDeque<OpId>,
     entries: HashMap<OpId, Entry>,
     jump_counts: HashMap<Option<RegionId>, u32>,
@@ -35,6 +40,8 @@ pub(super) struct Worklist {
 struct Entry {
     is_queued: bool,
     visits: u32,
+    /// The uses that its results have taken over in bulk since it was last looked at.
+    inherited: u32,
 }
 
 impl Worklist {
@@ -43,6 +50,7 @@ impl Worklist {
             scope,
             stack: Vec::new(),
             late_jumps: VecDeque::new(),
+            heirs: BinaryHeap::new(),
             waiting: VecDeque::new(),
             entries: HashMap::new(),
             jump_counts: HashMap::new(),
@@ -84,10 +92,24 @@ impl Worklist {
             let op = match change {
                 Change::Touched(op) => Some(op).filter(|&op| !ir.is_erased(op)),
                 Change::Released(value) => nearly_unused_definition(ir, value),
+                Change::Inherited(value, count) => {
+                    self.note_inheritance(ir, value, count);
+                    None
+                }
             };
             op.into_iter().for_each(|op| self.add(ir, op));
         }
         ir.changes = Some(changes);
+    }
+
+    fn note_inheritance(&mut self, ir: &Ir, value: Value, count: u32) {
+        if !ir.is_value_erased(value)
+            && let Some(entry) = ir
+                .defining_op(value)
+                .and_then(|op| self.entries.get_mut(&op))
+        {
+            entry.inherited = entry.inherited.saturating_add(count);
+        }
     }
 
     pub(super) fn reverse(&mut self) {
@@ -96,24 +118,32 @@ impl Worklist {
 
     pub(super) fn pop(&mut self, ir: &Ir) -> Option<OpId> {
         loop {
-            let op = match self.stack.pop() {
+            let (inherited, op) = match self.stack.pop() {
                 Some(op) if self.is_late_jump(ir, op) => {
                     self.late_jumps.push_back(op);
                     continue;
                 }
-                Some(op) => op,
-                None => self
-                    .late_jumps
-                    .pop_front()
-                    .or_else(|| self.waiting.pop_front())?,
+                Some(op) => (0, op),
+                None => self.pop_postponed()?,
             };
             let entry = self.entries.entry(op).or_default();
-            entry.is_queued = false;
+            if entry.inherited > inherited {
+                self.heirs.push(Reverse((entry.inherited, op)));
+                continue;
+            }
+            (entry.is_queued, entry.inherited) = (false, 0);
             entry.visits += 1;
             if !ir.is_erased(op) && ir.ancestor_in(op, self.scope).is_some() {
                 return Some(op);
             }
         }
+    }
+
+    /// The next op that was made to wait, with the uses that it was known to have inherited.
+    fn pop_postponed(&mut self) -> Option<(u32, OpId)> {
+        let jump = self.late_jumps.pop_front().map(|op| (0, op));
+        jump.or_else(|| self.heirs.pop().map(|heir| heir.0))
+            .or_else(|| self.waiting.pop_front().map(|op| (0, op)))
     }
 
     fn is_late_jump(&mut self, ir: &Ir, op: OpId) -> bool {

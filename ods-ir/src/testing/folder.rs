@@ -24,6 +24,9 @@ const UPDATE_VARIABLE: &str = "ODS_UPDATE_EXPECTED";
 /// The output must equal `NAME.expected`, which a file that has only errors does not need. With
 /// `ODS_UPDATE_EXPECTED=1` in the environment, those files are rewritten instead.
 ///
+/// A file that has a line for lit or FileCheck, such as `// RUN:` or `// CHECK:`, fails, because
+/// nothing here would run it.
+///
 /// ```no_run
 /// use ods_ir::{opt::Tool, testing::check_folder};
 ///
@@ -77,6 +80,7 @@ fn check_file(tool: &Tool, path: &Path, update: bool) -> io::Result<()> {
     // Locations hold only the file's name, so that the output is the same in every checkout.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let source = Source::new(name, fs::read(path)?);
+    refuse_lit_directives(&source)?;
     let flags = flags_of(&source)?;
     let (mut output, mut errors) = (Vec::new(), Vec::new());
     if !tool.run_source(flags, source, &mut output, &mut errors) {
@@ -104,6 +108,53 @@ fn check_file(tool: &Tool, path: &Path, update: bool) -> io::Result<()> {
         diff.unified_diff()
             .header(&expected_path.to_string_lossy(), "actual")
     )))
+}
+
+/// Whether a comment's text starts as a directive of lit or FileCheck does, such as `CHECK-NEXT:`.
+/// FileCheck's other prefixes need a `RUN:` line, or one of its suffixes.
+fn is_lit_directive(comment: &str) -> bool {
+    const WORDS: [&str; 5] = ["RUN", "CHECK", "XFAIL", "REQUIRES", "UNSUPPORTED"];
+    const SUFFIXES: [&str; 7] = ["NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY", "COUNT"];
+    let Some((head, _)) = comment.split_once(':') else {
+        return false;
+    };
+    let head = head.trim().trim_end_matches("{LITERAL}");
+    let mut parts = head.split(['-', '_']);
+    !head.contains(char::is_whitespace)
+        && (parts
+            .next()
+            .is_some_and(|first| WORDS.contains(&first) || first.starts_with("CHECK"))
+            || parts.any(|part| SUFFIXES.contains(&part)))
+}
+
+fn refuse_lit_directives(source: &Source) -> io::Result<()> {
+    for (number, line) in (1..).zip(String::from_utf8_lossy(source.bytes()).lines()) {
+        let mut comments = comment_of(line)
+            .into_iter()
+            .flat_map(|text| text.split("//"));
+        if comments.any(|text| is_lit_directive(text.trim_start_matches('/'))) {
+            return Err(io::Error::other(format!(
+                "line {number} is for lit or FileCheck, which `check_folder` does not run: `{}`\n\
+                 give flags in a `// flags:` line, and the output in a `.expected` file",
+                line.trim()
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// What follows the first `//` of a line that is not in a string.
+fn comment_of(line: &str) -> Option<&str> {
+    let (mut in_string, mut bytes) = (false, line.bytes().enumerate());
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' => _ = bytes.next(),
+            b'/' if !in_string && line[at..].starts_with("//") => return Some(&line[at + 2..]),
+            _ => {}
+        }
+    }
+    None
 }
 
 fn flags_of(source: &Source) -> io::Result<Vec<String>> {

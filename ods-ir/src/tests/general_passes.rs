@@ -167,3 +167,29 @@ fn a_picture_has_clusters_dashed_order_and_escaped_text() {
     }
     "#);
 }
+
+#[test]
+fn symbol_dce_keeps_what_a_table_or_an_inner_table_may_name() {
+    let private =
+        |name| format!(r#"module @{name} attributes {{sym_visibility = "private"}} {{}}"#);
+    let text = format!(
+        r#"module attributes {{t.entry = @entry}} {{
+            {} {} {} {} {}
+            module @inner {{ {} "t.use"() {{a = [@outer, @hidden]}} : () -> () }}
+            "t.holder"() ({{ module {{ "t.use"() {{a = #t.a<@far>}} : () -> () }} }}) : () -> ()
+            module @dead attributes {{sym_visibility = "private"}} {{ "t.use"() {{a = @unused}} : () -> () }}
+        }}"#,
+        private("entry"),
+        private("outer"),
+        private("hidden"),
+        private("far"),
+        private("unused"),
+        private("hidden"),
+    );
+    let (ir, root) = run_passes("symbol-dce", &text);
+    let left = Vec::from_iter(
+        ir.walk(root, Order::Pre)
+            .filter_map(|op| ir.symbol_name(op)),
+    );
+    assert_eq!(left, ["entry", "outer", "far", "inner", "hidden"]);
+}

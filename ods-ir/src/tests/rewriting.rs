@@ -34,7 +34,7 @@ fn folds_to_constants_and_values() {
 
 #[test]
 fn a_fold_that_cannot_be_materialized_leaves_no_trace() {
-    let body = r#"%0:2 = "k.pair"() : () -> (i32, i64)  "k.return"(%0#0) : (i32) -> ()"#;
+    let body = r#"%0:2 = "k.pair"() : () -> (i32, !t.number)  "k.return"(%0#0) : (i32) -> ()"#;
     let (mut ir, root) = parse(&function(body));
     assert_eq!(
         GreedyDriver::new().run(&mut ir, root).unwrap(),
@@ -276,4 +276,96 @@ fn most_jumps_of_a_long_region_are_taken_after_its_other_ops() {
     };
     assert_eq!(taken_before_the_end(10), 10);
     assert!(taken_before_the_end(1_000) < 100);
+}
+
+#[test]
+fn an_unregistered_branch_keeps_the_arguments_of_its_successors() {
+    let body = r#""t.br"(%p)[^left, ^join] : (i1) -> ()
+        ^left: "k.br"(%a, %b)[^join] : (i32, i32) -> ()
+        ^join(%x: i32, %y: i32): "k.return"(%y) : (i32) -> ()"#;
+    assert_rewrites("canonicalize", body, body);
+}
+
+#[test]
+fn a_fold_to_another_type_is_an_error_even_if_the_op_is_dead() {
+    let zero = r#"%0 = "c.const"() <{value = 0 : i32}> : () -> i32"#;
+    for (op, message) in [
+        (
+            r#"%1 = "k.add"(%a, %0) : (i32, i32) -> i8"#,
+            "'k.add' op has result #0 of type 'i8', but its fold hook gave a value of type 'i32'",
+        ),
+        (
+            r#"%1:2 = "k.pair"() : () -> (i32, i8)"#,
+            "'k.pair' op has result #1 of type 'i8', but its fold hook gave a constant of type 'i32'",
+        ),
+    ] {
+        let (ir, root) = parse(&function(&format!("{zero} {op} \"k.return\"() : () -> ()")));
+        let errors = crate::rewrite::check_hooks(&ir, root).unwrap_err();
+        assert_eq!(errors[0].message(), message);
+    }
+    let (mut ir, root) = parse(r#"%0:2 = "k.pair"() : () -> (i32, i8)"#);
+    assert!(GreedyDriver::new().run(&mut ir, root).is_err());
+}
+
+#[test]
+fn a_pattern_that_declines_may_leave_no_edit() {
+    type Edit = fn(&mut crate::rewrite::Rewriter<'_>, crate::OpId);
+    let run = |edit: Edit| {
+        let (mut ir, root) = parse(r#""t.x"() {a} : () -> ()  "t.y"() : () -> ()"#);
+        let driver = GreedyDriver::new().untyped_pattern(|rewriter, op| {
+            if rewriter.name(op) == "t.x" {
+                edit(rewriter, op);
+            }
+            false
+        });
+        driver
+            .run(&mut ir, root)
+            .map_err(|errors| errors[0].message().to_owned())
+    };
+    let edits: [Edit; 6] = [
+        |r, op| r.set_attribute(op, "b", Attribute::UNIT),
+        |r, op| r.set_location(op, crate::Location::UNKNOWN),
+        |r, op| r.erase_op(op),
+        |r, op| r.detach_op(op),
+        |r, op| _ = r.insert_clone(op, &mut crate::Mapping::new()),
+        |r, op| {
+            let next = r.next_op(op).unwrap();
+            r.move_op_after(op, next);
+        },
+    ];
+    let message = "a pattern for 't.x' changed the IR, and then returned `false`";
+    for edit in edits {
+        assert_eq!(run(edit), Err(message.to_owned()));
+    }
+    let harmless: Edit = |r, op| {
+        r.set_attribute(op, "a", Attribute::UNIT);
+        let trial = r.insert_clone(op, &mut crate::Mapping::new());
+        r.erase_op(trial);
+    };
+    assert_eq!(run(harmless), Ok(Outcome::Unchanged));
+}
+
+#[test]
+fn a_chain_that_is_replaced_from_its_end_moves_each_use_a_few_times() {
+    let count = 4_000;
+    let link = |n: usize| {
+        let next = n + 1;
+        format!("%v{next} = \"t.copy\"(%v{n}) : (i32) -> i32 \"t.use\"(%v{next}) : (i32) -> ()\n")
+    };
+    let chain = String::from_iter((0..count).map(link));
+    let (mut ir, root) = parse(&format!("%v0 = \"t.def\"() : () -> i32\n{chain}"));
+    let moves = AtomicUsize::new(0);
+    let driver = GreedyDriver::new()
+        .top_down(false)
+        .untyped_pattern(|rewriter, op| {
+            let ("t.copy", &[input]) = (rewriter.name(op), rewriter.operands(op)) else {
+                return false;
+            };
+            moves.fetch_add(rewriter.uses(rewriter.results(op)[0]).count(), Relaxed);
+            rewriter.replace_op(op, &[input]);
+            true
+        });
+    driver.run(&mut ir, root).unwrap();
+    assert_eq!(ir.walk(root, crate::Order::Pre).count(), count + 2);
+    assert!(moves.load(Relaxed) < 30 * count, "{moves:?}");
 }

@@ -8,7 +8,8 @@ const TABLES: &str = r#"
     "t.f_1"() {sym_name = "f_1"} : () -> ()
     module @m {
       "t.g"() {sym_name = "g"} : () -> ()
-      "t.unknown"() ({ "t.hidden"() : () -> () }) : () -> ()
+      "t.unknown"() ({ "t.inside"() : () -> () }) : () -> ()
+      "t.table"() ({ "t.own"() {sym_name = "own"} : () -> () "t.end"() : () -> () }) {sym_name = "t"} : () -> ()
     }
 "#;
 
@@ -23,7 +24,12 @@ fn resolves_from_the_nearest_table() {
         ("t.f", "@f::@g", None),
         ("t.g", "@g", Some("t.g")),
         ("t.g", "@f", None),
-        ("t.hidden", "@g", None),
+        ("t.inside", "@g", Some("t.g")),
+        ("t.inside", "@own", None),
+        ("t.inside", "@t::@own", Some("t.own")),
+        ("t.end", "@own", Some("t.own")),
+        ("t.end", "@g", Some("t.g")),
+        ("t.end", "@f", None),
     ] {
         let attribute = Attribute::parse(&ir, reference).unwrap();
         let found = tables.resolve(&ir, find(&ir, root, user), attribute);
@@ -64,4 +70,42 @@ fn finds_references_inside_containers() {
         .map(|found| found.display(&ir).to_string())
         .collect();
     assert_eq!(shown, ["@a", "@b::@c"]);
+}
+
+#[test]
+fn an_unregistered_op_with_symbols_is_a_table_whose_names_hide_none() {
+    let (mut ir, root) = parse(TABLES);
+    let [g, inside, table, end] =
+        ["t.g", "t.inside", "t.table", "t.end"].map(|name| find(&ir, root, name));
+    assert_eq!(ir.nearest_symbol_table(inside), ir.parent_op(g));
+    assert_eq!(ir.nearest_symbol_table(end), Some(table));
+    let copy = ir.clone_op(g, &mut Mapping::new());
+    let name = SymbolTables::new().insert(&mut ir, table, copy);
+    assert_eq!(
+        (name.as_str(&ir), ir.next_op(copy)),
+        (Some("g_0"), Some(end))
+    );
+}
+
+#[test]
+fn finds_references_in_types_locations_and_bodies() {
+    let (ir, root) = parse(
+        r#"#alias = @aliased
+        %0 = "t.def"() : () -> tensor<f32, @operand>
+        %1 = "t.x"(%0) <!t.a<@a::@"b c", "@string", #alias, // @comment
+            distinct[0]<@distinct>>> ({
+        ^entry(%x: tuple<memref<f32, {k = @argument}>> loc(fused<@argument_location>["a"])):
+        }) {d = dense<1> : tensor<i8, @elements>} : (tensor<f32, @operand>) -> (() -> !t<@result>)
+            loc("n"(callsite(fused<@location>["a"] at "b")))"#,
+    );
+    let references = ir.symbol_references(find(&ir, root, "t.x"));
+    let shown = Vec::from_iter(
+        references
+            .iter()
+            .map(|found| found.display(&ir).to_string()),
+    );
+    assert_eq!(
+        shown.join(" "),
+        "@a::@\"b c\" @aliased @distinct @elements @operand @result @argument @argument_location @location"
+    );
 }

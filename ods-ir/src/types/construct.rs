@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Dimension, Signedness, Type, TypeKind, TypeRecord};
-use crate::attributes::{Attribute, AttributeKind, FloatKind, Opaque, Parametric};
+use crate::attributes::{Attribute, AttributeKind, Body, FloatKind, Opaque, Parametric};
 use crate::context::{Context, Identifier};
 use crate::definition::ParametricDefinition;
 use crate::intern::{Extent, preset};
@@ -211,6 +211,8 @@ impl Type {
     }
 
     /// A ranked memref. An identity layout and memory space 0 are the same as none.
+    ///
+    /// The text cannot say which of the two a lone attribute of a dialect is, so it is the space.
     pub fn memref(
         ctx: &Context,
         shape: &[Dimension],
@@ -221,9 +223,12 @@ impl Type {
         let layout = layout.filter(|layout| {
             !layout
                 .as_affine_map(ctx)
-                .is_some_and(|map| map.is_identity(ctx))
+                .is_some_and(|map| map.dimensions as usize == shape.len() && map.is_identity(ctx))
         });
-        let memory_space = unless_default_space(ctx, memory_space);
+        let (layout, memory_space) = match (layout, unless_default_space(ctx, memory_space)) {
+            (Some(lone), None) if lone.is_foreign(ctx) => (None, Some(lone)),
+            both => both,
+        };
         let key = (b'm', shape, element, layout, memory_space);
         Self::intern(
             ctx,
@@ -257,15 +262,15 @@ impl Type {
         })
     }
 
-    pub(crate) fn opaque(ctx: &Context, dialect: Identifier, body: &[u8]) -> Self {
+    pub(crate) fn opaque(ctx: &Context, dialect: Identifier, body: Body<'_>) -> Self {
         Self::intern(
             ctx,
             (b'o', dialect, body),
-            |kind| matches!(kind, TypeKind::Opaque(other) if other.dialect == dialect && *other.body == *body),
+            |kind| matches!(kind, TypeKind::Opaque(other) if other.dialect == dialect && other.body.get() == body),
             || {
                 TypeKind::Opaque(Opaque {
                     dialect,
-                    body: body.into(),
+                    body: body.stored(),
                 })
             },
         )
@@ -369,6 +374,9 @@ impl TypeRecord {
         };
         if kind.alias_prefix().is_some() {
             extent = ctx.contextual(extent);
+        }
+        if kind.fault(ctx).is_some() {
+            extent = ctx.suspect(extent);
         }
         ctx.note_extent(extent);
         Self {

@@ -3,9 +3,12 @@
 //! Invariant: types are interned, so two handles of one context are equal exactly when the types are.
 
 mod construct;
+mod validity;
 
 use std::num::NonZeroU32;
 use std::sync::OnceLock;
+
+pub(crate) use validity::{memref_fault, vector_fault};
 
 use crate::attributes::{Attribute, FloatKind, Opaque, Parametric};
 use crate::context::Context;
@@ -20,8 +23,11 @@ pub const DYNAMIC: Dimension = i64::MIN;
 /// A handle to a type in a [`Context`].
 ///
 /// Constructors do not check what the parser checks, such as which types may be elements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// [`Ir::verify`](crate::Ir::verify) refuses an op that holds such a type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type(NonZeroU32);
+
+crate::stamp::debug_without_stamp!(Type);
 
 pub(crate) struct TypeRecord {
     kind: TypeKind,
@@ -104,7 +110,7 @@ pub enum TypeKind {
         shape: Box<[Dimension]>,
         /// The type of the elements.
         element: Type,
-        /// An affine map or a strided layout; absent for the identity map.
+        /// An affine map, a strided layout or an attribute of a dialect; absent for the identity map.
         layout: Option<Attribute>,
         /// Absent for the default space, 0.
         memory_space: Option<Attribute>,

@@ -4,6 +4,7 @@
 //! come after their siblings, each is checked even if another has failed, and dominance
 //! is checked last in each.
 
+mod items;
 mod operands;
 pub mod traits;
 
@@ -181,6 +182,7 @@ impl<'a> Verifier<'a> {
 
 #[inline]
 fn enter_op(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
+    items::check_op(ir, op)?;
     let verify = ir.definition(op).and_then(|definition| definition.verify);
     verify.map_or(Ok(()), |verify| verify(ir, op))
 }
@@ -193,6 +195,9 @@ fn enter_regions(ir: &Ir, op: OpId) -> Result<(), Diagnostic> {
         if ir.next_block(entry).is_some() && ir.has_traits(op, Traits::GRAPH_REGIONS) {
             let message = format_args!("expects graph region #{index} to have 0 or 1 blocks");
             return Err(ir.op_error(op, message));
+        }
+        for block in ir.blocks(region) {
+            items::check_arguments(ir, op, block)?;
         }
         if ir.block_uses(entry).next().is_some() {
             return Err(ir.error_at(op, "entry block of region may not have predecessors"));
@@ -209,6 +214,9 @@ fn exit_op(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
         return definition
             .verify_regions
             .map_or(Ok(()), |verify| verify(ir, op));
+    }
+    if let Some(message) = info.name_fault {
+        return Err(ir.error_at(op, message).into());
     }
     let dialect = || name.dialect(ir);
     let error = match info.dialect {

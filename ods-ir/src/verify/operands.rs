@@ -2,7 +2,7 @@
 //!
 //! Invariant: isolated ops are left out, because each gets a check of its own.
 
-use crate::{BlockId, Diagnostic, Dominance, Ir, OpId, Traits};
+use crate::{BlockId, Diagnostic, Dominance, Ir, OpId, Traits, Value};
 
 pub(super) fn check_dominance(ir: &Ir, root: OpId) -> Result<(), Diagnostic> {
     let mut dominance = Dominance::new();
@@ -16,10 +16,11 @@ pub(super) fn check_dominance(ir: &Ir, root: OpId) -> Result<(), Diagnostic> {
             let is_reachable = dominance.is_reachable(ir, block);
             for op in ir.ops(block) {
                 let mut operands = ir.operands(op).iter();
-                if is_reachable
-                    && let Some(index) =
-                        operands.position(|&value| !dominance.value_dominates(ir, value, op))
-                {
+                let faulty = match is_reachable {
+                    true => operands.position(|&value| !dominance.value_dominates(ir, value, op)),
+                    false => operands.position(|&value| !is_in_scope(ir, value, block)),
+                };
+                if let Some(index) = faulty {
                     return Err(undominated(ir, block, op, index));
                 }
                 if !ir.regions(op).is_empty() && !ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE) {
@@ -29,6 +30,13 @@ pub(super) fn check_dominance(ir: &Ir, root: OpId) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
+}
+
+/// Whether `block` is in the region that defines `value`. Elsewhere its name may mean another value.
+fn is_in_scope(ir: &Ir, value: Value, block: BlockId) -> bool {
+    let home = ir.defining_block(value);
+    home.and_then(|home| ir.block_parent_region(home))
+        .is_some_and(|region| ir.is_block_in(block, region))
 }
 
 #[cold]

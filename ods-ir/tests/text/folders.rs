@@ -41,3 +41,25 @@ fn every_failing_file_is_listed_with_its_reason() {
         assert!(report.contains(part), "{report}");
     }
 }
+
+#[test]
+fn a_check_that_would_not_run_fails() {
+    for line in [
+        "// RUN: test-opt %s | FileCheck %s",
+        "//CHECK: module",
+        "  /// CHECK-LABEL: module",
+        "// GENERIC-NOT: module",
+        "// CHECK{LITERAL}: module",
+        "module {} // CHECK-COUNT-2: module",
+    ] {
+        let report = failure(&[("lit.mlir", &format!("\n{line}"))]);
+        assert!(
+            report.contains("line 2 is for lit or FileCheck"),
+            "{report}"
+        );
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let text = "// NOTE: we CHECK this: it fails.\n// expected-error@+1 {{expected '('}}\n\"t.a // CHECK: b\" 1";
+    fs::write(folder.path().join("plain.mlir"), text).unwrap();
+    check_folder(&tool(), folder.path()).unwrap();
+}

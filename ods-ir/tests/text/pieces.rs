@@ -117,6 +117,22 @@ fn distinct_attributes_and_resources_are_shared_by_all_pieces() {
     assert_valid(&(text + "{-# dialect_resources: { builtin: { blob: \"0x0100000007\" } } #-}\n"));
 }
 
+#[test]
+fn a_body_means_the_same_in_every_piece() {
+    let ending = "{-# dialect_resources: { builtin: { blob: \"0x0100000007\" } } #-}\n";
+    for (mention, printed) in [
+        ("!wide, #list, #undefined", "<i77, [1, 2], #undefined>"),
+        ("#late", "<loc(\"b\":3:4)>"),
+        ("distinct[7]<>", "<distinct[0]<>>"),
+        ("dense_resource<blob>", "0x0100000007"),
+    ] {
+        let op = format!("\"t.x\"() {{b = #t.b<{mention}>}} : () -> ()");
+        let text = file(&[LATE, ITEMS - 1], &op) + ending;
+        assert_valid(&text);
+        assert!(run(&[], &text).output.contains(printed), "{mention}");
+    }
+}
+
 #[derive(ods_ir::Dialect)]
 #[ods(inline = "dialect spy; op Note { attr n: I64Attr; format custom<Watched>($n) attr-dict; }")]
 struct Spy;

@@ -40,9 +40,9 @@ fn types() {
         tensor<2§f32> => expected 'x' in dimension list
         tensor<2x§none> => invalid tensor element type
         §vector<0xf32> => vector types must have positive constant sizes but got 0
-        §vector<2x!t.a> => failed to verify 'elementType': VectorElementTypeInterface instance
+        §vector<2xnone> => failed to verify 'elementType': VectorElementTypeInterface instance
         complex<§index> => invalid element type for complex
-        memref<2x§!t.a> => invalid memref element type
+        memref<2x§none> => invalid memref element type
         §memref<2xf32, strided<[]>> => expected the number of strides to match the rank
         §memref<f32, affine_map<(i) -> (i)>> => memref layout mismatch between rank and affine map: 0 != 1
         §memref<2xf32, 1.0> => unsupported memory space Attribute

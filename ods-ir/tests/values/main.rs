@@ -1,8 +1,13 @@
 //! Types, attributes and the numbers in them, through the public API.
 
 mod arithmetic;
+mod bodies;
+mod built;
 mod errors;
 mod files;
+#[cfg(debug_assertions)]
+mod foreign_ids;
+mod invalid;
 mod library;
 mod limits;
 mod properties;

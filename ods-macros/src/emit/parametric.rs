@@ -148,6 +148,7 @@ impl Emitter<'_> {
         }));
         let (dialect, mnemonic) = (self.namespace, &item.mnemonic);
         let (self_type, ordering) = (option(item.self_type), item.ordering);
+        let (vector_element, memref_element) = (item.vector_element, item.memref_element);
         quote!({
             #parse
             #print
@@ -161,6 +162,8 @@ impl Emitter<'_> {
                     layout: &#form.layout,
                     self_type: #self_type,
                     ordering: #ordering,
+                    vector_element: #vector_element,
+                    memref_element: #memref_element,
                 },
                 layout: #layout,
                 parse,

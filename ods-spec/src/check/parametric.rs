@@ -204,14 +204,17 @@ pub(super) fn check(world: &World, sink: &mut Sink, id: Id, custom: &mut Vec<Nam
             }
         }
     };
+    const TRAITS: [&str; 3] = ["Ordering", "VectorElement", "MemRefElement"];
+    let [ordering, vector_element, memref_element] =
+        TRAITS.map(|name| item.traits.iter().any(|entry| entry.word() == Some(name)));
     for entry in &item.traits {
         if scope.owner == Owner::Attribute {
             sink.error(entry.span, "an attribute has no traits")
                 .help("an attribute that has a type declares `param ty: Self<AnyType>;`");
-        } else if entry.word() != Some("Ordering") {
+        } else if !entry.word().is_some_and(|word| TRAITS.contains(&word)) {
             sink.error(entry.span, format!("`{entry}` is not a trait of types"))
-                .suggest(&entry.to_string(), ["Ordering"])
-                .or_help("a type can be `Ordering`: it carries order and no data");
+                .suggest(&entry.to_string(), TRAITS)
+                .or_help("a type can be `Ordering`, `VectorElement` or `MemRefElement`");
         }
     }
     Parametric {
@@ -221,7 +224,9 @@ pub(super) fn check(world: &World, sink: &mut Sink, id: Id, custom: &mut Vec<Nam
         doc: item.doc.clone(),
         parameters: scope.op.attributes,
         self_type: scope.self_type,
-        ordering: !item.traits.is_empty(),
+        ordering,
+        vector_element,
+        memref_element,
         verify: item
             .members
             .iter()

@@ -19,6 +19,10 @@ pub struct Parametric {
     pub self_type: Option<usize>,
     /// Whether values of this type carry order and no data.
     pub ordering: bool,
+    /// Whether the type says that it may be the element of a vector.
+    pub vector_element: bool,
+    /// Whether the type says that it may be the element of a memref.
+    pub memref_element: bool,
     /// Whether the author writes a verify hook.
     pub verify: bool,
     /// What follows the mnemonic. Its root's conditions always hold, since there is no generic form.

@@ -37,7 +37,7 @@ impl Pass for ClusterOutlining {
     fn run(&mut self, ir: &mut Ir, module: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let mut symbols = SymbolTables::new();
         for cluster in ir.find_all::<ClusterOp>(module, Order::Post) {
-            let callee = outline(ir, &mut symbols, module, cluster.id(), cluster.body(ir))?;
+            let callee = outline(ir, &mut symbols, cluster.id(), cluster.body(ir))?;
             let builder = &mut Builder::before(ir, cluster.id());
             let call =
                 ClusterFuncOp::new(builder, &callee.arguments, &callee.name, &callee.results);
@@ -74,7 +74,7 @@ impl Pass for LaunchOutlining {
                 name,
                 arguments,
                 results,
-            } = outline(ir, &mut symbols, module, launch.id(), launch.body(ir))?;
+            } = outline(ir, &mut symbols, launch.id(), launch.body(ir))?;
             let device = launch.device(ir).into_owned();
             let builder = &mut Builder::before(ir, launch.id());
             let call = LaunchFuncOp::new(builder, &arguments, &device, &name, &results);
@@ -92,15 +92,16 @@ struct Callee {
     results: Vec<Type>,
 }
 
-/// Adds a function to `module` that does what the `body` of `op` does.
+/// Adds a function that does what the `body` of `op` does, to the table in which its call, and the
+/// calls in it, will look for names.
 fn outline(
     ir: &mut Ir,
     symbols: &mut SymbolTables,
-    module: OpId,
     op: OpId,
     body: RegionId,
 ) -> Result<Callee, Diagnostic> {
     require_inlinable(ir, op)?;
+    let table = symbols.nearest(ir, op).expect("the pass runs on a module");
     let wanted = ir
         .attribute(op, FUNCTION_NAME)
         .and_then(|name| name.as_str(ir))
@@ -108,7 +109,7 @@ fn outline(
     if wanted.is_some() {
         ir.remove_attribute(op, FUNCTION_NAME);
     }
-    let name = symbols.unique_name(ir, module, wanted.as_deref().unwrap_or("_func"));
+    let name = symbols.unique_name(ir, table, wanted.as_deref().unwrap_or("_func"));
     let (arguments, location) = (ir.captured_values(body), ir.location(op));
     let (inputs, results) = (ir.types_of(&arguments), ir.types_of(ir.results(op)));
 
@@ -119,7 +120,7 @@ fn outline(
         signature,
     );
     function.set_sym_visibility(ir, Some("private"));
-    symbols.insert(ir, module, function.id());
+    symbols.insert(ir, table, function.id());
     let entry = ir.add_block(function.body(ir), &inputs, location);
 
     let mut mapping = Mapping::new();

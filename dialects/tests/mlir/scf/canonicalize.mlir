@@ -32,3 +32,14 @@ func.func @only_effects_stay(%c: i1, %n: index, %m: index, %x: i32) {
   }
   return
 }
+
+// -----
+
+// A module's body is a graph region, where an op may yield its own result.
+%true = arith.constant true
+%a, %b = scf.if %true -> (i1, i1) {
+  scf.yield %true, %a : i1, i1
+} else {
+  scf.yield %true, %true : i1, i1
+}
+"tf.Use"(%b) : (i1) -> ()

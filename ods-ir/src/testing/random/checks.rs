@@ -91,6 +91,10 @@ pub(super) fn valid(ir: &Ir, module: OpId, locations: bool) -> Checked<String> {
             .debug_info(locations);
         let (text, mut copy, root) = reads_back(ir, module, &options, "custom")?;
         guarded("canonicalizing", || {
+            crate::rewrite::check_hooks(&copy, root)
+        })?
+        .map_err(|errors| errors.to_string())?;
+        guarded("canonicalizing", || {
             drop(
                 GreedyDriver::new()
                     .canonicalization_patterns()

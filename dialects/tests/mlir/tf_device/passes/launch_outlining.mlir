@@ -20,3 +20,29 @@ func.func @results_are_not_what_is_returned(%x: tensor<f32>) {
   }) : () -> (tensor<i32>)
   return
 }
+
+// -----
+
+// A function joins the table in which its call looks for it, registered or not.
+module @inner {
+  func.func private @_func()
+  func.func @f() {
+    "tf_device.launch"() <{device = "d"}> ({
+      func.call @_func() : () -> ()
+      tf_device.return
+    }) : () -> ()
+    return
+  }
+}
+"tf.Table"() ({
+  func.func @g() {
+    "tf.Region"() ({
+      "tf_device.launch"() <{device = "d"}> ({
+        func.call @g() : () -> ()
+        tf_device.return
+      }) : () -> ()
+    }) : () -> ()
+    return
+  }
+  "tf.End"() : () -> ()
+}) : () -> ()
