@@ -1,13 +1,12 @@
 //! Holds the spec language: the frozen specs use all of it, and no built-in constraint is lost.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use ods_spec::vocabulary;
 use pest::Parser;
 use pest::iterators::Pair;
 use pest_meta::ast::{self, Expr, RuleType};
-
-use crate::{in_checkout, read};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../ods-spec/src/syntax/spec.pest"]
@@ -24,6 +23,16 @@ const NODELESS: [&str; 5] = [
 
 /// The tokens that the grammar takes only so that the checker can say what to write.
 const REFUSED: [&str; 2] = ["==", "DTensorOf"];
+
+/// A file of the repository.
+fn in_checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+fn read(path: &Path) -> String {
+    let text = std::fs::read_to_string(path);
+    text.unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
 
 fn frozen_specs() -> Vec<String> {
     let files = std::fs::read_dir(in_checkout("ods-ir/tests/language/frozen")).unwrap();
