@@ -1,115 +1,103 @@
-//! Translates enums and bit enums.
+//! Writes enums and bit enums.
 
-use heck::{ToShoutySnakeCase, ToSnakeCase};
+use super::spec::names::with_word;
+use super::spec::{Part, Text, Todo, quote};
+use super::symbols::{Case, Enum};
 
-use super::Importer;
-use super::names::{Kind, camel, with_word};
-use super::records::Record;
-use super::text::{Text, Todo, quote};
-
-/// An enum of the spec.
-pub(super) struct Enum {
-    pub name: String,
-    /// The name and value of each case.
-    pub cases: Vec<(String, u64)>,
-}
-
-/// The bits that are stored for a case of this enum.
-pub(super) fn case_value(enumeration: Record<'_>, case: Record<'_>) -> u64 {
-    let width = enumeration.integer("bitwidth").clamp(1, 64);
-    case.integer("value").cast_unsigned() & (u64::MAX >> (64 - width))
-}
-
-impl<'a> Importer<'a> {
-    /// The enum of this record, which is declared on first use.
-    pub(super) fn enumeration(&mut self, record: Record<'a>) -> &Enum {
-        if !self.catalog.enums.contains_key(record.name()) {
-            let class = record.text("className");
-            let name = self.take_name(Kind::Enum, &[class, &format!("{class}Kind")]);
-            let (cases, body) = write_cases(record);
-            let mut out = Text::default();
-            let summary = record.text("summary");
-            let width = record.integer("bitwidth");
-            let values: Vec<String> = cases.iter().map(|(_, value)| value.to_string()).collect();
-            let usual = format!(
-                "allowed {width}-bit signless integer cases: {}",
-                values.join(", ")
-            );
-            let keyword = if record.is("BitEnumBase") {
-                "flags"
-            } else {
-                "enum"
-            };
-            let mut header = vec![format!("{keyword} {name}")];
-            if summary != usual {
-                out.doc("///", summary, "");
-                header.push(quote(summary));
-            }
-            if !matches!(record.text("separator"), "" | "|") {
-                header.push(format!("separator {}", quote(record.text("separator"))));
-            }
-            if width != 32 {
-                header
-                    .last_mut()
-                    .expect("there is a name")
-                    .push_str(&format!(": I{width}"));
-            }
-            out.code(&header);
-            out.body(body);
-            self.enums_text.paragraph(out);
-            self.catalog
-                .enums
-                .insert(record.name(), Enum { name, cases });
-        }
-        &self.catalog.enums[record.name()]
-    }
-}
-
-fn write_cases(record: Record<'_>) -> (Vec<(String, u64)>, Text) {
-    let flags = record.is("BitEnumBase");
-    let mut cases: Vec<(String, u64)> = Vec::new();
+/// The declaration of an enum, or a note on why it has none.
+pub fn write(enumeration: &Enum<'_>) -> Text {
     let mut out = Text::default();
-    for case in record.records("enumerants") {
-        let (value, keyword) = (case_value(record, case), case.text("str"));
-        if let Some((first, _)) = cases.iter().find(|(_, old)| *old == value) {
-            let note = format!("`{keyword}` is a second spelling of `{first}`, and is not read.");
-            out.todo(Todo::Definition, &note);
-            continue;
-        }
-        let mut name = camel(case.text("symbol"));
-        while cases
-            .iter()
-            .any(|(old, _)| old.to_shouty_snake_case() == name.to_shouty_snake_case())
-        {
-            name.push_str(&value.to_string());
-        }
-        let spoken = name.to_snake_case();
-        if keyword.is_empty() {
-            out.todo(
-                Todo::Definition,
-                &format!("ODS writes `{name}` as nothing; here it is `{spoken}`."),
-            );
-        }
-        let keyword = if keyword.is_empty() { &spoken } else { keyword };
-        let bits = cases
-            .iter()
-            .filter(|(_, bit)| bit.is_power_of_two() && value & bit != 0);
-        let bits: Vec<&str> = bits.map(|(name, _)| name.as_str()).collect();
-        let next = cases.last().map_or(0, |(_, last)| last.wrapping_add(1));
-        let mut words = vec![with_word(&name, keyword)];
-        if flags && bits.len() > 1 && bits.len() == value.count_ones() as usize {
-            let operators = std::iter::once("=").chain(std::iter::repeat("|"));
-            words.extend(
-                operators
-                    .zip(bits)
-                    .map(|(operator, bit)| format!("{operator} {bit}")),
-            );
-        } else if flags || value != next {
-            words.push(format!("= {value}"));
-        }
-        words.last_mut().expect("there is a name").push(',');
-        out.code(&words);
-        cases.push((name, value));
+    if let Some(reason) = &enumeration.refusal {
+        let note = format!(
+            "the enum `{}` is a plain integer here: {reason}.",
+            enumeration.name
+        );
+        out.todo(Todo::Definition, &note);
+        return out;
     }
-    (cases, out)
+    write_header(enumeration, &mut out);
+    let mut body = Text::default();
+    for (index, case) in enumeration.cases.iter().enumerate() {
+        let mut words = vec![with_word(&case.name, case.keyword)];
+        words.extend(value(
+            case,
+            &enumeration.cases[..index],
+            enumeration.is_flags(),
+        ));
+        words.last_mut().expect("there is a name").push(',');
+        body.code(&words);
+    }
+    out.body(body);
+    out.into_part(Part::Enum(enumeration.name.clone()))
+}
+
+fn write_header(enumeration: &Enum<'_>, out: &mut Text) {
+    let (record, cases) = (enumeration.record, &enumeration.cases);
+    let (summary, width) = (record.text("summary"), record.integer("bitwidth"));
+    let values: Vec<String> = cases.iter().map(|case| case.value.to_string()).collect();
+    let usual = format!(
+        "allowed {width}-bit signless integer cases: {}",
+        values.join(", ")
+    );
+    let keyword = if enumeration.is_flags() {
+        "flags"
+    } else {
+        "enum"
+    };
+    let mut header = vec![format!("{keyword} {}", enumeration.name)];
+    if summary != usual {
+        out.doc("///", summary, "");
+        header.push(quote(summary));
+    }
+    if !matches!(record.text("separator"), "" | "|") {
+        header.push(format!("separator {}", quote(record.text("separator"))));
+    }
+    if enumeration.is_flags() && !record.flag("printBitEnumPrimaryGroups") && has_groups(cases) {
+        header.push("expanded".to_owned());
+    }
+    if width != 32 {
+        let last = header.last_mut().expect("there is a name");
+        last.push_str(&format!(": I{width}"));
+    }
+    out.code(&header);
+}
+
+/// Whether two flags share a bit.
+fn has_groups(cases: &[Case<'_>]) -> bool {
+    let all = cases.iter().fold(0, |all, case| all | case.value);
+    cases
+        .iter()
+        .map(|case| case.value.count_ones())
+        .sum::<u32>()
+        > all.count_ones()
+}
+
+/// The words from a case's `=` on, if it needs them.
+fn value(case: &Case<'_>, before: &[Case<'_>], is_flags: bool) -> Vec<String> {
+    let number = vec![format!("= {}", case.value)];
+    if !is_flags {
+        let next = before.last().map_or(0, |last| last.value.wrapping_add(1));
+        return if case.value == next {
+            Vec::new()
+        } else {
+            number
+        };
+    }
+    let flag = |value| before.iter().find(|other| other.value == value);
+    if let Some(first) = flag(case.value) {
+        return vec![format!("= {}", first.name)];
+    }
+    let bits = (0..u64::BITS)
+        .map(|bit| 1 << bit)
+        .filter(|bit| case.value & bit != 0);
+    match bits.map(flag).collect::<Option<Vec<_>>>() {
+        Some(members) if !members.is_empty() => {
+            let operators = std::iter::once("=").chain(std::iter::repeat("|"));
+            let words = operators.zip(members);
+            words
+                .map(|(operator, member)| format!("{operator} {}", member.name))
+                .collect()
+        }
+        _ => number,
+    }
 }

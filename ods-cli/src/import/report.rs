@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::text::Todo;
+use super::spec::Todo;
 
 /// What was imported, and what is left to the author.
 #[derive(Debug, Default)]
@@ -11,8 +11,7 @@ pub struct Report {
     dialect: String,
     pub(super) ops: usize,
     pub(super) formats: usize,
-    /// Each op, type or attribute whose format the checker refused, and why.
-    pub(super) refused: Vec<(String, String)>,
+    warnings: Vec<String>,
     todos: BTreeMap<Todo, usize>,
 }
 
@@ -22,6 +21,15 @@ impl Report {
             dialect: dialect.to_owned(),
             ..Report::default()
         }
+    }
+
+    pub(super) fn lose_format(&mut self, owner: &str, reason: &str) {
+        self.warnings
+            .push(format!("the format of `{owner}` is left out: {reason}"));
+    }
+
+    pub(super) fn leave_out(&mut self, op: &str) {
+        self.warnings.push(format!("the op `{op}` is left out"));
     }
 
     pub(super) fn count_todos(&mut self, todos: &[Todo]) {
@@ -45,8 +53,8 @@ impl fmt::Display for Report {
         for (todo, count) in &self.todos {
             writeln!(f, "{count:6} {}", todo.name())?;
         }
-        for (owner, reason) in &self.refused {
-            writeln!(f, "warning: the format of `{owner}` is left out: {reason}")?;
+        for warning in &self.warnings {
+            writeln!(f, "warning: {warning}")?;
         }
         Ok(())
     }

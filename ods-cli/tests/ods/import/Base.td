@@ -29,7 +29,13 @@ class Defaulted<AttrConstraint a, string value, bit optional = 0>
     : AttrConstraint<a.predicate, a.summary, a.storageType> {
   AttrConstraint baseAttr = a; string defaultValue = value; bit isOptional = optional;
 }
-class OpVariable<Constraint c, string s> { Constraint constraint = c; string summary = s; }
+class SideEffect;
+class OpVariable<Constraint c, string s, list<SideEffect> effects = []> {
+  Constraint constraint = c; string summary = s; list<SideEffect> decorators = effects;
+}
+class Property<string stored, string value = ""> { string storageType = stored; string defaultValue = value; }
+class _cls_UnitProp : Property<"bool", "false">;
+class OptionalProp<string stored> : Property<"std::optional<" # stored # ">", "std::nullopt">;
 class Region<Pred p> : Constraint<p, "">;
 
 class EnumCase<string s, int v, string word> { string symbol = s; int value = v; string str = word; }
@@ -41,13 +47,16 @@ class EnumAttrInfo<string name, string s, list<EnumCase> cases>
     : EnumInfo<name, cases>, AttrConstraint<Isa<"::shop::" # name # "Attr">, s, "::shop::" # name # "Attr"> {
   bit genSpecializedAttr = 1;
 }
-class BitEnumBase { string separator = ","; }
+class BitEnumBase {
+  string separator = ","; bit printBitEnumPrimaryGroups = 1; bit printBitEnumQuoted = 1;
+}
 
 class AttrOrTypeParameter<string type, string value> { string cppType = type; string defaultValue = value; }
+class Trait;
 class AttrOrTypeDef<Dialect d, string cls, string word> {
   Dialect dialect = d; string cppClassName = cls; string cppNamespace = d.cppNamespace;
   string mnemonic = word; dag parameters = (ins); string assemblyFormat = ?;
-  bit hasCustomAssemblyFormat = 0; bit genVerifyDecl = 0;
+  bit hasCustomAssemblyFormat = 0; bit genVerifyDecl = 0; list<Trait> traits = [];
 }
 class TypeDef<Dialect d, string name, string word, string s>
     : TypeConstraint<Isa<d.cppNamespace # "::" # name # "Type">, s>, AttrOrTypeDef<d, name # "Type", word> {
@@ -60,14 +69,19 @@ class AttrDef<Dialect d, string name, string word, string s>
 }
 class EnumAttr<EnumInfo e> { EnumInfo enum = e; }
 
-class Trait;
 class TraitList<list<Trait> list_> : Trait { list<Trait> traits = list_; }
 class NativeTrait<string name> : Trait { string trait = name; string cppNamespace = "::mlir::OpTrait"; }
-class InterfaceTrait<string name> : NativeTrait<name # "::Trait">;
-class SideEffectsTraitBase : InterfaceTrait<"MemoryEffectOpInterface"> { list<Trait> effects = []; }
+class InterfaceTrait<string name, list<Trait> bases = [], list<string> declared = []>
+    : NativeTrait<name # "::Trait"> {
+  list<Trait> baseInterfaces = bases; list<string> alwaysOverriddenMethods = declared;
+}
+class SideEffectsTraitBase : InterfaceTrait<"MemoryEffectOpInterface"> { list<SideEffect> effects = []; }
 class PredTrait<string s, Pred p> : Trait { string summary = s; Pred predicate = p; }
 class AllTypesMatch<list<string> names>
     : PredTrait<"all of {" # !interleave(names, ", ") # "} have same type", CPred<"true">> {
+  list<string> values = names;
+}
+class AllElementTypesMatch<list<string> names> : PredTrait<"the elements agree", CPred<"true">> {
   list<string> values = names;
 }
 class TypesMatchWith<string s, string from, string to, string how>
@@ -80,4 +94,5 @@ class Op<Dialect d, string word, list<Trait> list_ = []> {
   list<Trait> traits = list_; string summary = ""; string description = "";
   dag arguments = (ins); dag results = (outs); dag regions = (region); string assemblyFormat = ?;
   bit hasCustomAssemblyFormat = 0; bit hasVerifier = 0; bit hasFolder = 0;
+  string extraClassDeclaration = "";
 }

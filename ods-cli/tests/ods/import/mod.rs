@@ -1,5 +1,7 @@
 //! `ods import`, on the dump of `Shop.td`. `shop.ods` is the spec that it must give.
 
+mod depot;
+
 use std::path::{Path, PathBuf};
 
 use ods_ir::opt::Tool;
@@ -62,7 +64,7 @@ fn the_imported_dialect_reads_prints_and_verifies() {
         .dialect::<shop::Shop>()
         .dialect::<ods_dialects::arith::Arith>()
         .dialect::<ods_dialects::func::Func>();
-    ods_ir::testing::check_folder(&tool, here().join("mlir")).unwrap();
+    ods_ir::testing::check_folder(&tool, here().join("shop")).unwrap();
 }
 
 #[test]

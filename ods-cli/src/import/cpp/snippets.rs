@@ -6,7 +6,7 @@
 //!
 //! Invariant: a translation accepts all that the C++ accepts.
 
-use super::cpp;
+use crate::import::cpp;
 
 /// Patterns and their translations; the first that matches wins.
 pub type Table = &'static [(&'static str, &'static str)];
@@ -138,6 +138,16 @@ pub const UNDECLARED_CLASSES: &[(&str, &str, bool)] = &[
     ("spirv::VerCapExtAttr", "spirv.vce", true),
 ];
 
+/// Those of the [`UNDECLARED_CLASSES`] that implement `ShapedType`.
+pub const UNDECLARED_SHAPED_TYPES: &[&str] =
+    &["spirv.coopmatrix", "spirv.arm.tensor", "spirv.matrix"];
+
+/// The classes whose translation accepts more than they do, and so cannot be negated.
+pub const WIDENED_CLASSES: &[&str] = &["FusedLoc", "quant::QuantizedType"];
+
+/// The ops of MLIR whose `getDefaultDialect` is defined out of line, and what it returns.
+pub const DEFAULT_DIALECTS: Table = &[("pdl.pattern", "pdl"), ("pdl.rewrite", "pdl")];
+
 /// Predicates on a type. A cast of `$_self` has been taken away.
 pub const TYPE_PREDICATES: Table = &[
     ("true", "AnyType"),
@@ -253,7 +263,7 @@ pub const TYPES: Table = &[
     ("RankedTensorType::get({%},%)", "RankedTensor<[{0,}], {t1}>"),
     ("MemRefType::get({%},%)", "MemRef<[{0,}], {t1}>"),
     ("cast<@>(%)", "{t1}"),
-    ("getElementTypeOrSelf(%)", "element({t0})"),
+    ("getElementTypeOrSelf(%)", "element_or_self({t0})"),
     ("%.getElementType()", "element({t0})"),
     ("cast<FunctionType>(%).getInputs()", "inputs({t0})"),
     ("cast<FunctionType>(%).getResults()", "outputs({t0})"),
@@ -303,7 +313,7 @@ pub const GUARDS: Table = &[
     ("isa<ShapedType>(%)", ""),
 ];
 
-/// The C++ types of parameters and properties that are not attributes or types themselves.
+/// The C++ types of parameters that are not attributes or types themselves.
 pub const VALUES: Table = &[
     ("bool", "BoolAttr"),
     ("int", "I32Attr"),
@@ -316,6 +326,37 @@ pub const VALUES: Table = &[
     ("double", "F64Attr"),
     ("StringRef", "StrAttr"),
     ("std::string", "StrAttr"),
+];
+
+/// The C++ types of properties that MLIR converts to attributes by itself.
+pub const PROPERTIES: Table = &[
+    ("bool", "BoolAttr"),
+    ("int8_t", "I8Attr"),
+    ("uint8_t", "I8Attr"),
+    ("int32_t", "I32Attr"),
+    ("int64_t", "I64Attr"),
+    ("std::string", "StrAttr"),
+];
+
+/// The printers of properties and parameters that write a value as the language does.
+pub const PRINTERS: Table = &[
+    ("", ""),
+    ("$_printer<<$_storage", ""),
+    ("$_printer<<($_storage?\"true\":\"false\")", ""),
+    ("$_printer.printInteger($_storage)", ""),
+    ("$_printer.printString($_@)", ""),
+];
+
+/// Named constants.
+pub const CONSTANTS: Table = &[
+    ("ShapedType::kDynamic", "-9223372036854775808"),
+    (
+        "std::numeric_limits<int64_t>::min()",
+        "-9223372036854775808",
+    ),
+    ("std::numeric_limits<int64_t>::max()", "9223372036854775807"),
+    ("std::numeric_limits<int32_t>::min()", "-2147483648"),
+    ("std::numeric_limits<int32_t>::max()", "2147483647"),
 ];
 
 /// C++ containers, and the wrapper that holds the same.
@@ -341,9 +382,6 @@ pub const TRAITS: Table = &[
     ("IsTerminator", "Terminator"),
     ("IsIsolatedFromAbove", "IsolatedFromAbove"),
     ("HasOnlyGraphRegion", "GraphRegions"),
-    ("HasRecursiveMemoryEffects", "RecursivelyPure"),
-    ("SymbolOpInterface", "Symbol"),
-    ("FunctionOpInterface", "FunctionLike"),
     ("ConstantLike", "ConstantLike"),
     ("Elementwise", "Elementwise"),
     ("NoRegionArguments", "NoRegionArguments"),
@@ -370,11 +408,16 @@ pub const TRAITS: Table = &[
     ("InferTensorType", ""),
     ("InferTypeOpInterface", ""),
     ("OpAsmOpInterface", ""),
-    ("RegionKindInterface", ""),
     ("SymbolUserOpInterface", ""),
     ("Scalarizable", ""),
     ("Tensorizable", ""),
     ("Vectorizable", ""),
+];
+
+/// The interfaces of types that the language has as traits.
+pub const TYPE_TRAITS: Table = &[
+    ("MemRefElementTypeInterface", "MemRefElement"),
+    ("VectorElementTypeInterface", "VectorElement"),
 ];
 
 /// Predicates on a region.

@@ -2,13 +2,14 @@
 //!
 //! Invariant: no two items share a name, in the spec or in Rust.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use super::text::quote;
+use super::{Builtins, quote};
 
-/// Names that the language or Rust gives a meaning to, beside the built-in constraints.
+/// Names that the language or Rust gives a meaning to, beside the built-in constraints and traits.
 const RESERVED: &[&str] = &[
     "Self",
     "Variadic",
@@ -19,22 +20,18 @@ const RESERVED: &[&str] = &[
     "MinSizedRegion",
     "MaxSizedRegion",
     "Ordering",
-    "Pure",
-    "Symbol",
-    "HasParent",
-    "SingleBlockImplicitTerminator",
-    "DefaultDialect",
     "T",
     "U",
     "V",
     "W",
 ];
 
-/// The names that are taken.
-#[derive(Debug, Default)]
-pub struct Names {
-    spec: HashSet<String>,
-    rust: HashSet<String>,
+/// Hands out names. Each part of the translation takes them as it goes, so they are shared.
+#[derive(Debug)]
+pub struct Names<'a> {
+    builtins: &'a Builtins,
+    spec: RefCell<HashSet<String>>,
+    rust: RefCell<HashSet<String>>,
 }
 
 /// The kinds of thing that get a name.
@@ -48,23 +45,19 @@ pub enum Kind {
     Constraint,
 }
 
-impl Names {
+impl<'a> Names<'a> {
     /// Keeps the name of the dialect's own struct free.
-    pub fn new(dialect: &str) -> Names {
-        let spec = RESERVED.iter().map(|name| (*name).to_owned()).collect();
+    pub fn new(dialect: &str, builtins: &'a Builtins) -> Self {
         Names {
-            spec,
-            rust: HashSet::from([dialect.to_upper_camel_case()]),
+            builtins,
+            spec: RefCell::new(RESERVED.iter().map(|name| (*name).to_owned()).collect()),
+            rust: RefCell::new(HashSet::from([dialect.to_upper_camel_case()])),
         }
     }
 
     /// Takes the first of `candidates` that is free, or else the last with a number after it.
-    pub fn take(
-        &mut self,
-        kind: Kind,
-        candidates: &[&str],
-        mut is_builtin: impl FnMut(&str) -> bool,
-    ) -> String {
+    pub fn take(&self, kind: Kind, candidates: &[&str]) -> String {
+        let (mut in_spec, mut in_rust) = (self.spec.borrow_mut(), self.rust.borrow_mut());
         let candidates: Vec<String> = candidates.iter().map(|name| camel(name)).collect();
         let last = candidates.last().cloned().unwrap_or_default();
         let numbered = (2..).map(|number| format!("{last}{number}"));
@@ -76,14 +69,14 @@ impl Names {
                 Kind::Enum | Kind::Trait => Some(name.clone()),
                 Kind::Constraint => None,
             };
-            let taken = rust.as_ref().is_some_and(|rust| self.rust.contains(rust))
-                || kind != Kind::Op && (self.spec.contains(&name) || is_builtin(&name));
+            let taken = rust.as_ref().is_some_and(|rust| in_rust.contains(rust))
+                || kind != Kind::Op && (in_spec.contains(&name) || self.builtins.contains(&name));
             (!taken).then_some((name, rust))
         });
         let (name, rust) = free.next().expect("the numbers do not end");
-        self.rust.extend(rust);
+        in_rust.extend(rust);
         if kind != Kind::Op {
-            self.spec.insert(name.clone());
+            in_spec.insert(name.clone());
         }
         name
     }

@@ -7,6 +7,9 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
+/// How deep records may refer to records.
+pub const MAX_DEPTH: usize = 100;
+
 /// The dumps of one dialect's files.
 #[derive(Debug, Default)]
 pub struct Records {
@@ -27,7 +30,7 @@ impl Records {
     }
 
     /// The records of a class. A named record that several files include comes once.
-    pub(super) fn of_class(&self, class: &str) -> Vec<Record<'_>> {
+    pub fn of_class(&self, class: &str) -> Vec<Record<'_>> {
         let mut seen = HashSet::new();
         let mut all = self.of_class_in_each_dump(class);
         all.retain(|record| seen.insert(record.key()));
@@ -35,7 +38,7 @@ impl Records {
     }
 
     /// The records of a class, once for each file that includes them.
-    pub(super) fn of_class_in_each_dump(&self, class: &str) -> Vec<Record<'_>> {
+    pub fn of_class_in_each_dump(&self, class: &str) -> Vec<Record<'_>> {
         let mut all = Vec::new();
         for (number, dump) in self.dumps.iter().enumerate() {
             let names = dump["!instanceof"][class].as_array().into_iter().flatten();
@@ -49,11 +52,11 @@ impl Records {
 
 /// What tells one record from another. Anonymous names count from zero in each dump, and files that
 /// do not include each other may use one name for two things.
-pub(super) type Key<'a> = (Option<usize>, &'a str, (&'a str, u32));
+pub type Key<'a> = (Option<usize>, &'a str, (&'a str, u32));
 
 /// One TableGen `def`.
 #[derive(Clone, Copy)]
-pub(super) struct Record<'a> {
+pub struct Record<'a> {
     dump: &'a Map<String, Value>,
     dump_number: usize,
     name: &'a str,
@@ -62,7 +65,7 @@ pub(super) struct Record<'a> {
 
 /// One argument of a dag, such as `I32:$lhs`.
 #[derive(Clone, Copy)]
-pub(super) struct Argument<'a> {
+pub struct Argument<'a> {
     /// The name after `$`, or nothing.
     pub name: &'a str,
     pub record: Option<Record<'a>>,
@@ -116,6 +119,11 @@ impl<'a> Record<'a> {
     pub fn is(self, class: &str) -> bool {
         let classes = self.fields["!superclasses"].as_array();
         classes.is_some_and(|classes| classes.iter().any(|name| name == class))
+    }
+
+    /// Whether it has this field at all, set or not.
+    pub fn has_field(self, field: &str) -> bool {
+        self.fields.get(field).is_some()
     }
 
     pub fn is_set(self, field: &str) -> bool {

@@ -3,56 +3,13 @@
 //! Invariant: the translation accepts all that the C++ accepts. A leaf that is not recognised
 //! accepts everything, and so does a negation that holds such a leaf.
 
-use super::constraints::sort_of;
-use super::expr::{Expr, Sort};
-use super::names::stem;
-use super::records::Record;
-use super::snippets::{self, PARTS};
-use super::{Importer, MAX_DEPTH, cpp};
-
-/// The most C++ that is gathered from one predicate.
-const MAX_CODE: usize = 4000;
-
-/// How a predicate combines its children: `And`, `Or`, `Not`, `SubstLeaves` or `Concat`.
-pub(super) fn combiner(predicate: Record<'_>) -> &str {
-    predicate
-        .record("kind")
-        .map_or("", |kind| kind.name().trim_start_matches("PredCombiner"))
-}
-
-/// The C++ that mlir-tblgen would make of a predicate, cut short if it is very long.
-pub(super) fn code_of(predicate: Record<'_>) -> String {
-    fn write(predicate: Record<'_>, depth: usize, budget: &mut usize) -> String {
-        if depth > MAX_DEPTH || *budget == 0 {
-            return "...".to_owned();
-        }
-        *budget -= 1;
-        let children = predicate.records("children").into_iter();
-        let children: Vec<String> = children
-            .map(|child| write(child, depth + 1, budget))
-            .collect();
-        let code = match combiner(predicate) {
-            "And" if children.is_empty() => "true".to_owned(),
-            "Or" if children.is_empty() => "false".to_owned(),
-            "And" => format!("({})", children.join(" && ")),
-            "Or" => format!("({})", children.join(" || ")),
-            "Not" => format!("!({})", cpp::unwrap(&children.concat())),
-            "SubstLeaves" => children
-                .concat()
-                .replace(predicate.text("pattern"), predicate.text("replacement")),
-            "Concat" => [
-                predicate.text("prefix"),
-                &children.concat(),
-                predicate.text("suffix"),
-            ]
-            .concat(),
-            _ => predicate.text("predExpr").to_owned(),
-        };
-        code.chars().take(MAX_CODE).collect()
-    }
-    let code = write(predicate, 0, &mut 200);
-    cpp::unwrap(code.trim()).to_owned()
-}
+use super::{Constraints, sort_of};
+use crate::import::cpp::snippets::{self, PARTS};
+use crate::import::spec::names::stem;
+use crate::import::spec::{Constraint, Sort};
+use crate::import::tablegen::predicates::{code_of, combiner};
+use crate::import::tablegen::{MAX_DEPTH, Record};
+use crate::import::{cpp, terms};
 
 /// `code` with each `cast<Class>($_self)` as a plain `$_self`.
 fn without_casts(code: &str) -> String {
@@ -65,6 +22,13 @@ fn without_casts(code: &str) -> String {
     code
 }
 
+/// Whether no class in `code` has a translation that accepts more than it does.
+fn can_negate(code: &str) -> bool {
+    !snippets::WIDENED_CLASSES
+        .iter()
+        .any(|class| code.contains(class))
+}
+
 /// What the argument of this container tests.
 fn part_sort(container: &str) -> Sort {
     if container == "ArrayOf" {
@@ -74,20 +38,20 @@ fn part_sort(container: &str) -> Sort {
     }
 }
 
-impl<'a> Importer<'a> {
+impl<'a> Constraints<'a> {
     /// What the predicate of a constraint tests, without the name of the constraint itself.
-    pub(super) fn own_predicate(&mut self, constraint: Record<'a>, depth: usize) -> Expr {
+    pub(super) fn own_predicate(&mut self, constraint: Record<'a>, depth: usize) -> Constraint {
         let sort = sort_of(constraint);
         let Some(predicate) = constraint.record("predicate") else {
             return sort.any();
         };
         if constraint.is("AttrOrTypeDef") {
-            let class = self.catalog.items.iter().find(|item| {
-                item.record
+            let defined = self.symbols.parametrics.iter().find(|one| {
+                one.record
                     .is_some_and(|record| record.key() == constraint.key())
             });
-            if let Some(item) = class.filter(|item| !item.mnemonic.is_empty()).cloned() {
-                return self.item_constraint(&item);
+            if let Some(defined) = defined.filter(|one| !one.mnemonic.is_empty()) {
+                return self.symbols.constraint_for(defined);
             }
         }
         // Several constraints may share a predicate, but a confined one says which it means.
@@ -98,14 +62,14 @@ impl<'a> Importer<'a> {
                 .record("predicate")
                 .is_some_and(|own| own.key() == first.key())
         {
-            let mut parts = vec![self.constraint(base, depth + 1)];
+            let mut parts = vec![self.of_record(base, depth + 1)];
             parts.extend(
                 rest.iter()
                     .map(|child| self.predicate(*child, sort, depth + 1)),
             );
-            return Expr::all(parts);
+            return Constraint::all_of(parts);
         }
-        match self.constraints.owners.get(&predicate.key()) {
+        match self.owners.get(&predicate.key()) {
             Some(owner) if owner.key() != constraint.key() => {
                 self.predicate(predicate, sort, depth)
             }
@@ -114,8 +78,8 @@ impl<'a> Importer<'a> {
     }
 
     /// What a predicate tests, by the name of a constraint that has it if there is one.
-    fn predicate(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Expr {
-        let owner = self.constraints.owners.get(&predicate.key()).copied();
+    fn predicate(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Constraint {
+        let owner = self.owners.get(&predicate.key()).copied();
         let Some(owner) = owner.filter(|owner| sort_of(*owner) == sort && depth < MAX_DEPTH) else {
             return self.expand(predicate, sort, depth);
         };
@@ -126,30 +90,25 @@ impl<'a> Importer<'a> {
                 return leaf;
             }
         }
-        self.constraint(owner, depth + 1)
+        self.of_record(owner, depth + 1)
     }
 
-    fn expand(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Expr {
+    fn expand(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Constraint {
         let key = (predicate.key(), sort);
-        if let Some(known) = self.constraints.predicates.get(&key) {
+        if let Some(known) = self.predicates.get(&key) {
             return known.clone();
         }
         let known = (depth < MAX_DEPTH).then(|| self.combined(predicate, sort, depth + 1));
-        let expanded = known
-            .flatten()
-            .unwrap_or_else(|| match predicate.is_anonymous() {
-                true => self.placeholder(&code_of(predicate), sort),
-                false => self.named_placeholder(
-                    stem(predicate.short_name(), "Pred"),
-                    &code_of(predicate),
-                    sort,
-                ),
-            });
-        self.constraints.predicates.insert(key, expanded.clone());
+        let expanded = known.flatten().unwrap_or_else(|| {
+            let name = (!predicate.is_anonymous()).then(|| stem(predicate.short_name(), "Pred"));
+            self.declarations
+                .placeholder(name, &code_of(predicate), sort)
+        });
+        self.predicates.insert(key, expanded.clone());
         expanded
     }
 
-    fn combined(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Option<Expr> {
+    fn combined(&mut self, predicate: Record<'a>, sort: Sort, depth: usize) -> Option<Constraint> {
         let children = predicate.records("children");
         match (combiner(predicate), &children[..]) {
             ("And", []) => Some(sort.any()),
@@ -159,21 +118,21 @@ impl<'a> Importer<'a> {
                     .map(|child| self.predicate(*child, sort, depth))
                     .collect();
                 if combiner(predicate) == "Or" {
-                    return Some(Expr::either(parts));
+                    return Some(Constraint::any_of(parts));
                 }
                 // Only C++ knows the shape and the elements of a dialect's own type.
-                if sort == Sort::Type && parts.iter().any(Expr::is_dialect_type) {
+                if sort == Sort::Type && parts.iter().any(Constraint::is_dialect_type) {
                     for (part, child) in parts.iter_mut().zip(&children) {
                         if part.tests_shape() {
-                            *part = self.placeholder(&code_of(*child), sort);
+                            *part = self.declarations.placeholder(None, &code_of(*child), sort);
                         }
                     }
                 }
-                Some(Expr::all(parts))
+                Some(Constraint::all_of(parts))
             }
             ("Not", [child]) => {
                 let inner = self.predicate(*child, sort, depth);
-                (!inner.is_widened()).then(|| inner.negated())
+                (!inner.is_widened() && can_negate(&code_of(*child))).then(|| inner.negated())
             }
             ("SubstLeaves", [child]) if predicate.text("pattern") == "$_self" => self.of_part(
                 &cpp::normalize(predicate.text("replacement")),
@@ -192,39 +151,51 @@ impl<'a> Importer<'a> {
                     depth,
                 )
             }
-            ("", _) => self.leaf(&cpp::normalize(predicate.text("predExpr")), sort),
+            ("", _) => {
+                let code = self.symbols.qualify(predicate.text("predExpr"));
+                self.leaf(&cpp::normalize(&code), sort)
+            }
             _ => None,
         }
     }
 
     /// The constraint that applies `predicate` to the part that `code` takes from `$_self`.
-    fn of_part(&mut self, code: &str, predicate: Record<'a>, depth: usize) -> Option<Expr> {
+    fn of_part(&mut self, code: &str, predicate: Record<'a>, depth: usize) -> Option<Constraint> {
         if let Some(container) = snippets::translate(PARTS, code) {
             let part = self.predicate(predicate, part_sort(&container), depth);
-            return Some(Expr::of(&container, part));
+            return Some(Constraint::of(&container, part));
         }
         let holes = cpp::capture("cast<@>($_self).get@()", code)?;
-        let (name, index, _) = self.type_parameter(holes[0], holes[1])?;
-        (index == 0).then(|| Expr::Item(name, vec![self.predicate(predicate, Sort::Type, depth)]))
+        let (name, index, _) = terms::type_parameter(self.symbols, holes[0], holes[1])?;
+        (index == 0).then(|| {
+            Constraint::Parametric(name, vec![self.predicate(predicate, Sort::Type, depth)])
+        })
     }
 
     /// What one snippet of C++ tests.
-    fn leaf(&mut self, code: &str, sort: Sort) -> Option<Expr> {
+    fn leaf(&mut self, code: &str, sort: Sort) -> Option<Constraint> {
         let code = cpp::unwrap(code);
-        for (operator, join) in [("||", Expr::either as fn(_) -> _), ("&&", Expr::all)] {
+        for (operator, join) in [
+            ("||", Constraint::any_of as fn(_) -> _),
+            ("&&", Constraint::all_of),
+        ] {
             if let parts @ [_, _, ..] = &cpp::split(code, operator)[..] {
                 let parts: Option<_> = parts.iter().map(|part| self.leaf(part, sort)).collect();
                 return parts.map(join);
             }
         }
         if let Some(holes) = cpp::capture("!%", code) {
-            return Some(self.leaf(holes[0], sort)?.negated());
+            return Some(
+                self.leaf(holes[0], sort)
+                    .filter(|_| can_negate(code))?
+                    .negated(),
+            );
         }
         if let Some(holes) = cpp::capture("isa<%>($_self)", code) {
             let classes = holes[0]
                 .split(',')
-                .map(|class| self.class_constraint(class, sort));
-            return classes.collect::<Option<_>>().map(Expr::either);
+                .map(|class| self.symbols.class_constraint(class, sort));
+            return classes.collect::<Option<_>>().map(Constraint::any_of);
         }
         let plain = without_casts(code);
         if let Some(holes) = cpp::capture("is_contained({%},%)", &plain) {
@@ -242,13 +213,13 @@ impl<'a> Importer<'a> {
         if receiver.is_none_or(|holes| !holes[0].contains("::"))
             && let Some(known) = snippets::translate(table, &plain)
         {
-            return Some(Expr::from_table(&known));
+            return Some(Constraint::from_table(&known));
         }
         self.leaf_of_part(code)
     }
 
     /// What a snippet tests that is about a part of `$_self`.
-    fn leaf_of_part(&mut self, code: &str) -> Option<Expr> {
+    fn leaf_of_part(&mut self, code: &str) -> Option<Constraint> {
         let start = code.find("cast<")?;
         let ends = code[start..]
             .rmatch_indices("()")
@@ -261,6 +232,6 @@ impl<'a> Importer<'a> {
             return None;
         }
         let part = self.leaf(&inner.replace("$_part", "$_self"), part_sort(&container))?;
-        Some(Expr::of(&container, part))
+        Some(Constraint::of(&container, part))
     }
 }

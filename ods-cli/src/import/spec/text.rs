@@ -5,6 +5,8 @@
 use std::fmt::Write as _;
 use std::ops::Range;
 
+use super::Part;
+
 /// Lines are wrapped to this many columns.
 const WIDTH: usize = 100;
 
@@ -49,41 +51,13 @@ impl Todo {
     }
 }
 
-/// When a piece is given up. An error at one stage can cause errors at later ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Stage {
-    Constraint,
-    Item,
-    Member,
-    Format,
-}
-
-/// A part of the spec that has a fallback, should the checker refuse it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Piece {
-    pub stage: Stage,
-    /// The op, type, attribute or constraint.
-    pub owner: String,
-    /// Which of the owner's pieces it is.
-    pub part: String,
-}
-
-impl Piece {
-    pub fn new(stage: Stage, owner: &str, part: &str) -> Piece {
-        Piece {
-            stage,
-            owner: owner.to_owned(),
-            part: part.to_owned(),
-        }
-    }
-}
-
 /// Lines of a spec.
 #[derive(Debug, Default)]
 pub struct Text {
     pub text: String,
-    /// Where each piece is, as a line and a column that count from zero.
-    pub pieces: Vec<(Range<(usize, usize)>, Piece)>,
+    /// Where each part is, as a line and a column that count from zero. An inner part comes
+    /// before the one around it.
+    parts: Vec<(Range<(usize, usize)>, Part)>,
     pub todos: Vec<Todo>,
     lines: usize,
 }
@@ -91,6 +65,15 @@ pub struct Text {
 impl Text {
     pub fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+
+    /// The parts that hold this line and column, from the innermost.
+    pub fn parts_at(&self, line: usize, column: usize) -> impl Iterator<Item = &Part> {
+        let holders = self
+            .parts
+            .iter()
+            .filter(move |(range, _)| range.contains(&(line, column)));
+        holders.map(|(_, part)| part)
     }
 
     pub fn line(&mut self, line: &str) {
@@ -177,34 +160,34 @@ impl Text {
         }
     }
 
-    /// Makes all of this text one piece.
-    pub fn into_piece(mut self, piece: Piece) -> Text {
-        self.pieces.push(((0, 0)..(self.lines, 0), piece));
+    /// Makes all of this text one part.
+    pub fn into_part(mut self, part: Part) -> Text {
+        self.parts.push(((0, 0)..(self.lines, 0), part));
         self
     }
 
-    /// Adds code that is one piece.
-    pub fn piece(&mut self, piece: Piece, words: &[impl AsRef<str>]) {
+    /// Adds code that is one part.
+    pub fn part(&mut self, part: Part, words: &[impl AsRef<str>]) {
         let first = self.lines;
         self.code(words);
-        self.pieces.push(((first, 0)..(self.lines, 0), piece));
+        self.parts.push(((first, 0)..(self.lines, 0), part));
     }
 
-    /// Says that the last line also holds this piece.
-    pub fn mark_last_line(&mut self, piece: Piece) {
-        self.pieces
-            .push(((self.lines.saturating_sub(1), 0)..(self.lines, 0), piece));
+    /// Says that the last line also holds this part.
+    pub fn mark_last_line(&mut self, part: Part) {
+        self.parts
+            .push(((self.lines.saturating_sub(1), 0)..(self.lines, 0), part));
     }
 
-    /// Says that `word`, where it last stands in a list, is this piece. The line must not be
+    /// Says that `word`, where it last stands in a list, is this part. The line must not be
     /// indented later.
-    pub fn mark_word(&mut self, word: &str, piece: Piece) {
+    pub fn mark_word(&mut self, word: &str, part: Part) {
         for (number, line) in (0..self.lines).rev().zip(self.text.lines().rev()) {
             if let Some(offset) = format!("{line},").rfind(&format!(" {word},")) {
                 let column = line[..=offset].chars().count();
                 return self
-                    .pieces
-                    .push(((number, column)..(number, column + word.len()), piece));
+                    .parts
+                    .push(((number, column)..(number, column + word.len()), part));
             }
         }
     }
@@ -217,11 +200,11 @@ impl Text {
         let moved = |Range { start, end }: Range<(usize, usize)>| {
             (start.0 + first, start.1)..(end.0 + first, end.1)
         };
-        self.pieces.extend(
+        self.parts.extend(
             other
-                .pieces
+                .parts
                 .into_iter()
-                .map(|(lines, piece)| (moved(lines), piece)),
+                .map(|(lines, part)| (moved(lines), part)),
         );
         self.todos.extend(other.todos);
     }

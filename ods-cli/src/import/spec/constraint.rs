@@ -14,25 +14,27 @@ pub enum Sort {
 
 impl Sort {
     /// The constraint that accepts everything of this sort.
-    pub fn any(self) -> Expr {
-        Expr::Any(self)
+    pub fn any(self) -> Constraint {
+        Constraint::Any(self)
     }
 }
 
 /// A constraint.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Expr {
+pub enum Constraint {
     Any(Sort),
     /// A built-in constraint with no constraint inside it.
     Builtin(String),
     /// A built-in constraint on a part, such as `TensorOf<I32>`.
-    Of(&'static str, Box<Expr>),
-    /// A dialect's type or attribute, or an enum, with tests of its first parameters.
-    Item(String, Vec<Expr>),
+    Of(&'static str, Box<Constraint>),
+    /// An enum or flags.
+    Enum(String),
+    /// A dialect's type or attribute, with tests of its first parameters.
+    Parametric(String, Vec<Constraint>),
     Named(Rc<Declaration>),
-    All(Vec<Expr>),
-    Either(Vec<Expr>),
-    Not(Box<Expr>),
+    AllOf(Vec<Constraint>),
+    AnyOf(Vec<Constraint>),
+    Not(Box<Constraint>),
 }
 
 /// A `constraint` item. It is written out only if something mentions it.
@@ -40,7 +42,7 @@ pub enum Expr {
 pub struct Declaration {
     pub name: String,
     pub sort: Sort,
-    pub body: Expr,
+    pub body: Constraint,
     /// What messages call it, if it has words of its own.
     pub description: Option<String>,
     /// The C++ that the body lacks.
@@ -110,57 +112,57 @@ pub fn shorten(builtin: &str) -> String {
     }
 }
 
-impl Expr {
+impl Constraint {
     /// Reads a translation from the table of snippets, which has no parentheses.
-    pub fn from_table(text: &str) -> Expr {
+    pub fn from_table(text: &str) -> Constraint {
         if !text.contains('"') && text.contains(" | ") {
-            return Expr::either(text.split(" | ").map(Expr::from_table).collect());
+            return Constraint::any_of(text.split(" | ").map(Constraint::from_table).collect());
         }
         if !text.contains('"') && text.contains(" & ") {
-            return Expr::all(text.split(" & ").map(Expr::from_table).collect());
+            return Constraint::all_of(text.split(" & ").map(Constraint::from_table).collect());
         }
         if let Some(rest) = text.strip_prefix('!') {
-            return Expr::from_table(rest).negated();
+            return Constraint::from_table(rest).negated();
         }
         if let Some((name, part)) = text.strip_suffix('>').and_then(|rest| rest.split_once('<'))
             && is_container(name)
         {
-            return Expr::of(name, Expr::from_table(part));
+            return Constraint::of(name, Constraint::from_table(part));
         }
         match text {
             "AnyType" => Sort::Type.any(),
             "AnyAttr" => Sort::Attribute.any(),
-            _ => Expr::Builtin(shorten(text)),
+            _ => Constraint::Builtin(shorten(text)),
         }
     }
 
     /// `container<part>`, for one of the [`CONTAINERS`].
-    pub fn of(container: &str, part: Expr) -> Expr {
+    pub fn of(container: &str, part: Constraint) -> Constraint {
         let known = CONTAINERS.iter().find(|(name, _)| *name == container);
-        Expr::Of(
+        Constraint::Of(
             known.expect("the table names only containers").0,
             Box::new(part),
         )
     }
 
-    pub fn negated(self) -> Expr {
+    pub fn negated(self) -> Constraint {
         match self {
-            Expr::Not(inner) => *inner,
-            _ => Expr::Not(Box::new(self)),
+            Constraint::Not(inner) => *inner,
+            _ => Constraint::Not(Box::new(self)),
         }
     }
 
     /// Any of `parts`, which is not empty.
-    pub fn either(parts: Vec<Expr>) -> Expr {
+    pub fn any_of(parts: Vec<Constraint>) -> Constraint {
         let mut kept = Vec::new();
         for part in parts {
-            let members = if let Expr::Either(members) = part {
+            let members = if let Constraint::AnyOf(members) = part {
                 members
             } else {
                 vec![part]
             };
             for member in members {
-                if matches!(member, Expr::Any(_)) {
+                if matches!(member, Constraint::Any(_)) {
                     return member;
                 } else if !kept.contains(&member) {
                     kept.push(member);
@@ -170,15 +172,15 @@ impl Expr {
         if kept.len() == 1 {
             kept.remove(0)
         } else {
-            Expr::Either(kept)
+            Constraint::AnyOf(kept)
         }
     }
 
     /// All of `parts`, which is not empty.
-    pub fn all(parts: Vec<Expr>) -> Expr {
-        let mut kept: Vec<Expr> = Vec::new();
+    pub fn all_of(parts: Vec<Constraint>) -> Constraint {
+        let mut kept: Vec<Constraint> = Vec::new();
         for part in parts {
-            let members = if let Expr::All(members) = part {
+            let members = if let Constraint::AllOf(members) = part {
                 members
             } else {
                 vec![part]
@@ -194,37 +196,41 @@ impl Expr {
         if kept.len() == 1 {
             kept.remove(0)
         } else {
-            Expr::All(kept)
+            Constraint::AllOf(kept)
         }
     }
 
     /// One constraint that says as much as these two.
-    fn merged(&self, other: &Expr) -> Option<Expr> {
+    fn merged(&self, other: &Constraint) -> Option<Constraint> {
         match (self, other) {
             _ if self == other => Some(self.clone()),
-            (Expr::Any(_), only) | (only, Expr::Any(_)) => Some(only.clone()),
-            (Expr::Of(first, a), Expr::Of(second, b)) => {
-                let part = Expr::all(vec![(**a).clone(), (**b).clone()]);
-                Some(Expr::of(narrower(first, second)?, part))
+            (Constraint::Any(_), only) | (only, Constraint::Any(_)) => Some(only.clone()),
+            (Constraint::Of(first, a), Constraint::Of(second, b)) => {
+                let part = Constraint::all_of(vec![(**a).clone(), (**b).clone()]);
+                Some(Constraint::of(narrower(first, second)?, part))
             }
-            (Expr::Either(members), Expr::Of("ShapedOf", _)) => {
+            (Constraint::AnyOf(members), Constraint::Of("ShapedOf", _)) => {
                 let members: Option<_> = members.iter().map(|one| one.merged(other)).collect();
-                members.map(Expr::Either)
+                members.map(Constraint::AnyOf)
             }
-            (Expr::Of("VectorOf" | "VectorOfAnyRankOf", part), Expr::Builtin(rank))
+            (Constraint::Of("VectorOf" | "VectorOfAnyRankOf", part), Constraint::Builtin(rank))
                 if rank == "MinRank<1>" =>
             {
-                Some(Expr::Of("VectorOf", part.clone()))
+                Some(Constraint::Of("VectorOf", part.clone()))
             }
-            (Expr::Builtin(ranked), Expr::Builtin(rank))
+            (Constraint::Builtin(ranked), Constraint::Builtin(rank))
                 if ranked == "Ranked" && rank.contains("Rank<") =>
             {
                 Some(other.clone())
             }
-            (Expr::Builtin(any), Expr::Of("ElementsOf", _)) if any == "AnyIntElementsAttr" => {
+            (Constraint::Builtin(any), Constraint::Of("ElementsOf", _))
+                if any == "AnyIntElementsAttr" =>
+            {
                 Some(other.clone())
             }
-            (_, Expr::Item(name, _)) if *self.unnamed() == Expr::Item(name.clone(), Vec::new()) => {
+            (_, Constraint::Parametric(name, _))
+                if *self.unnamed() == Constraint::Parametric(name.clone(), Vec::new()) =>
+            {
                 Some(other.clone())
             }
             _ => None,
@@ -232,36 +238,41 @@ impl Expr {
     }
 
     /// What this stands for, if it is only a name.
-    pub fn unnamed(&self) -> &Expr {
+    pub fn unnamed(&self) -> &Constraint {
         match self {
-            Expr::Named(declaration) => declaration.body.unnamed(),
+            Constraint::Named(declaration) => declaration.body.unnamed(),
             _ => self,
         }
     }
 
     /// The constraint that settles what is stored: the first of several that must all hold.
-    pub fn base(&self) -> &Expr {
+    pub fn base(&self) -> &Constraint {
         match self.unnamed() {
-            Expr::All(parts) => parts[0].base(),
+            Constraint::AllOf(parts) => parts[0].base(),
             other => other,
         }
     }
 
     /// The constraints directly inside this one.
-    pub fn parts(&self) -> &[Expr] {
+    pub fn parts(&self) -> &[Constraint] {
         match self {
-            Expr::Of(_, part) | Expr::Not(part) => std::slice::from_ref(part),
-            Expr::Item(_, parts) | Expr::All(parts) | Expr::Either(parts) => parts,
-            Expr::Any(_) | Expr::Builtin(_) | Expr::Named(_) => &[],
+            Constraint::Of(_, part) | Constraint::Not(part) => std::slice::from_ref(part),
+            Constraint::Parametric(_, parts)
+            | Constraint::AllOf(parts)
+            | Constraint::AnyOf(parts) => parts,
+            Constraint::Any(_)
+            | Constraint::Builtin(_)
+            | Constraint::Enum(_)
+            | Constraint::Named(_) => &[],
         }
     }
 
     /// Whether it accepts only a dialect's type.
     pub fn is_dialect_type(&self) -> bool {
         match self.unnamed() {
-            Expr::Item(..) => true,
-            Expr::Builtin(name) => name.starts_with("DialectType<"),
-            Expr::All(parts) => parts.iter().any(Expr::is_dialect_type),
+            Constraint::Parametric(..) => true,
+            Constraint::Builtin(name) => name.starts_with("DialectType<"),
+            Constraint::AllOf(parts) => parts.iter().any(Constraint::is_dialect_type),
             _ => false,
         }
     }
@@ -269,31 +280,80 @@ impl Expr {
     /// Whether it asks for the shape or the elements of a type, which only builtin types have.
     pub fn tests_shape(&self) -> bool {
         match self.unnamed() {
-            Expr::Of(container, _) => *container == "ShapedOf",
-            Expr::Builtin(name) => ["Rank", "Shape", "ElementCount"]
+            Constraint::Of(container, _) => *container == "ShapedOf",
+            Constraint::Builtin(name) => ["Rank", "Shape", "ElementCount"]
                 .iter()
                 .any(|word| name.contains(word)),
-            Expr::Item(..) => false,
-            other => other.parts().iter().any(Expr::tests_shape),
+            Constraint::Parametric(..) => false,
+            other => other.parts().iter().any(Constraint::tests_shape),
         }
     }
 
-    /// Whether it names this type or attribute, other than as a part of another.
-    pub fn admits_item(&self, item: &str) -> bool {
+    /// Whether it accepts only shaped types, and of any class.
+    pub fn is_any_shaped(&self) -> bool {
         match self.unnamed() {
-            Expr::Item(name, _) => name == item,
-            Expr::All(parts) | Expr::Either(parts) => {
-                parts.iter().any(|part| part.admits_item(item))
+            Constraint::Of(container, _) => *container == "ShapedOf",
+            Constraint::Builtin(name) => name == "AnyShaped",
+            Constraint::AnyOf(parts) => parts.iter().any(Constraint::is_any_shaped),
+            Constraint::AllOf(parts) => parts[0].is_any_shaped(),
+            _ => false,
+        }
+    }
+
+    /// Whether it may accept the dialect type for which `ty` is the constraint.
+    pub fn may_accept(&self, ty: &Constraint) -> bool {
+        match (self.unnamed(), ty) {
+            (Constraint::Any(_) | Constraint::Not(_), _) => true,
+            (Constraint::Parametric(name, _), Constraint::Parametric(other, _)) => name == other,
+            (Constraint::AnyOf(parts), _) => parts.iter().any(|part| part.may_accept(ty)),
+            (Constraint::AllOf(parts), _) => parts.iter().all(|part| part.may_accept(ty)),
+            (other, _) => other == ty,
+        }
+    }
+
+    /// Whether it asks for one string or another.
+    pub fn compares_strings(&self) -> bool {
+        match self.unnamed() {
+            Constraint::Builtin(name) => name.starts_with("Is<\""),
+            Constraint::AnyOf(parts) | Constraint::AllOf(parts) => {
+                parts.iter().any(Constraint::compares_strings)
             }
             _ => false,
         }
     }
 
+    /// The type of the integers or floats that it accepts, if they all have the same. A format
+    /// writes those without it.
+    pub fn number_type(&self) -> Option<String> {
+        let ty = match self.unnamed() {
+            Constraint::AllOf(parts) => return parts.iter().find_map(Constraint::number_type),
+            Constraint::Of("IntegerAttrOf" | "FloatAttrOf", ty) => ty.unnamed().to_string(),
+            Constraint::Builtin(name) if name == "BoolAttr" => "I1".to_owned(),
+            Constraint::Builtin(name) => name.strip_suffix("Attr")?.to_owned(),
+            _ => return None,
+        };
+        let digits = ["I<", "SI<", "UI<", "I", "SI", "UI", "F", "BF", "TF"];
+        let is_sized = digits
+            .iter()
+            .filter_map(|start| ty.strip_prefix(start))
+            .any(|rest| {
+                rest.starts_with(|c: char| c.is_ascii_digit())
+                    && !rest.contains(|c: char| c.is_ascii_lowercase() || c == ' ')
+            });
+        (is_sized || ty == "Index").then_some(ty)
+    }
+
+    /// Whether the language sees by itself that it admits only the type `term`.
+    pub fn is_fixed_to(&self, term: &str) -> bool {
+        // As a constraint, `DialectType` admits any body.
+        self.unnamed().to_string() == term && !term.starts_with("DialectType<")
+    }
+
     /// Whether it accepts more than its C++ does.
     pub fn is_widened(&self) -> bool {
         match self {
-            Expr::Named(named) => named.missing.is_some() || named.body.is_widened(),
-            _ => self.parts().iter().any(Expr::is_widened),
+            Constraint::Named(named) => named.missing.is_some() || named.body.is_widened(),
+            _ => self.parts().iter().any(Constraint::is_widened),
         }
     }
 
@@ -316,9 +376,10 @@ impl Expr {
         for (index, part) in self.parts().iter().enumerate() {
             let separator = if index == 0 { "" } else { separator };
             match (self, part) {
-                (Expr::All(_) | Expr::Either(_) | Expr::Not(_), Expr::All(_) | Expr::Either(_)) => {
-                    write!(f, "{separator}({part})")?
-                }
+                (
+                    Constraint::AllOf(_) | Constraint::AnyOf(_) | Constraint::Not(_),
+                    Constraint::AllOf(_) | Constraint::AnyOf(_),
+                ) => write!(f, "{separator}({part})")?,
                 _ => write!(f, "{separator}{part}")?,
             }
         }
@@ -326,19 +387,19 @@ impl Expr {
     }
 }
 
-impl fmt::Display for Expr {
+impl fmt::Display for Constraint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Expr::Any(Sort::Type) => f.write_str("AnyType"),
-            Expr::Any(Sort::Attribute) => f.write_str("AnyAttr"),
-            Expr::Builtin(text) => f.write_str(text),
-            Expr::Named(declaration) => f.write_str(&declaration.name),
-            Expr::Of(container, part) => {
+            Constraint::Any(Sort::Type) => f.write_str("AnyType"),
+            Constraint::Any(Sort::Attribute) => f.write_str("AnyAttr"),
+            Constraint::Builtin(text) | Constraint::Enum(text) => f.write_str(text),
+            Constraint::Named(declaration) => f.write_str(&declaration.name),
+            Constraint::Of(container, part) => {
                 let short = CONTAINERS.iter().find(|(name, _)| name == container);
                 let text = part.to_string();
                 let sized = text.trim_start_matches(['S', 'U']);
                 match (*container, &**part, short) {
-                    (_, Expr::Any(_), Some((_, Some(short)))) => f.write_str(short),
+                    (_, Constraint::Any(_), Some((_, Some(short)))) => f.write_str(short),
                     ("IntegerAttrOf", ..)
                         if matches!(sized, "I1" | "I8" | "I16" | "I32" | "I64" | "Index") =>
                     {
@@ -350,15 +411,15 @@ impl fmt::Display for Expr {
                     _ => write!(f, "{container}<{text}>"),
                 }
             }
-            Expr::Item(name, tests) if tests.is_empty() => f.write_str(name),
-            Expr::Item(name, _) => {
+            Constraint::Parametric(name, tests) if tests.is_empty() => f.write_str(name),
+            Constraint::Parametric(name, _) => {
                 write!(f, "{name}<")?;
                 self.write_joined(", ", f)?;
                 f.write_str(">")
             }
-            Expr::All(_) => self.write_joined(" & ", f),
-            Expr::Either(_) => self.write_joined(" | ", f),
-            Expr::Not(_) => {
+            Constraint::AllOf(_) => self.write_joined(" & ", f),
+            Constraint::AnyOf(_) => self.write_joined(" | ", f),
+            Constraint::Not(_) => {
                 f.write_str("!")?;
                 self.write_joined("", f)
             }

@@ -1,22 +1,23 @@
 //! Asks the checker about built-in constraints, so that the importer repeats none of their names
 //! or wording.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
 use ods_spec::Source;
 
-use super::expr::{Expr, is_container};
+use super::constraint::{Constraint, is_container};
 use super::text::Text;
 
 /// The answers so far.
 #[derive(Debug, Default)]
-pub struct Probe {
-    descriptions: HashMap<String, Option<String>>,
+pub struct Builtins {
+    descriptions: RefCell<HashMap<String, Option<String>>>,
 }
 
-impl Probe {
+impl Builtins {
     /// What messages would call `constraint`, if that can be told without the rest of the spec.
-    pub fn description(&mut self, constraint: &Expr) -> Option<String> {
+    pub fn description(&self, constraint: &Constraint) -> Option<String> {
         let mut stand_ins = BTreeMap::new();
         collect_stand_ins(constraint, &mut stand_ins)?;
         let mut text = Text::default();
@@ -25,25 +26,24 @@ impl Probe {
             .into_values()
             .for_each(|stand_in| text.append(stand_in));
         constraint.declare(PROBED, None, &mut text);
-        let answer = self
-            .descriptions
-            .entry(text.text)
-            .or_insert_with_key(|text| {
-                let source = Source::new("probe.ods", text);
-                let constraints = ods_spec::check(&source).ok()?.constraints;
-                Some(
-                    constraints
-                        .into_iter()
-                        .find(|named| named.name == PROBED)?
-                        .description,
-                )
-            });
+        let mut descriptions = self.descriptions.borrow_mut();
+        let answer = descriptions.entry(text.text).or_insert_with_key(|text| {
+            let source = Source::new("probe.ods", text);
+            let constraints = ods_spec::check(&source).ok()?.constraints;
+            Some(
+                constraints
+                    .into_iter()
+                    .find(|named| named.name == PROBED)?
+                    .description,
+            )
+        });
         answer.clone()
     }
 
     /// Whether an item of this name would hide a built-in that the importer may write.
-    pub fn is_builtin(&mut self, name: &str) -> bool {
+    pub fn contains(&self, name: &str) -> bool {
         is_container(name)
+            || ods_spec::vocabulary::traits().contains(&name)
             || [
                 "",
                 "<1>",
@@ -55,7 +55,7 @@ impl Probe {
             ]
             .iter()
             .any(|arguments| {
-                self.description(&Expr::Builtin(format!("{name}{arguments}")))
+                self.description(&Constraint::Builtin(format!("{name}{arguments}")))
                     .is_some()
             })
     }
@@ -64,10 +64,10 @@ impl Probe {
 const PROBED: &str = "ProbedByImport";
 
 /// Declares each name in `constraint` with its wording alone.
-fn collect_stand_ins(constraint: &Expr, found: &mut BTreeMap<String, Text>) -> Option<()> {
+fn collect_stand_ins(constraint: &Constraint, found: &mut BTreeMap<String, Text>) -> Option<()> {
     match constraint {
-        Expr::Item(..) => return None,
-        Expr::Named(named) => {
+        Constraint::Parametric(..) | Constraint::Enum(_) => return None,
+        Constraint::Named(named) => {
             let mut text = Text::default();
             named
                 .sort

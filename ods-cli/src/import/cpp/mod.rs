@@ -1,16 +1,15 @@
 //! Compares snippets of C++ as text. It knows brackets and strings, and nothing else of C++.
 
+pub mod snippets;
+
 /// Longer snippets are never recognised, which bounds the time and the depth of matching.
 const MAX_SNIPPET: usize = 600;
 
 /// A snippet without spaces, comments, the `mlir` and `llvm` namespaces and outer parentheses.
 pub fn normalize(code: &str) -> String {
     let mut out = String::new();
-    let mut rest = code;
+    let (mut rest, mut starts_name) = (code, true);
     while let Some(next) = rest.chars().next() {
-        let starts_name = !out
-            .ends_with(|last: char| last.is_alphanumeric() || "_>".contains(last))
-            || code[..code.len() - rest.len()].ends_with(char::is_whitespace);
         let namespace = ["::", "mlir::", "llvm::"]
             .iter()
             .find_map(|prefix| rest.strip_prefix(prefix).filter(|_| starts_name));
@@ -18,6 +17,8 @@ pub fn normalize(code: &str) -> String {
             rest = after;
         } else if let Some(comment) = rest.strip_prefix("/*") {
             rest = comment.split_once("*/").map_or("", |(_, after)| after);
+        } else if let Some(comment) = rest.strip_prefix("//") {
+            rest = comment.find('\n').map_or("", |end| &comment[end..]);
         } else {
             let length = if next == '"' {
                 string_length(rest)
@@ -27,10 +28,53 @@ pub fn normalize(code: &str) -> String {
             if !next.is_whitespace() {
                 out.push_str(&rest[..length]);
             }
+            starts_name = !next.is_alphanumeric() && !"_>".contains(next);
             rest = &rest[length..];
         }
     }
     unwrap(out.trim_end_matches(';')).to_owned()
+}
+
+/// The same, with `$_ctxt` for each way to get the context, as the table's patterns have it.
+pub fn normalize_call(code: &str) -> String {
+    snippets::CONTEXTS
+        .iter()
+        .fold(normalize(code), |code, context| {
+            code.replace(context, "$_ctxt")
+        })
+}
+
+/// What a class's C++ shows of one of its methods.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Its normalized body.
+    Inline(String),
+    /// Only that it exists.
+    OutOfLine,
+}
+
+/// The method with this name among the members in `code`, if they name it at all.
+pub fn method(code: &str, name: &str) -> Option<Method> {
+    if !code.contains(name) {
+        return None;
+    }
+    let (code, head) = (normalize(code), format!("{name}("));
+    let outside = outside_brackets(&code);
+    let after = |offset: usize| {
+        outside
+            .get(outside.partition_point(|&one| one <= offset))
+            .copied()
+    };
+    let body = code.match_indices(&head).find_map(|(start, _)| {
+        outside.binary_search(&start).ok()?;
+        let end = after(start + name.len())?;
+        let open = code.len() - code[end..].trim_start_matches("const").len();
+        code[open..after(open)?]
+            .strip_prefix('{')?
+            .strip_suffix('}')
+    });
+    let inline = body.map(|body| Method::Inline(body.to_owned()));
+    inline.or(code.contains(&head).then_some(Method::OutOfLine))
 }
 
 /// The length of the string literal at the start of `code`.
@@ -149,8 +193,21 @@ mod tests {
     fn normalizing_keeps_strings_and_inner_namespaces() {
         let code = "( (::llvm::isa< ::mlir::gpu::Foo >($_self, /*why=*/\"a ::mlir:: b\")) );";
         assert_eq!(normalize(code), "isa<gpu::Foo>($_self,\"a ::mlir:: b\")");
+        assert_eq!(normalize("return ::mlir::Kind::A; // why"), "returnKind::A");
         assert_eq!(normalize("(a) && (b)"), "(a)&&(b)");
         assert_eq!(normalize("my_llvm::Kind::A"), "my_llvm::Kind::A");
+    }
+
+    #[test]
+    fn a_method_is_told_from_a_call_and_from_a_comment() {
+        let code = "// kind() { return 0; }\n int other() { return kind(); }\n";
+        assert_eq!(method(code, "kind"), Some(Method::OutOfLine));
+        let defined = format!("{code} int kind(int) const {{ return 1; }}");
+        assert_eq!(
+            method(&defined, "kind"),
+            Some(Method::Inline("return1;".to_owned()))
+        );
+        assert_eq!(method("// kind() is inherited", "kind"), None);
     }
 
     #[test]
