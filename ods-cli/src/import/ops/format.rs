@@ -4,6 +4,7 @@
 //! sure for some ops, a `when` sends those to the generic form.
 
 use super::definition::{Field, FieldKind, Op};
+use super::empty_lists;
 use super::overrides::{self, Answer};
 use super::spelling::respell;
 use crate::import::cpp;
@@ -73,7 +74,8 @@ pub fn write(
     }
     note_stripped_types(symbols, op, tokens, out);
     let tested = guards(symbols, op, tokens, out);
-    out.part(part, &words(tokens, &derived, &tested));
+    let guarded = empty_lists::guard(op, tokens.clone());
+    out.part(part, &words(&guarded, &derived, &tested));
     Outcome::Kept
 }
 

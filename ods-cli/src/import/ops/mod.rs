@@ -2,6 +2,7 @@
 
 mod definition;
 mod effects;
+mod empty_lists;
 mod fields;
 mod format;
 mod markers;

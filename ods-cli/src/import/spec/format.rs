@@ -30,6 +30,7 @@ pub fn words(tokens: &[Token<'_>], derived: &[String], tested: &[String]) -> Vec
                     | "each"
                     | "quoted"
                     | "bare"
+                    | "count"
                     | "unsigned"
             )
         };

@@ -118,6 +118,13 @@ def Depot_SplitOp : DepotOp<"split", [InterfaceTrait<"OpAsmOpInterface">]> {
   let assemblyFormat = "attr-dict";
 }
 
+def Depot_ShipOp : DepotOp<"ship", [NativeTrait<"AttrSizedOperandSegments">]> {
+  let arguments = (ins Variadic<Anything>:$goods, Variadic<Anything>:$papers, Variadic<Anything>:$seals);
+  let assemblyFormat = [{
+    `(` $goods `:` type($goods) `)` (`with` `(` $papers^ `:` type($papers) `)` `(` $seals `:` type($seals) `)`)? attr-dict
+  }];
+}
+
 // Attributes and properties
 
 def Depot_OpenOp : DepotOp<"open"> {

@@ -28,6 +28,11 @@ depot.shift <{by = 2}>
 "depot.move"() <{crew = 4}> : () -> ()
 "depot.move"() <{quiet = true}> : () -> ()
 "depot.count"() <{n = 7 : i32}> : () -> ()
+%x = "t.def"() : () -> i1
+depot.ship ( : )
+depot.ship (%x : i1) with (%x : i1) ( : )
+// It reads this one.
+depot.ship (%x : i1)
 
 // -----
 
