@@ -93,5 +93,5 @@ fn a_complex_number_is_its_own_element() {
 
 #[test]
 fn random_ops_read_back() {
-    ods_ir::testing::check_random_ops::<Spelled>(&context().into(), 0..5).unwrap();
+    ods_ir::testing::check_random_ops::<Spelled>(&context(), 0..5).unwrap();
 }
