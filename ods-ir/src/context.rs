@@ -291,15 +291,19 @@ impl Context {
         self.may_need_aliases.load(Ordering::Relaxed)
     }
 
-    /// Whether anything has been interned that the verifier has to look at.
+    /// Whether any type, attribute or location has been made that the verifier has to look at.
     #[inline]
     pub(crate) fn has_suspects(&self) -> bool {
         self.has_suspects.load(Ordering::Relaxed)
     }
 
+    pub(crate) fn note_suspect(&self) {
+        self.has_suspects.store(true, Ordering::Relaxed);
+    }
+
     /// Marks the extent of a value whose text may not read back.
     pub(crate) fn suspect(&self, extent: Extent) -> Extent {
-        self.has_suspects.store(true, Ordering::Relaxed);
+        self.note_suspect();
         extent.marked(Marks::SUSPECT)
     }
 

@@ -44,9 +44,9 @@ impl<T> Interner<T> {
     #[inline]
     pub(crate) fn get(&self, id: NonZeroU32) -> &T {
         let (stamp, index) = Stamp::split(id);
+        debug_assert!(self.stamp.accepts(stamp), "{FOREIGN}");
         let later = || self.records.get(index - self.settled.len());
-        let record = self.settled.get(index).or_else(later);
-        record.filter(|_| self.stamp.accepts(stamp)).expect(FOREIGN)
+        self.settled.get(index).or_else(later).expect(FOREIGN)
     }
 
     /// Makes all records so far quick to read, and gives them.

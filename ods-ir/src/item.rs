@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use crate::attributes::Body;
 use crate::diagnostic::LocationRepr;
 use crate::intern::Extent;
-use crate::{Attribute, AttributeKind, Context, Ir, Location, LocationKind, OpId, Type, TypeKind};
+use crate::{Attribute, AttributeKind, Context, Ir, LocationKind, OpId, Type, TypeKind, Value};
 
 /// A type or an attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -150,32 +150,38 @@ impl Search {
     }
 }
 
-impl Location {
-    /// The attribute that it was made from, if it was.
-    #[inline]
-    pub(crate) fn attribute(self) -> Option<Attribute> {
-        match self.0 {
-            LocationRepr::Attribute(attribute) => Some(attribute),
-            _ => None,
-        }
-    }
-}
-
 impl Ir {
+    /// The arguments of the op's blocks.
+    fn inner_arguments(&self, op: OpId) -> impl Iterator<Item = &Value> {
+        let blocks = self
+            .regions(op)
+            .iter()
+            .flat_map(|&region| self.blocks(region));
+        blocks.flat_map(|block| self.arguments(block))
+    }
+
+    /// The attributes that the locations of the op and of its blocks' arguments were made from.
+    pub(crate) fn location_attributes(&self, op: OpId) -> impl Iterator<Item = Attribute> {
+        let locations = self
+            .inner_arguments(op)
+            .map(|&argument| self.value_location(argument));
+        locations
+            .chain([self.location(op)])
+            .filter_map(|location| match location.0 {
+                LocationRepr::Attribute(attribute) => Some(attribute),
+                _ => None,
+            })
+    }
+
     /// The op's attributes, and the types and locations of it and of its blocks' arguments.
     pub(crate) fn items(&self, op: OpId) -> impl Iterator<Item = Item> {
-        let blocks = self.regions(op).iter();
-        let blocks = blocks.flat_map(|&region| self.blocks(region));
-        let arguments = blocks.flat_map(|block| self.arguments(block));
         let properties = self.property_slots(op).iter().flatten().copied();
         let attributes = properties.chain([self.discardable_attributes(op)]);
         let values = self.operands(op).iter().chain(self.results(op));
-        let values = values.chain(arguments.clone());
-        let locations = arguments.map(|&argument| self.value_location(argument));
-        let locations = locations.chain([self.location(op)]);
+        let values = values.chain(self.inner_arguments(op));
         attributes
             .map(Item::Attribute)
             .chain(values.map(|&value| Item::Type(self.type_of(value))))
-            .chain(locations.filter_map(|at| at.attribute().map(Item::Attribute)))
+            .chain(self.location_attributes(op).map(Item::Attribute))
     }
 }

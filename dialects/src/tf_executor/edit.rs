@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use ods_ir::{Builder, Diagnostic, Ir, OpId, Value};
+use ods_ir::{Builder, Diagnostic, Ir, Op, OpId, Order, Value};
 
 use super::{GraphOp, IslandOp, YieldOp};
 
@@ -18,6 +18,38 @@ pub(crate) fn build_island(
     let island = IslandOp::new(builder, &types, controls);
     builder.within(island.block(builder), |body| YieldOp::new(body, values));
     island
+}
+
+/// The ops of type `T` in `root`, each after those in it and those whose results it uses.
+///
+/// To replace a chain of ops by what they pass on, this order moves each use once, however the
+/// blocks are written.
+pub(crate) fn producers_first<T: Op>(ir: &Ir, root: OpId) -> Vec<T> {
+    let (mut ordered, mut seen) = (Vec::new(), HashSet::new());
+    // An op that has been seen comes up a second time, as `true`, when what it needs is done.
+    let all = ir.walk(root, Order::Post).filter(|&op| ir.is::<T>(op));
+    let mut pending = Vec::from_iter(all.map(|op| (op, false)));
+    pending.reverse();
+    while let Some((op, is_ready)) = pending.pop() {
+        if is_ready {
+            ordered.extend(ir.cast::<T>(op));
+        } else if seen.insert(op) {
+            pending.push((op, true));
+            let mut walk = ir.walk(op, Order::Pre);
+            while let Some(part) = walk.next() {
+                let producers = ir
+                    .operands(part)
+                    .iter()
+                    .filter_map(|&value| ir.defining_op(value));
+                let needed = producers.chain([part]).filter(|&other| ir.is::<T>(other));
+                pending.extend(needed.map(|other| (other, false)));
+                if part != op && ir.is::<T>(part) {
+                    walk.skip_nested();
+                }
+            }
+        }
+    }
+    ordered
 }
 
 /// Moves an island's ops to just before `anchor`.

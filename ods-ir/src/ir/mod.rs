@@ -208,21 +208,18 @@ fn gone(id: &dyn fmt::Debug, exists: bool) -> ! {
 
 /// Defines the checked accessors of one table.
 macro_rules! table {
-    ($table:ident[$id:ty] -> $data:ty, $get:ident, $get_mut:ident, $any:ident, |$entry:ident| $is_live:expr) => {
+    ($table:ident[$id:ty] -> $data:ty, $get:ident, $get_mut:ident, |$entry:ident| $is_live:expr) => {
         #[inline]
         fn $get(&self, id: $id) -> &$data {
-            match self.$any(id) {
-                $entry if $is_live => $entry,
-                _ => gone(&{ id }, true),
+            if cfg!(debug_assertions)
+                && let Some(entry) = self.$table.get(id.index())
+                && !entry.stamp.accepts(id.stamp())
+            {
+                gone(&{ id }, false);
             }
-        }
-
-        /// The entry, even if it was erased.
-        #[inline]
-        fn $any(&self, id: $id) -> &$data {
             match self.$table.get(id.index()) {
-                Some(entry) if entry.stamp.accepts(id.stamp()) => entry,
-                _ => gone(&{ id }, false),
+                Some($entry) if $is_live => $entry,
+                entry => gone(&{ id }, entry.is_some()),
             }
         }
 
@@ -235,10 +232,10 @@ macro_rules! table {
 }
 
 impl Ir {
-    table!(ops[OpId] -> OpData, op, op_mut, any_op, |op| op.name.is_some());
-    table!(blocks[BlockId] -> BlockData, block, block_mut, any_block, |block| !block.erased);
-    table!(regions[RegionId] -> RegionData, region, region_mut, any_region, |region| !region.erased);
-    table!(values[Value] -> ValueData, value, value_mut, any_value, |value| value.ty.is_some());
+    table!(ops[OpId] -> OpData, op, op_mut, |op| op.name.is_some());
+    table!(blocks[BlockId] -> BlockData, block, block_mut, |block| !block.erased);
+    table!(regions[RegionId] -> RegionData, region, region_mut, |region| !region.erased);
+    table!(values[Value] -> ValueData, value, value_mut, |value| value.ty.is_some());
 
     /// An empty arena for IR of the dialects in `context`.
     pub fn new(context: Arc<Context>) -> Self {
@@ -279,6 +276,15 @@ impl Ir {
         self.source = Some(source);
     }
 
+    /// The op's entry, even if it was erased.
+    #[inline]
+    fn any_op(&self, op: OpId) -> &OpData {
+        match self.ops.get(op.index()) {
+            Some(entry) if entry.stamp.accepts(op.stamp()) => entry,
+            _ => gone(&{ op }, false),
+        }
+    }
+
     /// The id of the op that was created after `index` others.
     #[inline]
     pub(crate) fn op_at(&self, index: usize) -> OpId {
@@ -307,8 +313,10 @@ impl Ir {
                 );
                 return Location::from_offset(offset);
             }
-            LocationRepr::Attribute(attribute) => self.admit(Item::Attribute(attribute)),
-            LocationRepr::Unknown => {}
+            LocationRepr::Attribute(other) if other.as_location(self).is_none() => {
+                self.note_suspect()
+            }
+            LocationRepr::Attribute(_) | LocationRepr::Unknown => {}
         }
         location
     }

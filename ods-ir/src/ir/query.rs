@@ -179,7 +179,7 @@ impl Ir {
     }
 
     pub(crate) fn is_value_erased(&self, value: Value) -> bool {
-        self.any_value(value).ty.is_none()
+        self.values[value.index()].ty.is_none()
     }
 
     /// The op that the value is a result of. A block's argument has none.

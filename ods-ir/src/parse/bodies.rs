@@ -101,7 +101,8 @@ impl<'a> Parser<'a> {
                 }
                 MentionKind::Attribute => {
                     self.resume_at(start);
-                    writer.print_attribute(self.looking_ahead(Self::parse_attribute)?);
+                    let value = self.looking_ahead(Self::parse_attribute)?;
+                    write_value(&mut writer, Item::Attribute(value), false);
                     self.previous_end.min(range.end)
                 }
             };
@@ -136,8 +137,8 @@ fn write_value(writer: &mut Printer<'_>, value: Item, in_location: bool) {
     let follows_arrow = before.trim_ascii_end().ends_with(b"->");
     let follows_word = match before {
         // The `x` that ends the dimensions of a shape.
-        [.., size, b'x'] if !size.is_ascii_alphabetic() => false,
-        [.., last] => last.is_ascii_alphanumeric() || b"_$.".contains(last),
+        [.., size, b'x'] if !size.is_ascii_alphabetic() && matches!(value, Item::Type(_)) => false,
+        [.., last] => last.is_ascii_alphanumeric() || b"_$.-".contains(last),
         [] => false,
     };
     writer.write(if follows_word { " " } else { "" });

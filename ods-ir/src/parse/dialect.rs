@@ -6,7 +6,7 @@ use super::bodies::ParsedBody;
 use super::{ParseResult, Parser, TokenKind, scan_body};
 use crate::bytes::Word;
 use crate::definition::{DialectDefinition, ParametricDefinition};
-use crate::{Attribute, Identifier, Type};
+use crate::{Attribute, AttributeKind, Identifier, Type};
 
 /// Where the parts of a dialect's type or attribute lie in the input.
 #[derive(Clone, Copy)]
@@ -105,22 +105,43 @@ impl<'a> Parser<'a> {
         let may_remember = self.may_remember(text);
         if may_remember && let Some(&attribute) = self.known_attributes.get(&Word::new(text)) {
             self.resume_at(spelling.end);
-            return Ok(attribute);
+            return self.parse_type_of_opaque(attribute, ty);
         }
+        let alias_uses = self.aliases.uses;
         let Some(definition) = self.find_definition(spelling, |dialect| dialect.attributes)? else {
             let (dialect, body) = self.parse_opaque(spelling)?;
-            return Ok(Attribute::opaque(
-                self.ctx,
-                dialect,
-                body.get(),
-                self.parse_trailing_type(ty, Type::NONE)?,
-            ));
+            let attribute = Attribute::opaque(self.ctx, dialect, body.get(), Type::NONE);
+            if may_remember && self.aliases.uses == alias_uses {
+                self.known_attributes.insert(Word::new(text), attribute);
+            }
+            return self.parse_type_of_opaque(attribute, ty);
         };
-        let alias_uses = self.aliases.uses;
         let parameters = self.parse_body(spelling, definition)?;
         let attribute = self.finish_attribute(definition, parameters, ty, spelling.body.0)?;
         if may_remember && definition.self_type.is_none() && self.aliases.uses == alias_uses {
             self.known_attributes.insert(Word::new(text), attribute);
+        }
+        Ok(attribute)
+    }
+
+    /// Gives an unregistered attribute the type that is given or follows. Any other stays as it is.
+    #[inline]
+    fn parse_type_of_opaque(
+        &mut self,
+        attribute: Attribute,
+        ty: Option<Type>,
+    ) -> ParseResult<Attribute> {
+        let ctx = self.ctx;
+        if (ty.is_some() || self.at(TokenKind::Colon))
+            && let AttributeKind::Opaque { opaque, .. } = attribute.kind(ctx)
+        {
+            let ty = self.parse_trailing_type(ty, Type::NONE)?;
+            return Ok(Attribute::opaque(
+                ctx,
+                opaque.dialect,
+                opaque.body.get(),
+                ty,
+            ));
         }
         Ok(attribute)
     }

@@ -20,6 +20,7 @@ pub(super) fn hash(ir: &Ir, op: OpId, state: &DefaultHashBuilder) -> u64 {
 }
 
 /// What is defined inside differs between equivalent ops, so it is hashed by its place there.
+#[inline(never)]
 fn hash_regions(ir: &Ir, op: OpId, state: &DefaultHashBuilder, hasher: &mut impl Hasher) {
     let (mut values, mut blocks) = (HashMap::new(), HashMap::new());
     for part in ir.walk(op, Order::Pre) {
@@ -63,8 +64,8 @@ fn hash_part<K: Hash>(
     hasher: &mut impl Hasher,
 ) {
     (ir.op_name(op), ir.discardable_attributes(op)).hash(hasher);
-    for (slot, value) in (0u32..).zip(ir.property_slots(op)) {
-        value.inspect(|value| (slot, value).hash(hasher));
+    for slot in ir.property_slots(op).iter().flatten() {
+        slot.hash(hasher);
     }
     for &result in ir.results(op) {
         ir.type_of(result).hash(hasher);
@@ -141,4 +142,35 @@ fn sorted(values: impl Iterator<Item = Value>) -> SmallVec<[Value; 4]> {
     let mut values: SmallVec<[Value; 4]> = values.collect();
     values.sort_unstable();
     values
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DefaultHashBuilder, hash};
+    use crate::{Context, Ir, Source};
+
+    #[test]
+    fn regions_hash_alike_only_if_they_are_wired_alike() {
+        let region = |ty: &str, operands: &str, targets: &str| {
+            format!(
+                r#""t.r"() ({{ ^a(%x: i1, %unused: {ty}): %y = "t.y"() : () -> i1
+                     "t.br"({operands})[{targets}] : (i1, i1) -> ()
+                   ^b: "t.end"() : () -> () ^c: "t.end"() : () -> () }}) : () -> ()"#
+            )
+        };
+        let text = [
+            region("i8", "%x, %y", "^b, ^c"),
+            region("i8", "%x, %y", "^b, ^c"),
+            region("i9", "%x, %y", "^b, ^c"),
+            region("i8", "%y, %x", "^b, ^c"),
+            region("i8", "%x, %y", "^c, ^b"),
+        ];
+        let mut context = Context::new();
+        context.allow_unregistered_dialects(true);
+        let (ir, root) = Ir::parse(context.into(), Source::new("in", text.concat())).unwrap();
+        let state = DefaultHashBuilder::default();
+        let hashes = Vec::from_iter(ir.children(root).map(|op| hash(&ir, op, &state)));
+        assert_eq!(hashes[0], hashes[1]);
+        assert!(!hashes[2..].contains(&hashes[0]));
+    }
 }

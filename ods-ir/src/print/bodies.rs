@@ -20,8 +20,24 @@ impl<'a> Printer<'a> {
         &self.buffer
     }
 
+    /// A bound attribute may print as an alias, so it is set apart from what would lengthen that.
     pub(crate) fn into_body(self) -> (Vec<u8>, Vec<Binding>) {
-        (self.buffer, self.bindings.unwrap_or_default())
+        let mut bindings = self.bindings.unwrap_or_default();
+        let (mut text, mut copied) = (Vec::new(), 0);
+        let lengthens = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$.-<".contains(byte);
+        for Binding { range, .. } in &mut bindings {
+            text.extend_from_slice(&self.buffer[copied..range.end]);
+            copied = range.end;
+            *range = text.len() - range.len()..text.len();
+            text.extend(
+                self.buffer
+                    .get(copied)
+                    .filter(|byte| lengthens(byte))
+                    .map(|_| b' '),
+            );
+        }
+        text.extend_from_slice(&self.buffer[copied..]);
+        (text, bindings)
     }
 
     /// Runs `print`, and binds its text to `value` if a body is being written.

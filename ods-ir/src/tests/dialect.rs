@@ -35,6 +35,7 @@ pub(super) struct C;
     }
     op Scope: Open, RecursivelyPure, SingleBlock { region bodies: Variadic<AnyRegion>; }
     op Island: Open, ConstantScope { region body; }
+    op Table: SymbolTable, NoTerminator { region body; }
     op Graph: Open, GraphRegions, NoTerminator { region bodies: Variadic<AnyRegion>; }
 "#)]
 pub(super) struct K;

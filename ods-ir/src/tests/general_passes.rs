@@ -193,3 +193,15 @@ fn symbol_dce_keeps_what_a_table_or_an_inner_table_may_name() {
     );
     assert_eq!(left, ["entry", "outer", "far", "inner", "hidden"]);
 }
+
+#[test]
+fn a_reference_is_not_merged_with_one_in_another_table() {
+    let reference = |name: &str| {
+        format!(
+            r#"{name} = "c.const"() <{{value = @g}}> : () -> i32  "t.use"({name}) : (i32) -> ()"#
+        )
+    };
+    let (outer, inner) = (reference("%0"), reference("%1"));
+    let body = format!(r#"{outer} "k.table"() ({{ {inner} }}) : () -> () "k.return"() : () -> ()"#);
+    assert_rewrites("cse,canonicalize", &body, &body);
+}

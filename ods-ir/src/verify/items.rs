@@ -1,40 +1,22 @@
 //! Checks that the types, attributes and locations of an op have a text that reads back.
 //!
-//! Invariant: the parser makes none that fails, so parsed IR costs a few comparisons for each op.
+//! Invariant: the context knows whether it has any that may not, so other IR costs nothing here.
 
 use crate::intern::Marks;
 use crate::item::{Item, Search};
 use crate::parse::current_property_name;
-use crate::{BlockId, Diagnostic, Ir, Location, OpId};
-
-/// Checks all that the op holds, but for whether its blocks' arguments have locations.
-#[inline]
-pub(super) fn check_op(ir: &Ir, op: OpId) -> Result<(), Diagnostic> {
-    check_location(ir, op, ir.location(op))?;
-    match ir.has_suspects() {
-        true => check_suspects(ir, op),
-        false => Ok(()),
-    }
-}
-
-pub(super) fn check_arguments(ir: &Ir, holder: OpId, block: BlockId) -> Result<(), Diagnostic> {
-    let mut arguments = ir.arguments(block).iter();
-    arguments.try_for_each(|&argument| check_location(ir, holder, ir.value_location(argument)))
-}
-
-#[inline]
-fn check_location(ir: &Ir, op: OpId, location: Location) -> Result<(), Diagnostic> {
-    match location.attribute() {
-        Some(other) if other.as_location(ir).is_none() => {
-            let found = other.display(ir);
-            Err(ir.op_error(op, format_args!("expected location, but found '{found}'")))
-        }
-        _ => Ok(()),
-    }
-}
+use crate::{Diagnostic, Ir, OpId};
 
 #[cold]
-fn check_suspects(ir: &Ir, op: OpId) -> Result<(), Diagnostic> {
+#[inline(never)]
+pub(super) fn check(ir: &Ir, op: OpId) -> Result<(), Diagnostic> {
+    if let Some(other) = ir
+        .location_attributes(op)
+        .find(|at| at.as_location(ir).is_none())
+    {
+        let found = other.display(ir);
+        return Err(ir.op_error(op, format_args!("expected location, but found '{found}'")));
+    }
     let suspects = Search::default().find(ir, ir.items(op), |extent| extent.has(Marks::SUSPECT));
     for &item in &suspects {
         let message = match item {

@@ -180,9 +180,11 @@ impl<'a> Verifier<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn enter_op(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
-    items::check_op(ir, op)?;
+    if ir.has_suspects() {
+        items::check(ir, op)?;
+    }
     let verify = ir.definition(op).and_then(|definition| definition.verify);
     verify.map_or(Ok(()), |verify| verify(ir, op))
 }
@@ -195,9 +197,6 @@ fn enter_regions(ir: &Ir, op: OpId) -> Result<(), Diagnostic> {
         if ir.next_block(entry).is_some() && ir.has_traits(op, Traits::GRAPH_REGIONS) {
             let message = format_args!("expects graph region #{index} to have 0 or 1 blocks");
             return Err(ir.op_error(op, message));
-        }
-        for block in ir.blocks(region) {
-            items::check_arguments(ir, op, block)?;
         }
         if ir.block_uses(entry).next().is_some() {
             return Err(ir.error_at(op, "entry block of region may not have predecessors"));

@@ -1,5 +1,6 @@
 //! What the derives generate, tested through dialects that use every construct of the language.
 
+mod contracts;
 mod foreign;
 mod frozen;
 mod pitfalls;

@@ -100,6 +100,16 @@ fn a_distinct_attribute_keeps_its_identity() {
 }
 
 #[test]
+fn an_alias_that_is_printed_in_a_body_runs_into_nothing() {
+    let input = "#d = distinct[0]<>\n".to_owned() + &holding("#t.a<distinct[1]<1>b, 2x#d>");
+    let output = printed(&input, &PrintOptions::new());
+    assert!(
+        output.contains("#t.a<#distinct b, 2x distinct[1]<>>"),
+        "{output}"
+    );
+}
+
+#[test]
 fn resources_stay_for_a_body() {
     let input = "#b = dense_resource<b> : tensor<i8>\n".to_owned()
         + &holding(r#"!t.a<dense_resource<"a a"> : tensor<i8>, #b, own, "dense_resource<c>">"#)

@@ -111,3 +111,19 @@ fn line_ends_inside_an_opaque_body_are_normalised() {
         reprint(&input, &options).unwrap()
     );
 }
+
+#[test]
+fn a_small_op_in_large_ir_prints_as_it_does_alone() {
+    let small = r#"module { %0:2 = "t.a"() {m = affine_map<() -> ()>} : () -> (i1, i1)
+        "t.b"() ({ "t.br"(%0#1)[^next] : (i1) -> () ^next(%x: i1): "t.c"(%x) : (i1) -> () }) : () -> () }"#;
+    let text = format!("{small}\n").repeat(400);
+    let source = ods_ir::Source::new("in.mlir", text);
+    let (mut ir, module) = ods_ir::Ir::parse(crate::context().into(), source).unwrap();
+    let body = ir.entry_block(ir.regions(module)[0]).unwrap();
+    let last = ir.last_op(body).unwrap();
+    let local = reprint(small, &PrintOptions::new().local_scope(true));
+    assert_eq!(ir.display(last).to_string(), local.unwrap());
+    ir.detach_op(last);
+    let whole = reprint(small, &PrintOptions::new());
+    assert_eq!(ir.display(last).to_string(), whole.unwrap());
+}

@@ -144,7 +144,10 @@ fn invalid_attributes_names_and_locations_are_refused() {
         plain("t.\0"),
         "null character not allowed in operation name"
     );
-    let location = Location::from_attribute(Attribute::TRUE);
+    let (ctx, location) = (
+        &Arc::new(context()),
+        Location::from_attribute(Attribute::TRUE),
+    );
     assert_eq!(
         refusal(ctx, "t.op", |ir, new| ir.create_op(new.location(location))),
         "'t.op' op expected location, but found 'true'"

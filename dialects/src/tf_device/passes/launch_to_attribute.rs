@@ -9,7 +9,7 @@ use crate::func::FuncOp;
 use crate::tf_device::LaunchOp;
 use crate::tf_device::structure::{block, returned};
 use crate::tf_executor::IslandOp;
-use crate::tf_executor::edit::require_inlinable;
+use crate::tf_executor::edit::{producers_first, require_inlinable};
 
 /// `tf-launch-to-device-attribute`: replaces each `launch` by its ops, and gives those of the `tf`
 /// dialect its device.
@@ -48,7 +48,7 @@ impl Pass for LaunchToDeviceAttribute {
     }
 
     fn run(&mut self, ir: &mut Ir, function: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
-        for launch in ir.find_all::<LaunchOp>(function, Order::Post) {
+        for launch in producers_first::<LaunchOp>(ir, function) {
             place_ops(ir, launch)?;
             dissolve(ir, launch)?;
         }

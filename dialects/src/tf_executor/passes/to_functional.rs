@@ -1,10 +1,10 @@
 //! Turns graphs of islands back into plain sequences of ops.
 
 use ods_ir::pass::Pass;
-use ods_ir::{Diagnostics, Ir, Op, OpId, Order};
+use ods_ir::{Diagnostics, Ir, Op, OpId};
 
 use crate::func::FuncOp;
-use crate::tf_executor::edit::{dissolve_graph, require_inlinable};
+use crate::tf_executor::edit::{dissolve_graph, producers_first, require_inlinable};
 use crate::tf_executor::{GraphOp, IslandOp};
 
 /// `tf-executor-to-functional-conversion`: replaces each graph by the ops of its islands, in order.
@@ -28,7 +28,7 @@ impl Pass for ExecutorToFunctional {
     }
 
     fn run(&mut self, ir: &mut Ir, function: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
-        for graph in ir.find_all::<GraphOp>(function, Order::Post) {
+        for graph in producers_first::<GraphOp>(ir, function) {
             if let Some(node) = graph.nodes(ir).find(|&node| !ir.is::<IslandOp>(node)) {
                 let message = "is not supported for lifting out of tf_executor.graph, expected \
                                tf_executor.island";

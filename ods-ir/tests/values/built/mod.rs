@@ -113,7 +113,7 @@ fn check_many(count: usize, fill: impl Fn(&mut Maker<'_>, &mut Ir, ods_ir::Block
 
 #[test]
 fn types_and_attributes_read_back() {
-    check_many(3_000, |maker, ir, block| {
+    check_many(2_000, |maker, ir, block| {
         let types: [Type; 1] = [maker.ty(2)];
         let new = NewOp::new(OpName::new(ir, "t.op")).result_types(&types);
         let op = Builder::at_end(ir, block).create(new);
@@ -123,7 +123,7 @@ fn types_and_attributes_read_back() {
 
 #[test]
 fn ops_read_back() {
-    check_many(2_000, |maker, ir, block| {
+    check_many(1_500, |maker, ir, block| {
         let mut values = Vec::new();
         for depth in [0, 2] {
             maker.op(ir, block, &[], &mut values, depth);

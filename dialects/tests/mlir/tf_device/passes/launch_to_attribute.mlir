@@ -82,3 +82,23 @@ func.func @too_few_values() -> (tensor<f32>) {
   }) : () -> (tensor<f32>)
   return %0 : tensor<f32>
 }
+
+// -----
+
+func.func @blocks_in_reverse(%x: i32) -> i32 {
+  cf.br ^first
+^second:
+  %1 = "tf_device.launch"() <{device = "b"}> ({
+    %2 = "tf_device.launch"() <{device = "b"}> ({
+      tf_device.return %0 : i32
+    }) : () -> i32
+    tf_device.return %2 : i32
+  }) : () -> i32
+  return %1 : i32
+^first:
+  %0 = "tf_device.launch"() <{device = "a"}> ({
+    %3 = "tf.Neg"(%x) : (i32) -> i32
+    tf_device.return %3 : i32
+  }) : () -> i32
+  cf.br ^second
+}
