@@ -21,8 +21,8 @@
 //!   = help: did you mean `Terminator`?
 //! ```
 //!
-//! `ods new NAME` makes a crate for a dialect, `ods doc` writes its reference, and `ods import`
-//! brings one across from TableGen.
+//! `ods new NAME` makes a crate for a dialect, `ods test` tests a spec with no crate, `ods doc`
+//! writes its reference, and `ods import` brings one across from TableGen.
 //!
 //! Invariant: it exits with 0 on success, 1 when the input is wrong and 2 when the command line is.
 

@@ -1,59 +1,67 @@
 //! Reads a spec together with those that it uses: the shipped ones, and those given with `--use`.
 
-use std::fs::File;
-use std::io::Read;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use clap::{Arg, ArgAction, ArgMatches};
-use ods_ir::Dialect;
-use ods_spec::limits::MAX_FILE_SIZE;
+use ods_ir::{Context, Dialect};
 use ods_spec::{Source, model};
 
-/// The Rust path and the spec of each shipped dialect. Its module has the dialect's name.
-pub const SHIPPED: [(&str, &str); 10] = [
-    ("ods_ir::builtin::Builtin", ods_ir::builtin::Builtin::SPEC),
-    (
-        "ods_dialects::arith::Arith",
-        ods_dialects::arith::Arith::SPEC,
-    ),
-    ("ods_dialects::cf::Cf", ods_dialects::cf::Cf::SPEC),
-    ("ods_dialects::func::Func", ods_dialects::func::Func::SPEC),
-    ("ods_dialects::scf::Scf", ods_dialects::scf::Scf::SPEC),
-    (
-        "ods_dialects::shape::Shape",
-        ods_dialects::shape::Shape::SPEC,
-    ),
-    (
-        "ods_dialects::tf_device::TfDevice",
-        ods_dialects::tf_device::TfDevice::SPEC,
-    ),
-    (
-        "ods_dialects::tf_executor::TfExecutor",
-        ods_dialects::tf_executor::TfExecutor::SPEC,
-    ),
-    (
-        "ods_dialects::tf_type::TfType",
-        ods_dialects::tf_type::TfType::SPEC,
-    ),
-    ("ods_dialects::tfr::Tfr", ods_dialects::tfr::Tfr::SPEC),
+/// A dialect that comes with ods.
+struct Shipped {
+    name: &'static str,
+    /// Its Rust path.
+    path: &'static str,
+    spec: &'static str,
+    register: fn(&mut Context),
+}
+
+macro_rules! shipped {
+    ($($path:path),* $(,)?) => {
+        &[$(Shipped {
+            name: <$path>::NAME,
+            path: stringify!($path),
+            spec: <$path>::SPEC,
+            register: Context::register::<$path>,
+        }),*]
+    };
+}
+
+const SHIPPED: &[Shipped] = shipped![
+    ods_ir::builtin::Builtin,
+    ods_dialects::arith::Arith,
+    ods_dialects::cf::Cf,
+    ods_dialects::func::Func,
+    ods_dialects::scf::Scf,
+    ods_dialects::shape::Shape,
+    ods_dialects::tf_device::TfDevice,
+    ods_dialects::tf_executor::TfExecutor,
+    ods_dialects::tf_type::TfType,
+    ods_dialects::tfr::Tfr,
 ];
 
-/// The name of the shipped dialect with this Rust path.
-fn shipped_name(path: &str) -> &str {
-    path.split("::").nth(1).unwrap_or(path)
+/// A context with each shipped dialect that neither has one of these names nor uses one that has.
+pub fn context_without(names: &[&str]) -> Context {
+    let mut context = Context::new();
+    for shipped in SHIPPED {
+        let mut alone = Context::new();
+        (shipped.register)(&mut alone);
+        if !alone.dialects().any(|name| names.contains(&name)) {
+            (shipped.register)(&mut context);
+        }
+    }
+    context
 }
 
 /// The Rust path and the model of the shipped dialect with this name.
 pub fn shipped_dialect(name: &str) -> Option<(&'static str, &'static model::Dialect)> {
     static MODELS: [OnceLock<model::Dialect>; SHIPPED.len()] =
         [const { OnceLock::new() }; SHIPPED.len()];
-    let index = SHIPPED
-        .iter()
-        .position(|(path, _)| shipped_name(path) == name)?;
-    let (path, text) = SHIPPED[index];
+    let index = SHIPPED.iter().position(|shipped| shipped.name == name)?;
+    let Shipped { path, spec, .. } = SHIPPED[index];
     let model = MODELS[index].get_or_init(|| {
-        let source = Resolver::default().source(name, text.to_owned());
+        let source = Resolver::default().source(name, spec.to_owned());
         ods_spec::check(&source.expect("it uses only shipped specs")).expect("it was compiled")
     });
     Some((path, model))
@@ -94,76 +102,65 @@ impl Resolver {
 
     /// The spec in this file, with those that it uses.
     pub fn read(&self, file: &Path) -> Result<Source, String> {
-        self.source(&file.display().to_string(), read_text(file)?)
+        self.resolve(Source::read(file)?, &mut Vec::new(), &mut HashMap::new())
     }
 
     /// This spec, with those that it uses. The checker reports a `use` that is not found.
     pub fn source(&self, name: &str, text: String) -> Result<Source, String> {
-        self.resolve(name, text, &mut Vec::new())
+        self.resolve(
+            Source::new(name, text),
+            &mut Vec::new(),
+            &mut HashMap::new(),
+        )
     }
 
-    /// `users` are the paths that led here.
-    fn resolve(&self, name: &str, text: String, users: &mut Vec<String>) -> Result<Source, String> {
-        let mut source = Source::new(name, text);
+    /// The files of the option, each after its Rust path.
+    pub fn files(&self) -> &[(String, PathBuf)] {
+        &self.files
+    }
+
+    /// `users` are the paths that led here, and `done` has the spec of each path that was followed to its end.
+    fn resolve(
+        &self,
+        mut source: Source,
+        users: &mut Vec<String>,
+        done: &mut HashMap<String, Arc<Source>>,
+    ) -> Result<Source, String> {
         for path in ods_spec::used_paths(&source.text) {
-            let is_known = source.uses.iter().any(|(known, _)| *known == path);
-            let Some((name, text)) = self.find(&path)?.filter(|_| !is_known) else {
-                continue;
-            };
-            let is_cycle = users.contains(&path);
-            users.push(path.clone());
-            if is_cycle {
-                return Err(format!("{name} uses itself: {}", users.join(" -> ")));
+            if !done.contains_key(&path)
+                && let Some(used) = self.find(&path)?
+            {
+                let is_cycle = users.contains(&path);
+                users.push(path.clone());
+                if is_cycle {
+                    return Err(format!("{} uses itself: {}", used.name, users.join(" -> ")));
+                }
+                let used = self.resolve(used, users, done)?;
+                done.insert(path.clone(), used.into());
+                users.pop();
             }
-            source.uses.push((path, self.resolve(&name, text, users)?));
-            users.pop();
+            source
+                .uses
+                .extend(done.get(&path).map(|used| (path, Arc::clone(used))));
         }
         Ok(source)
     }
 
-    /// The file name and the text of the spec with this path.
-    fn find(&self, path: &str) -> Result<Option<(String, String)>, String> {
+    /// The spec with this path, without those that it uses.
+    fn find(&self, path: &str) -> Result<Option<Source>, String> {
         let path = path.trim_start_matches("::");
         if let Some((_, file)) = self
             .files
             .iter()
             .find(|(given, _)| given.trim_start_matches("::") == path)
         {
-            return Ok(Some((file.display().to_string(), read_text(file)?)));
+            return Source::read(file).map(Some);
         }
         // The shipped specs reach each other through `crate`.
         let path = path
             .strip_prefix("crate::")
             .map_or(path.to_owned(), |rest| format!("ods_dialects::{rest}"));
-        let shipped = SHIPPED.iter().find(|(shipped, _)| *shipped == path);
-        Ok(shipped.map(|(path, text)| (format!("{}.ods", shipped_name(path)), (*text).to_owned())))
+        let shipped = SHIPPED.iter().find(|shipped| shipped.path == path);
+        Ok(shipped.map(|shipped| Source::new(format!("{}.ods", shipped.name), shipped.spec)))
     }
-}
-
-fn read_text(file: &Path) -> Result<String, String> {
-    let name = file.display();
-    let mut bytes = Vec::new();
-    File::open(file)
-        .and_then(|file| file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| format!("cannot read {name}: {error}"))?;
-    if bytes.len() > MAX_FILE_SIZE {
-        return Err(format!(
-            "{name} is larger than {} MiB, the limit for a spec",
-            MAX_FILE_SIZE >> 20
-        ));
-    }
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-        let column = valid
-            .rsplit('\n')
-            .next()
-            .unwrap_or_default()
-            .chars()
-            .count()
-            + 1;
-        format!(
-            "{name}:{}:{column}: a spec must be UTF-8",
-            valid.matches('\n').count() + 1
-        )
-    })
 }

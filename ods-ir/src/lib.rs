@@ -45,6 +45,7 @@
 //! | To | See |
 //! |---|---|
 //! | Define a dialect | [`derive(Dialect)`](macro@Dialect), [`derive(Op)`](macro@Op), [`hooks`], [`syntax`] |
+//! | Run a spec with no compiler | `load` |
 //! | Make types and attributes | [`Context`], [`Type`], [`Attribute`] |
 //! | Read, check and write text | [`Ir::parse`], [`Ir::verify`], [`Ir::print`], [`Diagnostic`] |
 //! | Build and edit ops | [`Ir`], [`Builder`], [`SymbolTables`], [`Dominance`] |
@@ -60,40 +61,27 @@
 //! # Features
 //!
 //! `opt`, which is on by default, adds the module `opt` and `testing::check_folder`, with the
-//! dependencies of a command line.
+//! dependencies of a command line. It includes `load`, which adds the module `load` and
+//! `testing::check_examples`, with the spec compiler.
 
 // Lets `builtin` use the derives, whose code names this crate.
 extern crate self as ods_ir;
 
 mod analysis;
-mod attributes;
-mod bytes;
-mod context;
-mod definition;
-mod diagnostic;
-mod folded;
-mod generated;
-mod handles;
-mod interface;
-mod intern;
-mod ir;
-mod item;
-mod parse;
-mod print;
-mod source;
-mod stack;
-mod stamp;
-mod suggest;
+mod core;
+mod engine;
+mod support;
 #[cfg(test)]
 mod tests;
-mod threads;
-mod traits;
-mod types;
+mod text;
 mod verify;
 
 pub mod builtin;
 pub mod hooks;
 pub mod limits;
+
+#[cfg(feature = "load")]
+pub mod load;
 #[cfg(feature = "opt")]
 pub mod opt;
 pub mod pass;
@@ -102,35 +90,15 @@ pub mod testing;
 
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::generated::*;
+    pub use crate::engine::exports::*;
 }
 
 /// What a `custom<>` directive reads and writes text with.
 pub mod syntax {
-    pub use crate::generated::{CustomFields, CustomParser, CustomPrinter};
-    pub use crate::parse::{Checkpoint, ParseError, ParseResult, Parser, TokenKind};
-    pub use crate::print::Printer;
+    pub use crate::engine::{CustomFields, CustomParser, CustomPrinter};
+    pub use crate::text::parse::{Checkpoint, ParseError, ParseResult, Parser, TokenKind};
+    pub use crate::text::print::Printer;
 }
-
-pub use analysis::{Dominance, SymbolTables, Visibility};
-pub use attributes::{
-    AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet, Attribute,
-    AttributeKind, DenseArray, DenseElements, Float, FloatKind, Integer, LocationKind,
-    NamedAttribute, Opaque, Parametric, Resource, StridedLayout,
-};
-pub use context::{Context, Identifier, OpName};
-pub use diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
-pub use folded::{FoldResult, Folded};
-pub use generated::InvalidParameters;
-pub use handles::{Dialect, Op};
-pub use interface::{DeclaredTrait, Interface};
-pub use ir::{
-    BlockId, Builder, InsertionPoint, Ir, Mapping, NewOp, OpId, Order, RegionId, Use, Value, Walk,
-};
-pub use print::{Names, PrintOptions};
-pub use source::Source;
-pub use traits::Traits;
-pub use types::{DYNAMIC, Dimension, Signedness, Type, TypeKind};
 
 /// Generates a dialect from its spec, on a unit struct.
 ///
@@ -182,7 +150,6 @@ pub use types::{DYNAMIC, Dimension, Signedness, Type, TypeKind};
 /// ```
 ///
 pub use ods_macros::Dialect;
-
 /// Defines an op on your own `struct Name(OpId)`, with all that an op in a spec has.
 ///
 /// | In `#[ods(...)]` | Meaning |
@@ -215,3 +182,23 @@ pub use ods_macros::Dialect;
 /// ```
 ///
 pub use ods_macros::Op;
+
+pub use crate::analysis::{Dominance, SymbolTables, Visibility};
+pub use crate::core::attributes::{
+    AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet, Attribute,
+    AttributeKind, DenseArray, DenseElements, Float, FloatKind, Integer, LocationKind,
+    NamedAttribute, Opaque, Parametric, Resource, StridedLayout,
+};
+pub use crate::core::context::{Context, Identifier, OpName};
+pub use crate::core::diagnostic::{Diagnostic, Diagnostics, Location, Position, Severity};
+pub use crate::core::folded::{FoldResult, Folded};
+pub use crate::core::handles::{Dialect, Op};
+pub use crate::core::interface::{DeclaredTrait, Interface};
+pub use crate::core::ir::{
+    BlockId, Builder, InsertionPoint, Ir, Mapping, NewOp, OpId, Order, RegionId, Use, Value, Walk,
+};
+pub use crate::core::source::Source;
+pub use crate::core::traits::Traits;
+pub use crate::core::types::{DYNAMIC, Dimension, Signedness, Type, TypeKind};
+pub use crate::engine::InvalidParameters;
+pub use crate::text::print::{Names, PrintOptions};

@@ -5,10 +5,10 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{LitStr, Path};
 
-use crate::emit;
+use crate::api::stubs;
 use crate::handover::{self, Job};
 use crate::options::{Derive, Options};
-use crate::spec_file;
+use crate::{output, spec_file};
 
 pub(crate) fn start(derive: Derive, input: TokenStream) -> syn::Result<TokenStream> {
     let options = Options::read(derive, input.clone())?;
@@ -63,12 +63,15 @@ fn advance_dialect(job: &Job, options: &Options) -> syn::Result<TokenStream> {
         return Ok(job.ask(next, &options.runtime));
     }
     let source = Source {
-        uses: written.into_iter().zip(job.received.clone()).collect(),
+        uses: written
+            .into_iter()
+            .zip(job.received.iter().cloned().map(Into::into))
+            .collect(),
         ..job.own.clone()
     };
     let code = match ods_spec::check(&source) {
-        Ok(dialect) => emit::dialect(options, &dialect, &paths, &source.text),
-        Err(errors) => emit::dialect_stubs(options, &source, &errors),
+        Ok(dialect) => output::dialect(options, &dialect, &paths, &source.text),
+        Err(errors) => stubs::dialect_stubs(options, &source, &errors),
     };
     let export = handover::export(options, &source);
     Ok(quote!(#export #code))
@@ -90,9 +93,9 @@ fn advance_op(job: &Job, options: &Options) -> syn::Result<TokenStream> {
         body: job.own.text.clone(),
     };
     Ok(match ods_spec::check_op(source, &inline) {
-        Ok((namespace, op)) => emit::single_op(options, dialect, &namespace, &op),
-        Err(InlineOpError::Op(errors)) => emit::op_stubs(options, Some(&errors)),
+        Ok(model) => output::single_op(options, dialect, &model),
+        Err(InlineOpError::Op(errors)) => stubs::op_stubs(options, Some(&errors)),
         // The dialect's own derive reports the mistakes in its spec.
-        Err(InlineOpError::Dialect) => emit::op_stubs(options, None),
+        Err(InlineOpError::Dialect) => stubs::op_stubs(options, None),
     })
 }

@@ -6,7 +6,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use ods_spec::Source;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{LitStr, Path};
@@ -59,8 +59,17 @@ pub(crate) fn export(options: &Options, source: &Source) -> TokenStream {
     } = options;
     // Exported macros share the crate's root, so equal specs in two modules need different names.
     let mut hasher = DefaultHasher::new();
+    // Only the debug text of a span tells two expansions of one `macro_rules!` apart.
+    let expansion = format!("{:?}", Span::call_site());
     let place = name.span().unwrap();
-    (&source.text, place.file(), place.line(), place.column()).hash(&mut hasher);
+    (
+        &source.text,
+        place.file(),
+        place.line(),
+        place.column(),
+        expansion,
+    )
+        .hash(&mut hasher);
     let exported = format_ident!("__ods_{}_{:016x}", name, hasher.finish());
     let source = encode(source);
     quote! {
@@ -93,7 +102,7 @@ fn decode(tokens: ParseStream<'_>) -> syn::Result<Source> {
         uses: Vec::new(),
     };
     while !fields.is_empty() {
-        source.uses.push((string()?, decode(&fields)?));
+        source.uses.push((string()?, decode(&fields)?.into()));
     }
     Ok(source)
 }

@@ -11,15 +11,17 @@
 //! assert_eq!(<HaltOp as ods_ir::Op>::NAME, "toy.halt");
 //! ```
 
-mod emit;
+mod api;
+mod emitter;
 mod expand;
 mod handover;
 mod options;
+mod output;
+mod program;
 mod spec_file;
 
-use proc_macro::TokenStream;
-
 use options::Derive;
+use proc_macro::TokenStream;
 
 /// Generates a dialect from its spec.
 #[proc_macro_derive(Dialect, attributes(ods))]

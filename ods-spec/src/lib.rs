@@ -26,41 +26,27 @@
 //! ```
 
 mod check;
+mod compile;
 mod diagnostics;
+mod format;
 pub mod limits;
+pub mod lower;
+pub mod markdown;
 pub mod model;
+mod resolve;
 mod sink;
+mod source;
 mod span;
 mod syntax;
 pub mod vocabulary;
 
-use check::World;
+use check::world::World;
 use diagnostics::Text;
 pub use diagnostics::{Diagnostic, Diagnostics, Location};
+use resolve::specs::Specs;
 use sink::Sink;
+pub use source::Source;
 use syntax::ast;
-
-/// The text of a spec, with the specs that it uses.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Source {
-    /// The file name, for messages.
-    pub name: String,
-    /// The spec.
-    pub text: String,
-    /// The spec behind each `use`, by its path as [`used_paths`] gives it.
-    pub uses: Vec<(String, Source)>,
-}
-
-impl Source {
-    /// A spec that uses no other.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
-        Source {
-            name: name.into(),
-            text: text.into(),
-            uses: Vec::new(),
-        }
-    }
-}
 
 /// An op that is defined on a Rust struct.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -86,30 +72,14 @@ pub enum InlineOpError {
     Op(Diagnostics),
 }
 
-/// What an item of a spec is in Rust.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ItemKind {
-    /// An op's struct.
-    Op,
-    /// A type's struct.
-    Type,
-    /// An attribute's struct.
-    Attribute,
-    /// An enum.
-    Enum,
-    /// A struct of flags.
-    Flags,
-    /// The struct of a declared trait.
-    Trait,
-    /// The struct of a constraint that has a hook.
-    Constraint,
-    /// The struct of a `custom<>` directive.
-    Custom,
-}
-
 /// The Rust path of each `use` in a spec, in order. It does not parse the spec, which may be wrong.
 pub fn used_paths(text: &str) -> Vec<String> {
     syntax::used_paths(text)
+}
+
+/// The word after `dialect`. It does not parse the spec either.
+pub fn dialect_name(text: &str) -> Option<&str> {
+    syntax::dialect_name(text)
 }
 
 /// Checks a spec.
@@ -118,21 +88,45 @@ pub fn used_paths(text: &str) -> Vec<String> {
 ///
 /// Gives every mistake in it, and those in used specs that bear on it.
 pub fn check(source: &Source) -> Result<model::Dialect, Diagnostics> {
+    check_beside(source, &[])
+}
+
+/// Checks a spec that is to join the dialects with these names.
+///
+/// # Errors
+///
+/// Gives what [`check()`] does, and an error if the spec's name is taken.
+pub fn check_beside(source: &Source, taken: &[&str]) -> Result<model::Dialect, Diagnostics> {
     let mut sink = Sink::default();
-    let (world, texts) = World::load(source, &mut sink);
-    let dialect = check::dialect(&world, &mut sink);
+    let (specs, texts) = Specs::load(source, &mut sink);
+    if let Some(name) = specs.units[0]
+        .file
+        .name
+        .as_ref()
+        .filter(|name| taken.contains(&&*name.text))
+    {
+        sink.error(
+            name.span,
+            format!("there is already a dialect named `{name}`"),
+        )
+        .help(
+            "two dialects cannot share a name: rename this one, or use a tool that lacks the other",
+        );
+    }
+    let dialect = compile::dialect(&World::new(specs), &mut sink);
     Diagnostics::of(sink, &texts).map(|()| dialect)
 }
 
-/// Checks an op as if it stood in a dialect's spec, and gives the dialect's name with it.
+/// Checks an op as if it stood in a dialect's spec, and gives a model whose only item is that op.
 ///
 /// # Errors
 ///
 /// Gives every mistake in the op, unless the spec itself has some.
-pub fn check_op(dialect: &Source, op: &InlineOp) -> Result<(String, model::Op), InlineOpError> {
+pub fn check_op(dialect: &Source, op: &InlineOp) -> Result<model::Dialect, InlineOpError> {
     let mut sink = Sink::default();
-    let (world, mut texts) = World::load(dialect, &mut sink);
-    let namespace = check::dialect(&world, &mut sink).name;
+    let (specs, mut texts) = Specs::load(dialect, &mut sink);
+    let world = World::new(specs);
+    let name = compile::dialect(&world, &mut sink).name;
     if !sink.reports.is_empty() {
         return Err(InlineOpError::Dialect);
     }
@@ -146,11 +140,11 @@ pub fn check_op(dialect: &Source, op: &InlineOp) -> Result<(String, model::Op), 
         texts.push(text);
         span
     };
-    let name = ast::Name {
+    let op_name = ast::Name {
         text: op.name.clone(),
         span: add("name", &op.name),
     };
-    let mut item = ast::Item::new(ast::ItemKind::Op, name, op.doc.clone());
+    let mut item = ast::Item::new(ast::ItemKind::Op, op_name, op.doc.clone());
     item.text = op.mnemonic.as_ref().map(|text| ast::Name {
         text: text.clone(),
         span: add("mnemonic", text),
@@ -158,14 +152,19 @@ pub fn check_op(dialect: &Source, op: &InlineOp) -> Result<(String, model::Op), 
     let (traits, body) = (add("traits", &op.traits).file, add("body", &op.body).file);
     syntax::read_traits(traits, &texts[traits as usize].text, &mut sink, &mut item);
     syntax::read_members(body, &texts[body as usize].text, &mut sink, &mut item);
-    let checked = check::inline_op(&world, &mut sink, item);
+    let checked = compile::inline_op(&world, &mut sink, item);
     Diagnostics::of(sink, &texts).map_err(InlineOpError::Op)?;
-    Ok((namespace, checked))
+    Ok(model::Dialect {
+        name,
+        ops: vec![checked],
+        links: compile::link_targets(&world),
+        ..model::Dialect::default()
+    })
 }
 
-/// The Rust items that a spec would give, each name once, as far as a spec with mistakes shows them.
-pub fn outline(source: &Source) -> Vec<(ItemKind, String)> {
+/// The names of the Rust items that a spec would give, once each, as far as a spec with mistakes shows them.
+pub fn outline(source: &Source) -> Vec<String> {
     let text = Text::new(&source.name, &source.text);
     let file = syntax::read_file(0, &text.text, &mut Sink::default());
-    check::outline(&file.unwrap_or_default())
+    resolve::names::outline(&file.unwrap_or_default())
 }

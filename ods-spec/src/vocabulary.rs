@@ -16,17 +16,17 @@ pub fn keywords() -> Vec<&'static str> {
 
 /// The built-in traits of ops.
 pub fn traits() -> Vec<&'static str> {
-    check::trait_names().collect()
+    check::traits::builtin_names().collect()
 }
 
 /// The built-in constraints on types and attributes.
 pub fn constraints() -> Vec<&'static str> {
-    check::constraint_names().to_vec()
+    check::constraints::builtin::names().to_vec()
 }
 
 /// The functions of terms and numbers.
 pub fn functions() -> Vec<&'static str> {
-    check::FUNCTIONS
+    check::terms::FUNCTIONS
         .iter()
         .map(|(name, _)| *name)
         .chain(["count"])

@@ -4,6 +4,7 @@ mod check;
 mod doc;
 mod import;
 mod new;
+mod test;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -21,6 +22,7 @@ type Subcommand = (fn() -> Command, fn(&ArgMatches) -> Outcome);
 pub const ALL: &[Subcommand] = &[
     (new::command, new::run),
     (check::command, check::run),
+    (test::command, test::run),
     (doc::command, doc::run),
     (import::command, import::run),
 ];

@@ -5,6 +5,8 @@
 
 use std::collections::HashMap;
 
+use ods_spec::markdown::{as_text, fence, without_controls, without_html};
+
 /// A page, as blocks with a blank line between them.
 #[derive(Default)]
 pub struct Page {
@@ -76,29 +78,7 @@ impl Page {
 
     /// Adds a doc comment.
     pub fn doc(&mut self, doc: &str) {
-        let (mut lines, mut paragraph) = (Vec::new(), Vec::new());
-        let mut open_fence: Option<&str> = None;
-        for line in doc.trim_end().lines() {
-            let content = line.trim_start();
-            let is_indented_code = paragraph.is_empty() && line.starts_with("    ");
-            if let Some(open) = open_fence {
-                open_fence = fence(content)
-                    .filter(|close| *close == content.trim_end() && close.starts_with(open))
-                    .map_or(Some(open), |_| None);
-            } else if !is_indented_code && !content.is_empty() && fence(content).is_none() {
-                paragraph.push(without_heading(line));
-                continue;
-            } else if !is_indented_code {
-                open_fence = fence(content);
-            }
-            if !paragraph.is_empty() {
-                lines.push(without_html(&std::mem::take(&mut paragraph).join("\n")));
-            }
-            lines.push(line.to_owned());
-        }
-        lines.extend(open_fence.map(str::to_owned));
-        lines.push(without_html(&paragraph.join("\n")));
-        self.block(lines.join("\n").trim_matches('\n'));
+        self.block(as_text(doc, without_heading).trim_matches('\n'));
     }
 
     /// The whole page.
@@ -106,17 +86,6 @@ impl Page {
         self.blocks.retain(|block| !block.is_empty());
         self.blocks.join("\n\n") + "\n"
     }
-}
-
-/// The run of backticks or tildes with which a line opens or closes a code block.
-fn fence(line: &str) -> Option<&str> {
-    let mark = line
-        .chars()
-        .next()
-        .filter(|mark| matches!(mark, '`' | '~'))?;
-    let rest = line.trim_start_matches(mark);
-    let run = &line[..line.len() - rest.len()];
-    (run.len() >= 3 && !(mark == '`' && rest.contains('`'))).then_some(run)
 }
 
 /// A comment's own headings are bold text, so that the page's outline is that of the dialect.
@@ -132,62 +101,12 @@ fn without_heading(line: &str) -> String {
     }
 }
 
-/// Escapes each `<` outside a code span: in a spec, `tensor<f32>` is a type and not a tag.
-fn without_html(paragraph: &str) -> String {
-    let last_runs: HashMap<_, _> = backtick_runs(paragraph)
-        .map(|(at, length)| (length, paragraph.len() - at))
-        .collect();
-    let (mut out, mut rest) = (String::new(), paragraph);
-    while let Some(at) = rest.find(['<', '`', '\\']) {
-        out += &rest[..at];
-        rest = &rest[at..];
-        let length = match rest.as_bytes()[0] {
-            b'`' => code_span_length(rest, &last_runs),
-            b'\\' => 1 + rest[1..].chars().next().map_or(0, char::len_utf8),
-            _ => {
-                let is_link = rest.starts_with("<http://") || rest.starts_with("<https://");
-                out += if is_link { "" } else { "\\" };
-                1
-            }
-        };
-        out += &rest[..length];
-        rest = &rest[length..];
-    }
-    out + rest
-}
-
-/// The offset and the length of each run of backticks.
-fn backtick_runs(text: &str) -> impl Iterator<Item = (usize, usize)> {
-    let starts = text.match_indices('`').map(|(at, _)| at);
-    starts
-        .filter(move |&at| !text[..at].ends_with('`'))
-        .map(move |at| (at, text[at..].bytes().take_while(|&b| b == b'`').count()))
-}
-
-/// The length of the code span that starts `text`, or of its backticks if nothing closes them.
-///
-/// `last_runs` has, for each length, how far from the end its last run starts. With it, a span that
-/// is never closed costs no search.
-fn code_span_length(text: &str, last_runs: &HashMap<usize, usize>) -> usize {
-    let opening = text.bytes().take_while(|&b| b == b'`').count();
-    if last_runs
-        .get(&opening)
-        .is_none_or(|&from_end| from_end >= text.len())
-    {
-        return opening;
-    }
-    let closing = backtick_runs(text)
-        .skip(1)
-        .find(|&(_, length)| length == opening);
-    closing.map_or(opening, |(at, length)| at + length)
-}
-
 fn longest_backticks(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
 fn one_line(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ")
+    without_controls(&Vec::from_iter(text.split_whitespace()).join(" "))
 }
 
 /// Text that shows as it is written.

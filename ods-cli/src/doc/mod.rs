@@ -6,10 +6,9 @@ mod layout;
 mod markdown;
 mod ops;
 
-use ods_spec::model::{Dialect, Enum, Parametric, TraitKind};
-
 use layout::lay_out;
 use markdown::{Page, code, inline, plain, summary};
+use ods_spec::model::{Dialect, Enum, Parametric, TraitKind};
 
 /// The dialect's reference, in GitHub's Markdown.
 pub fn page(dialect: &Dialect) -> String {
@@ -97,12 +96,7 @@ fn parametric(page: &mut Page, name: &str, item: &Parametric) {
         ["Parameter", "Constraint", "Must be", "Description"],
         &Vec::from_iter(rows),
     );
-    let traits = [
-        (item.ordering, "`Ordering`"),
-        (item.vector_element, "`VectorElement`"),
-        (item.memref_element, "`MemRefElement`"),
-    ];
-    let traits = Vec::from_iter(traits.iter().filter(|(has, _)| *has).map(|&(_, name)| name));
+    let traits = Vec::from_iter(item.traits.iter().map(|name| format!("`{name:?}`")));
     let traits = match traits[..] {
         [] => String::new(),
         _ => format!("- Traits: {}\n", traits.join(", ")),

@@ -1,6 +1,6 @@
 //! The section of one op.
 
-use ods_spec::model::{Field, FieldName, Hook, Op, Place, Rule, TraitArgument, TraitUse};
+use ods_spec::model::{Field, FieldName, Hook, Op, Place, TraitArgument, TraitUse, TypeRule};
 
 use super::layout::lay_out;
 use super::markdown::{Page, code, inline, plain};
@@ -21,9 +21,9 @@ pub fn section(page: &mut Page, name: &str, op: &Op) {
         &rows,
     );
 
-    let rules = op.rules.iter().filter_map(|rule| match rule {
-        Rule::Require(_, text) => Some(plain(text)),
-        Rule::Infer(_) => None,
+    let rules = op.type_rules.iter().filter_map(|rule| match rule {
+        TypeRule::Require(_, text) => Some(plain(text)),
+        TypeRule::Infer(_) => None,
     });
     let inferred = op
         .inferred_results
@@ -53,6 +53,7 @@ fn name_of(op: &Op, field: Field) -> &FieldName {
         Field::Attribute(at) => &op.attributes[at].name,
         Field::Region(at) => &op.regions[at].name,
         Field::Successor(at) => &op.successors[at].name,
+        Field::Operands | Field::Results => unreachable!("only a directive names a whole side"),
     }
 }
 
@@ -67,6 +68,7 @@ fn label(name: &FieldName) -> String {
 
 fn row(op: &Op, field: Field) -> [String; 5] {
     let (kind, meaning) = match field {
+        Field::Operands | Field::Results => unreachable!("only a directive names a whole side"),
         Field::Operand(at) => ("operand", plain(&op.operands[at].constraint.description)),
         Field::Result(at) => ("result", plain(&op.results[at].constraint.description)),
         Field::Attribute(at) => {

@@ -8,10 +8,9 @@ mod origin;
 
 use std::collections::BTreeSet;
 
+pub use names::PackageName;
 use ods_spec::Source;
 use ods_spec::model::Dialect;
-
-pub use names::PackageName;
 pub use origin::Origin;
 
 /// Files of the crate, each with the template that it is made from.
@@ -180,7 +179,7 @@ fn values(
     }
     let items = ods_spec::outline(source);
     let is_taken = |wanted: &str| {
-        items.iter().any(|(_, item)| item == wanted)
+        items.iter().any(|item| item == wanted)
             || dialect
                 .traits
                 .iter()

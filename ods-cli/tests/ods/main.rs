@@ -6,6 +6,7 @@ mod flags;
 mod front_page;
 mod import;
 mod new;
+mod test;
 mod threads;
 
 use std::path::Path;

@@ -4,8 +4,8 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::intern::Marks;
-use crate::item::{Item, Search};
+use crate::core::item::{Item, Search};
+use crate::support::intern::Marks;
 use crate::{Attribute, AttributeKind, Ir, OpId, Traits};
 
 const NAME: &str = "sym_name";

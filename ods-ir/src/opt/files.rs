@@ -34,7 +34,7 @@ fn read_start(file: &mut File, size: usize, threads: usize) -> io::Result<Vec<u8
 
     let (mut bytes, share, shared) = (vec![0; size], size.div_ceil(threads), &*file);
     let shares = (0..).step_by(share).zip(bytes.chunks_mut(share));
-    crate::threads::try_all(shares, threads, |queue| {
+    crate::support::threads::try_all(shares, threads, |queue| {
         queue.serve(|(at, share)| shared.read_exact_at(share, at));
     })?;
     file.seek(SeekFrom::Start(size as u64))?;

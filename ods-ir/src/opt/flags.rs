@@ -17,6 +17,7 @@ use crate::pass::{PassInfo, PassManager, PassRegistry, PipelineError};
 const INPUT: &str = "input";
 const OUTPUT: &str = "output";
 const ALLOW_UNREGISTERED: &str = "allow-unregistered-dialect";
+const LOAD: &str = "ods-load";
 const SPLIT: &str = "split-input-file";
 const VERIFY_DIAGNOSTICS: &str = "verify-diagnostics";
 const SHOW_DIALECTS: &str = "show-dialects";
@@ -52,6 +53,7 @@ pub(super) struct Flags {
     pub(super) input: Option<PathBuf>,
     /// `None` for standard output.
     pub(super) output: Option<PathBuf>,
+    pub(super) specs: Vec<PathBuf>,
     pub(super) allow_unregistered: bool,
     pub(super) split: bool,
     pub(super) verify_diagnostics: bool,
@@ -72,6 +74,12 @@ impl Flags {
         Ok(Self {
             input: path(&matches, INPUT),
             output: path(&matches, OUTPUT),
+            specs: matches
+                .get_many(LOAD)
+                .into_iter()
+                .flatten()
+                .cloned()
+                .collect(),
             allow_unregistered: is_on(ALLOW_UNREGISTERED),
             split: is_on(SPLIT),
             verify_diagnostics: is_on(VERIFY_DIAGNOSTICS),
@@ -169,8 +177,8 @@ fn command(tool: &Tool) -> Command {
                 ALLOW_UNREGISTERED,
                 "Accept ops, types and attributes of unknown dialects",
             ),
-            switch(
-                SPLIT,
+            file(LOAD).long(LOAD).value_name("[PATH=]FILE").action(ArgAction::Append).help("Load a dialect from its spec, without its Rust hooks. PATH is what a `use` calls it, if that is not its name"),
+switch( SPLIT,
                 "Process the chunks between `// -----` lines one by one",
             ),
             switch(

@@ -5,12 +5,14 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Read, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::expectations::Expectations;
 use super::files::{self, OutputFile};
 use super::flags::Flags;
 use super::{Tool, chunks};
+use crate::load::{LoadError, Spec};
 use crate::pass::Instruments;
 use crate::{Context, Diagnostics, Ir, OpId, Source};
 
@@ -51,6 +53,10 @@ impl Run<'_> {
             Err(help) => return self.check_written(write!(stdout, "{help}"), "the output"),
         };
         let mut context = self.tool.context();
+        if let Err(error) = self.load(&mut context, &flags.specs) {
+            self.report(error);
+            return false;
+        }
         context.allow_unregistered_dialects(flags.allow_unregistered);
         context.allow_threads(flags.threads);
         let context = Arc::new(context);
@@ -66,6 +72,22 @@ impl Run<'_> {
             succeeded: true,
         }
         .execute(input, stdout)
+    }
+
+    fn load(&mut self, context: &mut Context, arguments: &[PathBuf]) -> Result<(), LoadError> {
+        let specs = arguments.iter().map(|argument| {
+            match argument.to_str().and_then(|text| text.split_once('=')) {
+                Some((path, file)) if !argument.exists() => Ok(Spec::read(file)?.used_as(path)),
+                _ => Spec::read(argument),
+            }
+        });
+        for loaded in context.load(specs.collect::<Result<Vec<_>, _>>()?)? {
+            loaded
+                .warning()
+                .into_iter()
+                .for_each(|warning| self.report(warning));
+        }
+        Ok(())
     }
 
     fn report(&mut self, message: impl Display) {

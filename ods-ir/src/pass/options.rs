@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use super::registry::OptionInfo;
 use super::{Pass, PipelineError};
-use crate::suggest::closest;
+use crate::support::suggest::closest;
 
 trait Field {
     fn set(&mut self, text: &str) -> Result<(), String>;

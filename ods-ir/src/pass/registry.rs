@@ -7,7 +7,7 @@ use std::fmt;
 
 use super::pipeline::{self, PipelineError};
 use super::{Canonicalize, Cse, Pass, PassManager, SymbolDce, ViewOpGraph, options};
-use crate::suggest::closest;
+use crate::support::suggest::closest;
 
 /// What `--help` says about a pass.
 #[cfg_attr(not(feature = "opt"), allow(dead_code))]

@@ -6,7 +6,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::Pass;
-use crate::item::Search;
+use crate::core::item::Search;
 use crate::{Attribute, Diagnostics, Ir, OpId, Order, SymbolTables, Traits, Visibility};
 
 /// Erases the symbols that cannot be seen from outside and that nothing live refers to.

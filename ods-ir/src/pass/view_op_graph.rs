@@ -263,7 +263,7 @@ impl Picture<'_> {
 }
 
 fn carries_only_order(ir: &Ir, ty: Type) -> bool {
-    matches!(ty.kind(ir), TypeKind::Dialect(parametric) if parametric.definition.ordering)
+    matches!(ty.kind(ir), TypeKind::Dialect(parametric) if parametric.definition.traits.contains(&ods_program::ParametricTrait::Ordering))
 }
 
 /// Takes characters until it has no room, and then fails, which ends the formatting early.

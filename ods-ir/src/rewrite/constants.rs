@@ -6,7 +6,7 @@
 use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
 
-use crate::intern::Marks;
+use crate::support::intern::Marks;
 use crate::{Attribute, BlockId, Ir, Location, OpId, OpName, RegionId, Traits, Type};
 
 /// What became of an op.

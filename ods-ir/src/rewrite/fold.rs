@@ -3,10 +3,13 @@
 //! Invariant: a fold replaces every result by a value of the same type, or leaves no trace.
 //! A hook that gives what could never replace a result is an error.
 
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
-use crate::definition::DialectDefinition;
-use crate::{Attribute, Builder, Diagnostic, FoldResult, Folded, Ir, OpId, Traits, Type, Value};
+use crate::{
+    Attribute, Builder, Diagnostic, FoldResult, Folded, Ir, OpId, OpName, Traits, Type, Value,
+};
 
 impl Ir {
     /// The constant that `value` is, if a valid `ConstantLike` op defines it.
@@ -15,7 +18,8 @@ impl Ir {
         if !self.has_traits(op, Traits::CONSTANT_LIKE) {
             return None;
         }
-        if self.definition(op)?.fold.is_none() {
+        let code = &self.definition(op)?.code;
+        if code.fold.is_none() && !code.lacks_fold {
             return self
                 .attribute(op, "value")
                 .filter(|_| self.passes_own_checks(op));
@@ -28,14 +32,14 @@ impl Ir {
 
     /// What the op's fold hook makes of it, unless its own checks fail. The IR does not change.
     pub fn fold(&self, op: OpId) -> Option<Folded> {
-        let fold = self.definition(op)?.fold?;
+        let fold = self.definition(op)?.code.fold?;
         self.passes_own_checks(op).then(|| fold(self, op))?
     }
 
     /// Lets fold hooks rely on the op's constraints, traits and `verify` hook.
     fn passes_own_checks(&self, op: OpId) -> bool {
-        let verify = self.definition(op).and_then(|definition| definition.verify);
-        verify.is_none_or(|verify| verify(self, op).is_ok())
+        self.definition(op)
+            .is_none_or(|definition| definition.verify(self, op).is_ok())
     }
 }
 
@@ -58,7 +62,7 @@ pub(super) fn apply(ir: &mut Ir, op: OpId) -> Result<bool, Diagnostic> {
 }
 
 fn replace(ir: &mut Ir, op: OpId, folded: &[FoldResult]) -> Result<bool, Diagnostic> {
-    let dialect = ir.op_info(ir.op_name(op)).dialect;
+    let name = ir.op_name(op);
     let mut created = SmallVec::<[OpId; 2]>::new();
     let mut values = SmallVec::<[Value; 2]>::new();
     for (index, &result) in folded.iter().enumerate() {
@@ -70,7 +74,7 @@ fn replace(ir: &mut Ir, op: OpId, folded: &[FoldResult]) -> Result<bool, Diagnos
             }
             FoldResult::Constant(constant) => {
                 let mut builder = Builder::before(ir, op);
-                let made = dialect.and_then(|own| materialize(&mut builder, own, constant, ty));
+                let made = materialize(&mut builder, name, constant, ty);
                 created.extend(made);
                 made.map(|made| ir.results(made)[0])
             }
@@ -106,29 +110,24 @@ fn check_type(ir: &Ir, op: OpId, index: usize, given: FoldResult) -> Result<(), 
     Err(ir.op_error(op, message))
 }
 
-/// Asks `dialect` and then its dependencies, nearest first, for an op with one result of type `ty`.
+/// Builds a constant of type `ty` in the dialect of the op `near`, or else in the nearest that it uses.
 pub(super) fn materialize(
     builder: &mut Builder<'_>,
-    dialect: &'static DialectDefinition,
+    near: OpName,
     constant: Attribute,
     ty: Type,
 ) -> Option<OpId> {
-    let mut dialects: SmallVec<[&DialectDefinition; 8]> = smallvec![dialect];
+    let ctx = Arc::clone(builder.context());
+    let mut dialects: SmallVec<[_; 8]> = smallvec![ctx.op_info(near).dialect.as_deref()?];
     let mut asked = 0;
     while let Some(&dialect) = dialects.get(asked) {
         asked += 1;
-        if let Some(op) = dialect
-            .materialize_constant
-            .and_then(|make| make(builder, constant, ty))
-        {
-            match builder.results(op) {
-                &[result] if builder.type_of(result) == ty => return Some(op),
-                _ => builder.erase_op(op),
-            }
+        if let Some(op) = crate::engine::materialize_constant(dialect, builder, constant, ty) {
+            return Some(op);
         }
-        for dependency in dialect.dependencies.iter().map(|definition| definition()) {
-            if !dialects.iter().any(|known| known.name == dependency.name) {
-                dialects.push(dependency);
+        for used in dialect.uses.iter().map(|used| used.definition(&ctx)) {
+            if !dialects.iter().any(|known| known.name == used.name) {
+                dialects.push(used);
             }
         }
     }

@@ -111,10 +111,11 @@ impl<'p> GreedyDriver<'p> {
     /// Adds every op's own `canonicalize` hook as a pattern.
     pub fn canonicalization_patterns(self) -> Self {
         self.untyped_pattern(|rewriter, op| {
-            rewriter.definition(op).is_some_and(|definition| {
-                definition.canonicalize.is_some_and(|canonicalize| {
-                    (definition.well_formed)(rewriter, op) && canonicalize(rewriter, op)
-                })
+            let hook = rewriter
+                .definition(op)
+                .and_then(|found| found.code.canonicalize);
+            hook.is_some_and(|canonicalize| {
+                rewriter.is_well_formed(op) && canonicalize(rewriter, op)
             })
         })
     }
@@ -309,7 +310,7 @@ pub(crate) fn check_hooks(ir: &Ir, root: OpId) -> Result<(), Diagnostics> {
         }
         if ir
             .definition(op)
-            .is_some_and(|op| op.canonicalize.is_some())
+            .is_some_and(|op| op.code.canonicalize.is_some())
         {
             driver
                 .apply_patterns(&mut copy(), op)

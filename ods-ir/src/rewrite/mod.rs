@@ -28,14 +28,14 @@ pub struct Rewriter<'a> {
     builder: Builder<'a>,
     matched: OpId,
     /// Kept apart, because the op may be erased before a constant is asked for.
-    dialect: Option<&'static crate::definition::DialectDefinition>,
+    name: crate::OpName,
 }
 
 impl<'a> Rewriter<'a> {
     /// A rewriter for `op`, with which a pattern can be called directly.
     pub fn new(ir: &'a mut Ir, op: OpId) -> Self {
         Self {
-            dialect: ir.op_info(ir.op_name(op)).dialect,
+            name: ir.op_name(op),
             matched: op,
             builder: Builder::before(ir, op),
         }
@@ -55,7 +55,7 @@ impl<'a> Rewriter<'a> {
     /// Creates a constant at the insertion point, through the matched op's dialect or else
     /// one that it depends on. `None` if no such dialect has an op for the constant.
     pub fn create_constant(&mut self, constant: Attribute, ty: Type) -> Option<Value> {
-        let op = fold::materialize(&mut self.builder, self.dialect?, constant, ty)?;
+        let op = fold::materialize(&mut self.builder, self.name, constant, ty)?;
         Some(self.results(op)[0])
     }
 }

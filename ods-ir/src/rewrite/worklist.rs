@@ -13,7 +13,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use crate::ir::Change;
+use crate::core::ir::Change;
 use crate::{Ir, OpId, RegionId, Value};
 
 /// How often an op is looked at before it has to wait.

@@ -1,9 +1,14 @@
 //! Ready-made tests for a dialect.
 
+mod checks;
+#[cfg(feature = "load")]
+mod examples;
 #[cfg(feature = "opt")]
 mod folder;
 mod random;
 
+#[cfg(feature = "load")]
+pub use examples::{Examples, check_examples};
 #[cfg(feature = "opt")]
 pub use folder::{FolderError, check_folder};
-pub use random::{Coverage, RandomError, check_random_ops};
+pub use random::{Coverage, RandomError, check_random_ops, check_random_ops_of};

@@ -2,9 +2,9 @@
 //!
 //! Invariant: the context knows whether it has any that may not, so other IR costs nothing here.
 
-use crate::intern::Marks;
-use crate::item::{Item, Search};
-use crate::parse::current_property_name;
+use crate::core::item::{Item, Search};
+use crate::support::intern::Marks;
+use crate::text::parse::current_property_name;
 use crate::{Diagnostic, Ir, OpId};
 
 #[cold]

@@ -6,9 +6,10 @@
 
 mod items;
 mod operands;
-pub mod traits;
+pub(crate) mod traits;
 
-use crate::{BlockId, Diagnostic, Diagnostics, Ir, OpId, PrintOptions, Traits, threads};
+use crate::support::threads;
+use crate::{BlockId, Diagnostic, Diagnostics, Ir, OpId, PrintOptions, Traits};
 
 impl Ir {
     /// Checks `op` and everything in it.
@@ -185,8 +186,8 @@ fn enter_op(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     if ir.has_suspects() {
         items::check(ir, op)?;
     }
-    let verify = ir.definition(op).and_then(|definition| definition.verify);
-    verify.map_or(Ok(()), |verify| verify(ir, op))
+    ir.definition(op)
+        .map_or(Ok(()), |definition| definition.verify(ir, op))
 }
 
 fn enter_regions(ir: &Ir, op: OpId) -> Result<(), Diagnostic> {
@@ -209,17 +210,15 @@ fn enter_regions(ir: &Ir, op: OpId) -> Result<(), Diagnostic> {
 fn exit_op(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     let name = ir.op_name(op);
     let info = ir.op_info(name);
-    if let Some(definition) = info.definition {
-        return definition
-            .verify_regions
-            .map_or(Ok(()), |verify| verify(ir, op));
+    if let Some(definition) = &info.definition {
+        return definition.verify_regions(ir, op);
     }
     if let Some(message) = info.name_fault {
         return Err(ir.error_at(op, message).into());
     }
     let dialect = || name.dialect(ir);
-    let error = match info.dialect {
-        Some(known) if known.partial && ir.allows_unregistered(known.name) => return Ok(()),
+    let error = match &info.dialect {
+        Some(known) if known.partial && ir.allows_unregistered(&known.name) => return Ok(()),
         None if ir.allows_unregistered(dialect()) => return Ok(()),
         Some(_) => ir.error_at(
             op,

@@ -5,7 +5,8 @@
 
 use hashbrown::HashMap;
 
-use crate::{Diagnostic, Diagnostics, Ir, OpId, RegionId, SymbolTables, Traits, threads};
+use crate::support::threads;
+use crate::{Diagnostic, Diagnostics, Ir, OpId, RegionId, SymbolTables, Traits};
 
 const HOLDERS_PER_THREAD: usize = 64;
 
@@ -14,7 +15,7 @@ fn fail(error: Diagnostic) -> Result<(), Diagnostics> {
 }
 
 /// The op is the last of its block.
-pub fn terminator(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
+pub(crate) fn terminator(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     if ir.parent_block(op).is_none() || ir.next_op(op).is_some() {
         return fail(ir.op_error(op, "must be the last operation in the parent block"));
     }
@@ -22,7 +23,7 @@ pub fn terminator(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 }
 
 /// Each region has at most one block, which is not empty if it needs a terminator.
-pub fn single_block(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
+pub(crate) fn single_block(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     for (index, &region) in ir.regions(op).iter().enumerate() {
         let Some(entry) = ir.entry_block(region) else {
             continue;
@@ -39,7 +40,7 @@ pub fn single_block(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 }
 
 /// The operands for each successor match its arguments in number and type.
-pub fn branch(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
+pub(crate) fn branch(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     let Some(forwarded) = ir.successor_operands(op) else {
         return Ok(());
     };
@@ -71,7 +72,7 @@ pub fn branch(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 
 /// The op has a name and a valid visibility, and lies in a symbol table. An op that
 /// declares `sym_name` as optional and has none passes.
-pub fn symbol(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
+pub(crate) fn symbol(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     if ir.symbol_name_attribute(op).is_none() {
         let slot = ir
             .definition(op)
@@ -92,6 +93,9 @@ pub fn symbol(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
             return fail(ir.op_error(op, format_args!("{expected}, but got {found}")));
         }
     }
+    if !ir.results(op).is_empty() {
+        return fail(ir.op_error(op, "symbols must not have results"));
+    }
     if ir
         .parent_op(op)
         .is_some_and(|parent| !ir.might_have_traits(parent, Traits::SYMBOL_TABLE))
@@ -103,7 +107,7 @@ pub fn symbol(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 
 /// The op has one block, in which no name is defined twice, and each op within that
 /// refers to symbols accepts what it finds.
-pub fn symbol_table(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
+pub(crate) fn symbol_table(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     let must_have = |what| format!("Operations with a 'SymbolTable' must have exactly one {what}");
     let &[body] = ir.regions(op) else {
         return fail(ir.op_error(op, must_have("region")));
@@ -134,8 +138,10 @@ pub fn symbol_table(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 /// Runs the checks of the ops in `table` that refer to symbols, in the order of [`for_each_within`].
 fn symbol_users(ir: &Ir, table: OpId) -> Result<(), Diagnostics> {
     let check = |user, tables: &mut SymbolTables| {
-        let verify = ir.definition(user).and_then(|found| found.verify_symbols);
-        verify.map_or(Ok(()), |verify| verify(ir, user, tables))
+        let verify = ir
+            .definition(user)
+            .and_then(|found| found.code.verify_symbols);
+        verify.map_or(Ok(()), |verify| Ok(verify(ir, user, tables)?))
     };
     let check_within = |holders: &[OpId], tables: &mut SymbolTables| {
         let mut regions = holders.iter().flat_map(|&op| ir.regions(op).iter().rev());
@@ -161,7 +167,7 @@ fn symbol_users(ir: &Ir, table: OpId) -> Result<(), Diagnostics> {
 }
 
 /// No op in the op's regions uses a value from outside them.
-pub fn isolated_from_above(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
+pub(crate) fn isolated_from_above(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     for &region in ir.regions(op) {
         // Neighbouring operands mostly come from one block, which spares the climb from it.
         let mut known_inside = None;

@@ -3,6 +3,7 @@
 mod contracts;
 mod foreign;
 mod frozen;
+mod loaded;
 mod pitfalls;
 mod random;
 

@@ -120,3 +120,28 @@ fn a_location_in_a_property_gets_an_alias() {
         "#loc = loc(\"a\":1:2)\nmodule {\n  \"pit.origin\"() <{place = #loc}> : () -> ()\n}\n\n";
     assert_eq!(crate::run(&[], text).as_deref(), Ok(text));
 }
+
+mod boxing {
+    #[derive(ods_ir::Dialect)]
+    #[ods(inline = "dialect boxing;
+        type Box { param element: AnyInteger; }
+        op Wrap { let T: AnyType; operand x: T; result boxed: Box<T>; }")]
+    pub(super) struct Boxing;
+}
+
+#[test]
+fn a_result_type_that_the_builder_cannot_make_is_named() {
+    let mut context = ods_ir::Context::new();
+    context.register::<boxing::Boxing>();
+    context.allow_unregistered_dialects(true);
+    let source = ods_ir::Source::new("in.mlir", "%x = \"t.x\"() : () -> f32");
+    let (mut ir, module) = Ir::parse(context.into(), source).unwrap();
+    let last = ir.walk(module, ods_ir::Order::Pre).last().unwrap();
+    let x = ir.results(last)[0];
+    boxing::WrapOp::new(&mut Builder::after(&mut ir, last), x);
+    let errors = ir.verify(module).unwrap_err();
+    assert_eq!(
+        errors.iter().next().unwrap().message(),
+        "'boxing.wrap' op cannot make the type of 'boxed': parameter 'element' of 'boxing.box' must be integer, but got 'f32'"
+    );
+}

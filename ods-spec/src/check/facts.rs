@@ -4,29 +4,29 @@
 
 use super::world::World;
 use crate::model::{
-    Argument, AttributeKind, AttributeTest, Container, Count, Field, ItemRef, Literal, Signedness,
-    Term, TypeTest,
+    Argument, AttributeKind, AttributeTest, Boxed, Container, Count, Field, Link, Literal,
+    Signedness, Term, TypeTest,
 };
 use crate::syntax::ast::MemberKind;
 
 /// A way from a type to a type inside it.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Step {
+pub(crate) enum Step {
     Element,
-    Parameter(ItemRef, usize),
+    Parameter(Link, usize),
 }
 
 impl Step {
     pub fn apply(&self, term: Term) -> Term {
         match self {
-            Step::Element => Term::Element(Box::new(term)),
-            Step::Parameter(item, index) => Term::Parameter(Box::new(term), item.clone(), *index),
+            Step::Element => Term::Element(Boxed::new(term)),
+            Step::Parameter(item, index) => Term::Parameter(Boxed::new(term), *item, *index),
         }
     }
 }
 
 /// A part of a type that is known, and the way to it.
-pub(super) type Known<'a> = (&'a [Step], &'a Term);
+pub(crate) type Known<'a> = (&'a [Step], &'a Term);
 
 fn within<'a>(known: &[Known<'a>], step: &Step) -> Vec<Known<'a>> {
     known
@@ -45,7 +45,7 @@ fn type_conjuncts(test: &TypeTest) -> Vec<&TypeTest> {
 }
 
 /// The tests that must all pass.
-pub(super) fn conjuncts(test: &AttributeTest) -> Vec<&AttributeTest> {
+pub(crate) fn conjuncts(test: &AttributeTest) -> Vec<&AttributeTest> {
     match test {
         AttributeTest::AllOf(parts) => parts.iter().flat_map(conjuncts).collect(),
         _ => vec![test],
@@ -53,7 +53,7 @@ pub(super) fn conjuncts(test: &AttributeTest) -> Vec<&AttributeTest> {
 }
 
 /// The kind of builtin attribute that a test demands.
-pub(super) fn kind_of(test: &AttributeTest) -> Option<AttributeKind> {
+pub(crate) fn kind_of(test: &AttributeTest) -> Option<AttributeKind> {
     conjuncts(test).into_iter().find_map(|part| match part {
         AttributeTest::Kind(kind) => Some(*kind),
         AttributeTest::Enum(_) => Some(AttributeKind::Integer),
@@ -62,11 +62,11 @@ pub(super) fn kind_of(test: &AttributeTest) -> Option<AttributeKind> {
 }
 
 /// The one type that a test admits, once the known parts are put in.
-pub(super) fn only_type(world: &World, test: &TypeTest, known: &[Known<'_>]) -> Option<Term> {
+pub(crate) fn only_type(world: &World, test: &TypeTest, known: &[Known<'_>]) -> Option<Term> {
     if let Some((_, term)) = known.iter().find(|(steps, _)| steps.is_empty()) {
         return Some((*term).clone());
     }
-    let element = |test| only_type(world, test, &within(known, &Step::Element)).map(Box::new);
+    let element = |test| only_type(world, test, &within(known, &Step::Element)).map(Boxed::new);
     match test {
         TypeTest::Integer(Some(width), Some(signedness)) => {
             Some(Term::Integer(*width, *signedness))
@@ -76,23 +76,21 @@ pub(super) fn only_type(world: &World, test: &TypeTest, known: &[Known<'_>]) -> 
         TypeTest::None => Some(Term::None),
         TypeTest::Complex(part) => element(part).map(Term::Complex),
         TypeTest::Dialect(item, tests) => {
-            let members = &world.item(world.id_of(item)).members;
+            let members = &world.item(world.id_of(*item)).members;
             let count = members
                 .iter()
                 .filter(|member| matches!(member.kind, MemberKind::Field(_) | MemberKind::Opaque))
                 .count();
             let argument = |index| match tests.get(index)? {
-                AttributeTest::Type(test) => only_type(
-                    world,
-                    test,
-                    &within(known, &Step::Parameter(item.clone(), index)),
-                )
-                .map(Argument::Type),
+                AttributeTest::Type(test) => {
+                    only_type(world, test, &within(known, &Step::Parameter(*item, index)))
+                        .map(Argument::Type)
+                }
                 AttributeTest::Is(literal) => Some(Argument::Literal(literal.clone())),
                 _ => None,
             };
             Some(Term::Dialect(
-                item.clone(),
+                *item,
                 (0..count).map(argument).collect::<Option<_>>()?,
             ))
         }
@@ -141,7 +139,7 @@ fn in_range<T: PartialOrd>(value: T, least: T, most: Option<T>) -> bool {
 }
 
 /// Whether a test passes the type that a term builds.
-pub(super) fn accepts(test: &TypeTest, term: &Term) -> Option<bool> {
+pub(crate) fn accepts(test: &TypeTest, term: &Term) -> Option<bool> {
     use Term::{Complex, Dialect, Float, Index, Integer, Shaped, UnrankedTensor};
     if !matches!(
         term,
@@ -185,7 +183,7 @@ pub(super) fn accepts(test: &TypeTest, term: &Term) -> Option<bool> {
                 .iter()
                 .zip(arguments)
                 .map(|(test, argument)| match argument {
-                    Argument::Type(term) => admits(test, &Literal::Type(term.clone())),
+                    Argument::Type(term) => admits(test, &Literal::Type(Boxed::new(term.clone()))),
                     Argument::Literal(literal) => admits(test, literal),
                     Argument::Absent => None,
                 });
@@ -200,7 +198,7 @@ pub(super) fn accepts(test: &TypeTest, term: &Term) -> Option<bool> {
 }
 
 /// Whether a test passes a constant.
-pub(super) fn admits(test: &AttributeTest, literal: &Literal) -> Option<bool> {
+pub(crate) fn admits(test: &AttributeTest, literal: &Literal) -> Option<bool> {
     use AttributeTest as Test;
     match (test, literal) {
         (Test::Any, _) => Some(true),
@@ -210,7 +208,7 @@ pub(super) fn admits(test: &AttributeTest, literal: &Literal) -> Option<bool> {
         (Test::Is(wanted), _) => Some(wanted == literal),
         (Test::Kind(kind), _) => Some(match (kind, literal) {
             (AttributeKind::Bool, Literal::Integer(_, term)) => {
-                *term == Term::Integer(1, Signedness::Signless)
+                **term == Term::Integer(1, Signedness::Signless)
             }
             (AttributeKind::DenseArray(wanted), Literal::DenseArray(element, _)) => {
                 wanted == element
@@ -267,27 +265,47 @@ fn parts_mut(term: &mut Term) -> (Vec<&mut Term>, Vec<&mut Count>) {
         | Term::Parameter(inner, ..)
         | Term::Inputs(inner)
         | Term::Outputs(inner)
-        | Term::Until(inner, _) => (vec![inner], Vec::new()),
-        Term::Shaped(_, sizes, element) => (vec![element], sizes.iter_mut().flatten().collect()),
-        Term::Repeat(inner, count) => (vec![inner], vec![count]),
-        Term::WithElement(container, element) => (vec![container, element], Vec::new()),
+        | Term::Until(inner, _) => (vec![inner.to_mut()], Vec::new()),
+        Term::Shaped(_, sizes, element) => (
+            vec![element.to_mut()],
+            sizes.to_mut().iter_mut().flatten().collect(),
+        ),
+        Term::Repeat(inner, count) => (vec![inner.to_mut()], vec![count]),
+        Term::WithElement(container, element) => {
+            (vec![container.to_mut(), element.to_mut()], Vec::new())
+        }
         Term::List(members, rest) => (
-            members.iter_mut().chain(rest.as_deref_mut()).collect(),
+            members
+                .to_mut()
+                .iter_mut()
+                .chain(rest.as_mut().map(Boxed::to_mut))
+                .collect(),
             Vec::new(),
         ),
         Term::Dialect(_, arguments) => {
-            let types = arguments.iter_mut().filter_map(|argument| match argument {
-                Argument::Type(term) => Some(term),
-                _ => None,
-            });
+            let types = arguments
+                .to_mut()
+                .iter_mut()
+                .filter_map(|argument| match argument {
+                    Argument::Type(term) => Some(term),
+                    Argument::Literal(_) | Argument::Absent => None,
+                });
             (types.collect(), Vec::new())
         }
-        _ => (Vec::new(), Vec::new()),
+        Term::TypeOf(_)
+        | Term::Held(_)
+        | Term::Yielded(_)
+        | Term::Arguments(_)
+        | Term::Integer(..)
+        | Term::Index
+        | Term::Float(_)
+        | Term::None
+        | Term::Named(_) => (Vec::new(), Vec::new()),
     }
 }
 
 /// Puts `new` wherever a term has `old`.
-pub(super) fn replace(term: &mut Term, old: &Term, new: &Term) {
+pub(crate) fn replace(term: &mut Term, old: &Term, new: &Term) {
     if term == old {
         term.clone_from(new);
     } else {
@@ -299,7 +317,7 @@ pub(super) fn replace(term: &mut Term, old: &Term, new: &Term) {
 }
 
 /// The fields that a term reads, with repeats.
-pub(super) fn fields_read(term: &Term) -> Vec<Field> {
+pub(crate) fn fields_read(term: &Term) -> Vec<Field> {
     fn collect(term: &mut Term, fields: &mut Vec<Field>) {
         match term {
             Term::TypeOf(field) => fields.push(*field),
@@ -313,7 +331,7 @@ pub(super) fn fields_read(term: &Term) -> Vec<Field> {
             match count {
                 Count::Attribute(index) => fields.push(Field::Attribute(*index)),
                 Count::Members(field) => fields.push(*field),
-                Count::Types(term) => collect(term, fields),
+                Count::Types(term) => collect(term.to_mut(), fields),
                 Count::Fixed(_) | Count::Dictionary => {}
             }
         }

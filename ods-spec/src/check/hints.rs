@@ -3,7 +3,7 @@
 //! Invariant: a hint only ever explains a name that failed to resolve.
 
 /// Where a word belongs that only a field's declaration can start with.
-pub(super) fn place_of(name: &str) -> Option<&'static str> {
+pub(crate) fn place_of(name: &str) -> Option<&'static str> {
     Some(match name {
         "Optional" => {
             "it goes around the whole constraint of an operand, result, attribute or parameter"
@@ -22,7 +22,7 @@ pub(super) fn place_of(name: &str) -> Option<&'static str> {
     })
 }
 
-pub(super) fn constraint(name: &str) -> Option<String> {
+pub(crate) fn constraint(name: &str) -> Option<String> {
     if name == "_" {
         return Some("to accept anything, write `AnyType` or `AnyAttr`".to_owned());
     }
@@ -97,7 +97,7 @@ fn composed(name: &str) -> Option<String> {
     if let Some(rank) = name.strip_suffix("DTensorOf") {
         return Some(format!("TensorOf<C> & Rank<{rank}>"));
     }
-    let is_built_in = |name: &&str| super::builtin::names().contains(name);
+    let is_built_in = |name: &&str| super::constraints::builtin::names().contains(name);
     if let Some(ours) = ["Tensor", "MemRef"].iter().find_map(|container| {
         Some(format!(
             "{container}Of<{}>",
@@ -112,7 +112,7 @@ fn composed(name: &str) -> Option<String> {
     }
     let near = crate::sink::closest(
         name,
-        super::builtin::names()
+        super::constraints::builtin::names()
             .iter()
             .copied()
             .filter(|known| known.len() >= name.len() && known.starts_with(prefix)),
@@ -123,7 +123,7 @@ fn composed(name: &str) -> Option<String> {
     ))
 }
 
-pub(super) fn for_trait(name: &str) -> Option<&'static str> {
+pub(crate) fn for_trait(name: &str) -> Option<&'static str> {
     Some(match name {
         "NoMemoryEffect" | "NoSideEffect" | "AlwaysSpeculatable" => "write `Pure`",
         "RecursiveMemoryEffects" | "RecursivelySpeculatable" => "write `RecursivelyPure`",

@@ -3,16 +3,16 @@
 //! Invariant: a method that gives `None` has reported why, or the cause was reported before; and
 //! recursion goes through [`Resolver::descend`], so it stays within the limits.
 
-use super::expand::Budget;
 use super::scope::Scope;
 use super::world::World;
 use crate::limits::MAX_EXPANSION_DEPTH;
 use crate::model::ItemRef;
+use crate::resolve::expand::Budget;
 use crate::sink::Sink;
 use crate::syntax::ast::{Expr, Span};
 
 /// Resolves one constraint, term or literal.
-pub(super) struct Resolver<'a> {
+pub(crate) struct Resolver<'a> {
     pub world: &'a World,
     pub sink: &'a mut Sink,
     /// The op, type or attribute that it belongs to.

@@ -5,16 +5,17 @@
 
 use std::collections::HashSet;
 
-use super::constraint::Constraint;
+use super::constraints::Constraint;
+use super::items::enums::Enumeration;
 use super::resolver::Resolver;
 use super::world::World;
-use crate::model::{self, Derivation, Equation, Field, ItemRef, Term, Test};
+use crate::model::{self, Derivation, Equation, Field, Link, Term, Test};
 use crate::sink::Sink;
 use crate::syntax::ast::{self, Span};
 
 /// What has the fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Owner {
+pub(crate) enum OwnerKind {
     Op,
     Type,
     Attribute,
@@ -22,7 +23,7 @@ pub(super) enum Owner {
 
 /// A derivation that holds for the whole op.
 #[derive(Clone, Debug)]
-pub(super) struct Inference {
+pub(crate) struct Inference {
     pub derivation: Derivation,
     /// What the printer must test if a form relies on it, since the verifier asks for less.
     /// Only `SameOperandsAndResultType` has one.
@@ -31,7 +32,7 @@ pub(super) struct Inference {
 
 /// One resolved condition. A chain of lists or of numbers gives several.
 #[derive(Clone, Debug)]
-pub(super) struct Resolved {
+pub(crate) struct Resolved {
     /// `Is`, `Absent` (`$a = none`), `Present` (`$a != none`), `Types` or `Compare`.
     pub test: Test,
     /// Every way in which a `Types` test gives one field's types from others. None of them reads
@@ -41,15 +42,22 @@ pub(super) struct Resolved {
 
 /// A type or attribute of this dialect or of one that it uses.
 #[derive(Debug)]
-pub(super) struct Definition {
+pub(crate) struct Definition {
     pub parameters: Vec<model::AttributeField>,
-    pub self_type: Option<usize>,
+    pub self_type: Option<model::SelfType>,
     /// The expanded format, or the default one. `None` if it is `opaque`.
     pub format: Option<ast::Branch>,
 }
 
+impl Definition {
+    /// Whether `: type` follows the attribute's text.
+    pub fn has_trailing_type(&self) -> bool {
+        self.self_type.is_some_and(|own| own.trailing)
+    }
+}
+
 /// A `let`.
-pub(super) struct Variable {
+pub(crate) struct Variable {
     pub name: ast::Name,
     /// `None` if it had an error.
     pub constraint: Option<Constraint>,
@@ -61,8 +69,8 @@ pub(super) struct Variable {
 }
 
 /// One op, type or attribute, with everything but its format checked.
-pub(super) struct Scope<'a> {
-    pub owner: Owner,
+pub(crate) struct Scope<'a> {
+    pub kind: OwnerKind,
     /// The model so far. A type or attribute has only `name`, `fields` and `attributes`.
     pub op: model::Op,
     /// The name of the op, type or attribute.
@@ -87,12 +95,12 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(world: &'a World, owner: Owner, item: &ast::Item) -> Self {
+    pub fn new(world: &'a World, kind: OwnerKind, item: &ast::Item) -> Self {
         Scope {
-            owner,
+            kind,
             op: model::Op {
                 name: item.name.text.clone(),
-                mnemonic: super::names::mnemonic(item),
+                mnemonic: crate::resolve::names::mnemonic(item),
                 ..model::Op::default()
             },
             span: item.name.span,
@@ -114,10 +122,10 @@ impl<'a> Scope<'a> {
 
     /// ``op `Add` `` or ``type `Chan` ``.
     pub fn title(&self) -> String {
-        let kind = match self.owner {
-            Owner::Op => "op",
-            Owner::Type => "type",
-            Owner::Attribute => "attribute",
+        let kind = match self.kind {
+            OwnerKind::Op => "op",
+            OwnerKind::Type => "type",
+            OwnerKind::Attribute => "attribute",
         };
         format!("{kind} `{}`", self.op.name)
     }
@@ -133,7 +141,7 @@ impl<'a> Scope<'a> {
     pub fn field(&self, sink: &mut Sink, name: &ast::Name) -> Option<Field> {
         let field = self.find_field(&name.text);
         if field.is_none() && !self.may_hide(&name.text) {
-            let kind = if self.owner == Owner::Op {
+            let kind = if self.kind == OwnerKind::Op {
                 "field"
             } else {
                 "parameter"
@@ -175,13 +183,9 @@ impl<'a> Scope<'a> {
 
     /// The name of a field.
     pub fn field_name(&self, field: Field) -> &model::FieldName {
-        match field {
-            Field::Operand(index) => &self.op.operands[index].name,
-            Field::Result(index) => &self.op.results[index].name,
-            Field::Attribute(index) => &self.op.attributes[index].name,
-            Field::Region(index) => &self.op.regions[index].name,
-            Field::Successor(index) => &self.op.successors[index].name,
-        }
+        self.op
+            .field_name(field)
+            .expect("a name stands for one field")
     }
 
     /// The field, if it is an operand or result.
@@ -213,7 +217,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn has_trait(&self, wanted: model::BuiltinTrait) -> bool {
-        self.op.traits.contains(&model::TraitUse::Plain(wanted))
+        self.op.has_trait(wanted)
     }
 
     /// A type that depends on no field, such as that of `arg($r, Index)`.
@@ -223,11 +227,11 @@ impl<'a> Scope<'a> {
 
     /// A condition of a `where` or `when`.
     pub fn condition(&self, sink: &mut Sink, condition: &ast::Condition) -> Option<Vec<Resolved>> {
-        super::conditions::condition(self, sink, condition)
+        super::terms::conditions::condition(self, sink, condition)
     }
 
     /// A type or attribute; `None` if its definition had an error.
-    pub fn definition(&self, item: &ItemRef) -> Option<&Definition> {
+    pub fn definition(&self, item: Link) -> Option<&Definition> {
         self.world
             .state(self.world.id_of(item))
             .definition
@@ -236,15 +240,16 @@ impl<'a> Scope<'a> {
     }
 
     /// An enum or flags; `None` if its definition had an error.
-    pub fn enumeration(&self, item: &ItemRef) -> Option<&model::Enum> {
-        Some(
-            &self
-                .world
-                .state(self.world.id_of(item))
-                .enumeration
-                .get()?
-                .as_ref()?
-                .model,
-        )
+    pub fn enumeration(&self, item: Link) -> Option<&model::Enum> {
+        Some(&self.cases(item)?.model)
+    }
+
+    /// The same, with what is known about its keywords.
+    pub fn cases(&self, item: Link) -> Option<&Enumeration> {
+        self.world
+            .state(self.world.id_of(item))
+            .enumeration
+            .get()?
+            .as_deref()
     }
 }

@@ -1,6 +1,6 @@
 //! Types, attributes, enums, named constraints and traits.
 
-use super::{AttributeField, Format, ItemRef};
+use super::{AttributeField, Format, ItemRef, ParametricTrait, SelfType};
 
 /// A dialect's type or attribute.
 #[derive(Clone, Debug)]
@@ -15,14 +15,10 @@ pub struct Parametric {
     pub doc: String,
     /// The parameters. Each is held as an attribute; formats name them as `Field::Attribute`.
     pub parameters: Vec<AttributeField>,
-    /// The parameter that is the attribute's own trailing `: type`.
-    pub self_type: Option<usize>,
-    /// Whether values of this type carry order and no data.
-    pub ordering: bool,
-    /// Whether the type says that it may be the element of a vector.
-    pub vector_element: bool,
-    /// Whether the type says that it may be the element of a memref.
-    pub memref_element: bool,
+    /// The parameter that is the attribute's own type.
+    pub self_type: Option<SelfType>,
+    /// Its built-in traits.
+    pub traits: Vec<ParametricTrait>,
     /// Whether the author writes a verify hook.
     pub verify: bool,
     /// What follows the mnemonic. Its root's conditions always hold, since there is no generic form.

@@ -1,21 +1,25 @@
-//! The checked model of a dialect.
+//! The checked model of a dialect: its names, docs and Rust types.
+//!
+//! Constraints, terms and directives are already those of `ods-program`, and are re-exported here.
 //!
 //! Invariant: only the checker builds one. Every name is resolved, every template and `syntax`
-//! is expanded and every index is in range, so emitting code from it cannot fail.
+//! is expanded and every index is in range, so lowering it cannot fail.
 
 mod constraint;
 mod format;
 mod item;
 mod op;
-mod spacing;
-mod term;
 
 pub use constraint::*;
 pub use format::*;
 pub use item::*;
+pub use ods_program::{
+    Argument, ArgumentType, Arity, AttributeKind, AttributeTest, Boxed, BuiltinTrait, Comparison,
+    Container, Count, Derivation, Directive, EntryArgument, Equation, Field, Guard, Length, Link,
+    List, Literal, ParametricTrait, Scalar, SelfType, Share, Signature, Signedness, Spelling, Tail,
+    Term, Test, Token, TokenKind, TraitArgument, TypeTest,
+};
 pub use op::*;
-pub use spacing::*;
-pub use term::*;
 
 /// A dialect that passed every check.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +46,23 @@ pub struct Dialect {
     pub custom_directives: Vec<String>,
     /// The ops.
     pub ops: Vec<Op>,
+    /// What each [`Link`] stands for.
+    pub links: Vec<LinkTarget>,
+}
+
+/// What a [`Link`] stands for.
+#[derive(Clone, Debug)]
+pub enum LinkTarget {
+    /// A type or an attribute.
+    Parametric(ItemRef),
+    /// An enum or flags.
+    Enum(ItemRef),
+    /// The hook of a named constraint.
+    Constraint(ItemRef),
+    /// A trait or an interface.
+    Trait(Trait),
+    /// The hook of the `custom<>` directive with this name.
+    Custom(String),
 }
 
 /// An item that has a Rust type, in this dialect or in one that it uses.
@@ -49,9 +70,10 @@ pub struct Dialect {
 pub struct ItemRef {
     /// The `use`s to follow, each an index into [`Dialect::uses`]. Empty for this dialect.
     pub route: Vec<usize>,
-    /// The item's number. It is unique among all items of its dialect, and depends on that
-    /// dialect's text alone.
+    /// The item's link in its own dialect, which depends on that dialect's text alone.
     pub number: usize,
+    /// The item's link in this dialect.
+    pub link: Link,
     /// The Rust name: `ChanType`, `ShapeAttr`, `Mode`, `ControlLast`.
     pub rust_name: String,
 }

@@ -1,7 +1,8 @@
 //! Ops, their fields and their traits.
 
 use super::{
-    AttributeConstraint, Derivation, Format, ItemRef, Literal, Test, TraitKind, TypeConstraint,
+    Arity, AttributeConstraint, BuiltinTrait, Derivation, Field, Format, ItemRef, Literal, Test,
+    TraitArgument, TraitKind, TypeConstraint,
 };
 
 /// An op, with its templates expanded.
@@ -34,7 +35,7 @@ pub struct Op {
     /// The traits as listed, once each.
     pub traits: Vec<TraitUse>,
     /// What `let`, `require` and `infer` ask of the types, in order.
-    pub rules: Vec<Rule>,
+    pub type_rules: Vec<TypeRule>,
     /// The results that the builder works out, in an order in which each step can run.
     pub inferred_results: Vec<Derivation>,
     /// The hooks that the author writes.
@@ -43,19 +44,23 @@ pub struct Op {
     pub format: Option<Format>,
 }
 
-/// A field of an op, as an index into the list of its kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Field {
-    /// An operand.
-    Operand(usize),
-    /// A result.
-    Result(usize),
-    /// An attribute, or a parameter of a type or attribute.
-    Attribute(usize),
-    /// A region.
-    Region(usize),
-    /// A successor.
-    Successor(usize),
+impl Op {
+    /// The name of a field, unless it stands for all operands or all results.
+    pub fn field_name(&self, field: Field) -> Option<&FieldName> {
+        Some(match field {
+            Field::Operand(index) => &self.operands[index].name,
+            Field::Result(index) => &self.results[index].name,
+            Field::Attribute(index) => &self.attributes[index].name,
+            Field::Region(index) => &self.regions[index].name,
+            Field::Successor(index) => &self.successors[index].name,
+            Field::Operands | Field::Results => return None,
+        })
+    }
+
+    /// Whether the op lists this trait.
+    pub fn has_trait(&self, wanted: BuiltinTrait) -> bool {
+        self.traits.contains(&TraitUse::Plain(wanted))
+    }
 }
 
 /// What every field has.
@@ -70,19 +75,6 @@ pub struct FieldName {
     pub doc: String,
     /// The declaration after the colon, as written, for documentation.
     pub declared: String,
-}
-
-/// How many members a field has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arity {
-    /// Exactly one.
-    Single,
-    /// None or one.
-    Optional,
-    /// Any number.
-    Variadic,
-    /// Any number of groups, whose sizes are in the attribute with this index.
-    Groups(usize),
 }
 
 /// How a flat list of values divides among fields.
@@ -182,77 +174,9 @@ pub enum TraitUse {
     },
 }
 
-/// An argument of a declared trait.
-#[derive(Clone, Debug, PartialEq)]
-pub enum TraitArgument {
-    /// A single operand or result.
-    Value(Field),
-    /// A string.
-    String(String),
-    /// An integer.
-    Integer(i64),
-}
-
-/// The built-in traits that take no arguments. Each is spelled in a spec as it is here.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BuiltinTrait {
-    /// No effects.
-    Pure,
-    /// No effects but those of the nested ops.
-    RecursivelyPure,
-    /// Its one result is its attribute `value`.
-    ConstantLike,
-    /// Constants are hoisted to the start of its regions and no further.
-    ConstantScope,
-    /// The order of the operands does not matter.
-    Commutative,
-    /// Ends a block.
-    Terminator,
-    /// Its blocks need no terminator.
-    NoTerminator,
-    /// Hands its operands to its parent.
-    ReturnLike,
-    /// Its regions use no outside value.
-    IsolatedFromAbove,
-    /// Defines the symbol `sym_name`.
-    Symbol,
-    /// Its region is a scope of symbols.
-    SymbolTable,
-    /// A value may be used before it is defined in its regions.
-    GraphRegions,
-    /// Each region has at most one block.
-    SingleBlock,
-    /// Its regions take no arguments.
-    NoRegionArguments,
-    /// Its `function_type`, `arg_attrs`, `res_attrs` and region agree.
-    FunctionLike,
-    /// Its regions are counted by `FunctionLike`, and not with its operands and results.
-    LateRegionCount,
-    /// Its results print as numbers, although it has several.
-    NumberedResults,
-    /// Applies to each element of vectors and tensors alike.
-    Elementwise,
-    /// All operands and results have one element type and compatible shapes.
-    SameOperandsAndResultType,
-    /// All operands and results have compatible shapes.
-    SameOperandsAndResultShape,
-    /// All operands and results have one element type.
-    SameOperandsAndResultElementType,
-    /// All operands have one type.
-    SameTypeOperands,
-    /// All operands have compatible shapes.
-    SameOperandsShape,
-    /// All operands have one element type.
-    SameOperandsElementType,
-    /// The variadic operands are equally long, so no sizes are stored.
-    SameVariadicOperandSize,
-    /// The variadic results are equally long, so no sizes are stored.
-    SameVariadicResultSize,
-}
-
 /// An equation or a comparison that the verifier checks.
 #[derive(Clone, Debug)]
-pub enum Rule {
+pub enum TypeRule {
     /// From `let` or `require`, with what follows `failed to verify that`.
     Require(Test, String),
     /// From `infer`: a result field and what its types must be.
@@ -274,4 +198,18 @@ pub enum Hook {
     Canonicalize,
     /// `names;`
     Names,
+}
+
+impl Hook {
+    /// How a spec declares it, without the `;`.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Verify => "verify",
+            Self::VerifyRegions => "verify regions",
+            Self::VerifySymbols => "verify symbols",
+            Self::Fold => "fold",
+            Self::Canonicalize => "canonicalize",
+            Self::Names => "names",
+        }
+    }
 }

@@ -155,6 +155,25 @@ impl Branch {
         }
     }
 
+    /// Whether an element, or an argument of one, is `$name`.
+    pub fn names(&self, name: &str) -> bool {
+        fn in_expr(expr: &Expr, name: &str) -> bool {
+            matches!(&expr.kind, ExprKind::Variable(own) if own.text == name)
+                || expr.parts().iter().any(|part| in_expr(part, name))
+        }
+        let mut found = false;
+        self.walk(&mut |element| {
+            found |= match &element.kind {
+                ElementKind::Variable(own) => own.text == name,
+                ElementKind::Directive(_, Some(arguments)) | ElementKind::Custom(_, arguments) => {
+                    arguments.iter().any(|argument| in_expr(argument, name))
+                }
+                _ => false,
+            }
+        });
+        found
+    }
+
     /// Calls `visit` for every element at any depth, in order.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Element)) {
         for element in &self.elements {

@@ -11,14 +11,14 @@ mod items;
 mod scan;
 pub(crate) mod words;
 
+use ast::Span;
+use grammar::{Grammar, Rule};
 use pest::Parser;
 use pest::iterators::Pair;
+pub(crate) use scan::{dialect_name, used_paths};
 
 use crate::limits::{MAX_FILE_SIZE, MAX_NESTING};
 use crate::sink::Sink;
-use ast::Span;
-use grammar::{Grammar, Rule};
-pub(crate) use scan::used_paths;
 
 mod grammar {
     #[derive(pest_derive::Parser)]

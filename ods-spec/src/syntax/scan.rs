@@ -118,3 +118,11 @@ pub(crate) fn used_paths(text: &str) -> Vec<String> {
     }
     paths
 }
+
+/// The word after the first `dialect`.
+pub(crate) fn dialect_name(text: &str) -> Option<&str> {
+    tokens(text)
+        .map(|(_, token)| token)
+        .skip_while(|&token| token != "dialect")
+        .nth(1)
+}

@@ -4,7 +4,6 @@ mod compiled;
 mod misread;
 mod mistakes;
 mod outline;
-mod random;
 
 use ods_spec::model::Dialect;
 use ods_spec::{Diagnostics, Source};

@@ -52,7 +52,6 @@ format oilist(`with` $a | `with` $b) attr-dict; }",
     parameter_not_printed => "type Ptr { param to: AnyType; param space: I32Attr; format `<` $to `>`; }",
     printed_twice => "op Add { operand lhs: I32; operand rhs: I32; format $lhs `,` $rhs `,` operands attr-dict; }",
     fixed_and_printed => "op Get { attr n: I32Attr; format $n (`one` where $n = 1 | `many`) attr-dict; }",
-    own_type_printed => "attribute Zero { param ty: Self<AnyType>; format `<` $ty `>`; }",
 
     types_not_derivable => "op Add { let T: AnyType; operand lhs: T; operand rhs: T; result sum: T;
 format $lhs `,` $rhs attr-dict; }",

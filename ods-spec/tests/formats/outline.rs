@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use ods_spec::model::{Branch, Element, Format, Guard, Length, Token};
+use ods_spec::model::{Branch, Directive, Element, Format, Guard, Length, Token};
 
 /// The compiled formats of these items, which must have no mistake.
 pub fn outline(items: &str) -> String {
@@ -34,9 +34,10 @@ pub fn outline(items: &str) -> String {
 }
 
 fn guard(guard: &Guard) -> String {
-    let token = |token: &Token| match token {
-        Token::Literal(text) => format!("`{text}`"),
-        class => format!("{class:?}"),
+    let token = |token: &Token| {
+        token
+            .text()
+            .map_or_else(|| format!("{token:?}"), |text| format!("`{text}`"))
     };
     let starts = guard.starts.iter().map(|(first, second)| match second {
         Some(second) => format!("{} {}", token(first), token(second)),
@@ -82,7 +83,7 @@ fn branch(text: &mut String, depth: usize, branch: &Branch) {
     branch
         .elements
         .iter()
-        .for_each(|one| element(text, depth, one));
+        .for_each(|(_, one)| element(text, depth, one));
 }
 
 fn element(text: &mut String, depth: usize, element: &Element) {
@@ -91,25 +92,7 @@ fn element(text: &mut String, depth: usize, element: &Element) {
     };
     let content = match element {
         Element::Literal(literal) => format!("`{literal}`"),
-        Element::Operands(values, own) => format!("{values:?}: {}", length(own)),
-        Element::Types(values, _, Some(item)) => {
-            format!("type of {values:?}: stripped {}", item.rust_name)
-        }
-        Element::Types(values, own, None) => format!("type of {values:?}: {}", length(own)),
-        Element::List(index, spelling, own) => {
-            format!("List({index}, {spelling:?}): {}", length(own))
-        }
-        Element::Regions {
-            field,
-            length: own,
-            terminated,
-        } => {
-            format!(
-                "Regions({field:?}, terminated: {terminated}): {}",
-                length(own)
-            )
-        }
-        Element::Successors(field, own) => format!("Successors({field:?}): {}", length(own)),
+        Element::Directive(own) => directive(own),
         Element::Choice { branches, .. } => {
             for (guard, own) in branches {
                 line(text, depth, &entry(guard.as_ref()));
@@ -147,4 +130,20 @@ fn element(text: &mut String, depth: usize, element: &Element) {
         other => format!("{other:?}"),
     };
     line(text, depth, &content);
+}
+
+fn directive(directive: &Directive) -> String {
+    match directive {
+        Directive::Operands(values, own) => format!("{values:?}: {}", length(own)),
+        Directive::Types(values, own) => format!("type of {values:?}: {}", length(own)),
+        Directive::List(index, spelling, own) => {
+            format!("List({index}, {spelling:?}): {}", length(own))
+        }
+        Directive::Regions(field, own, terminated) => format!(
+            "Regions({field:?}, terminated: {terminated}): {}",
+            length(own)
+        ),
+        Directive::Successors(field, own) => format!("Successors({field:?}): {}", length(own)),
+        other => format!("{other:?}"),
+    }
 }

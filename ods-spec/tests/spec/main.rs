@@ -3,6 +3,8 @@
 mod demo;
 mod items;
 mod limits;
+mod lowered;
+mod markdown;
 mod model;
 mod mutations;
 mod ops;

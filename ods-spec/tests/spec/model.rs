@@ -34,7 +34,7 @@ fn items_keep_their_names_and_docs() {
             (
                 ty.item.rust_name.as_str(),
                 ty.mnemonic.as_str(),
-                ty.ordering,
+                ty.traits.contains(&ParametricTrait::Ordering),
                 ty.verify,
             )
         })
@@ -48,7 +48,10 @@ fn items_keep_their_names_and_docs() {
             ("KeyedType", "keyed", false, false)
         ]
     );
-    assert_eq!(dialect.attributes[1].self_type, Some(0));
+    assert_eq!(
+        dialect.attributes[1].self_type.map(|own| own.parameter),
+        Some(0)
+    );
     assert_eq!(dialect.custom_directives, ["Extra"]);
     let hooks: Vec<_> = dialect
         .constraints
@@ -208,36 +211,41 @@ fn descriptions_are_those_of_ods() {
 
 #[test]
 fn a_default_takes_the_type_of_its_constraint() {
-    let signless =
-        |value, width| Literal::Integer(value, Term::Integer(width, Signedness::Signless));
+    let signless = |value, width| {
+        Literal::Integer(
+            value,
+            Boxed::new(Term::Integer(width, Signedness::Signless)),
+        )
+    };
+    let float = |name: &'static str| Boxed::new(Term::Float(name.into()));
     for (declaration, literal) in [
         ("I8Attr = 0xFF", signless(-1, 8)),
-        ("IndexAttr = -3", Literal::Integer(-3, Term::Index)),
+        (
+            "IndexAttr = -3",
+            Literal::Integer(-3, Boxed::new(Term::Index)),
+        ),
         ("BoolAttr = true", signless(1, 1)),
         (
             "F32Attr = 2",
-            Literal::Float(2.0, Term::Float("f32".to_owned())),
+            Literal::Float(f64::to_bits(2.0), float("f32")),
         ),
         (
             "AnyAttr = 1e-3",
-            Literal::Float(0.001, Term::Float("f64".to_owned())),
+            Literal::Float(f64::to_bits(0.001), float("f64")),
         ),
         ("StrAttr | I16Attr = 7", signless(7, 16)),
+        ("StrAttr = \"a\\\"\\n\"", Literal::String("a\"\n".into())),
+        ("SymbolRefAttr = @\"\"", Literal::Symbol("".into())),
         (
-            "StrAttr = \"a\\\"\\n\"",
-            Literal::String("a\"\n".to_owned()),
+            "I32ArrayAttr = [1]",
+            Literal::Array([signless(1, 32)].into()),
         ),
-        ("SymbolRefAttr = @\"\"", Literal::Symbol(String::new())),
-        ("I32ArrayAttr = [1]", Literal::Array(vec![signless(1, 32)])),
         (
             "DenseBoolArrayAttr = [true, false]",
-            Literal::DenseArray("i1", vec![1, 0]),
+            Literal::DenseArray(Scalar::Integer(1), [1, 0].into()),
         ),
         ("DictionaryAttr = {}", Literal::EmptyDictionary),
-        (
-            "TypeAttr = TF32",
-            Literal::Type(Term::Float("tf32".to_owned())),
-        ),
+        ("TypeAttr = TF32", Literal::Type(float("tf32"))),
         ("F = A | B", signless(3, 32)),
     ] {
         let op = op(&format!(
@@ -247,8 +255,8 @@ fn a_default_takes_the_type_of_its_constraint() {
     }
     let dialect = tour();
     let expected = Literal::Dialect(
-        dialect.attributes[2].item.clone(),
-        vec![Some(signless(5, 32))],
+        dialect.attributes[2].item.link,
+        [Some(signless(5, 32))].into(),
     );
     assert_eq!(dialect.ops[0].attributes[0].default, Some(expected));
 }
@@ -257,7 +265,11 @@ fn a_default_takes_the_type_of_its_constraint() {
 fn rules_keep_their_order_and_words() {
     let op = op("op A { let T: AnyType; operand a: T; operand b: Variadic<T>; operand c: TensorOf<T>; result r: AnyType;
         require type( $r )=with_element(T, I1); require type($b) = [I1, I8...] \"own words\"; }");
-    let rules: Vec<_> = op.rules.iter().map(|rule| format!("{rule:?}")).collect();
+    let rules: Vec<_> = op
+        .type_rules
+        .iter()
+        .map(|rule| format!("{rule:?}"))
+        .collect();
     insta::assert_snapshot!(rules.join("\n"));
 }
 
@@ -302,13 +314,10 @@ fn the_builder_infers_what_its_arguments_decide() {
     let dialect = tour();
     let parts = [
         Term::TypeOf(Field::Operand(0)),
-        Term::Element(Box::new(Term::TypeOf(Field::Operand(1)))),
+        Term::Element(Boxed::new(Term::TypeOf(Field::Operand(1)))),
     ];
     assert_eq!(
         dialect.ops[2].inferred_results[0].term,
-        Term::Dialect(
-            dialect.types[1].item.clone(),
-            parts.map(Argument::Type).to_vec()
-        )
+        Term::Dialect(dialect.types[1].item.link, parts.map(Argument::Type).into())
     );
 }

@@ -1,7 +1,7 @@
 //! Dialects that use others, and ops that are defined in Rust.
 
-use ods_spec::model::{TraitUse, TypeTest};
-use ods_spec::{InlineOp, InlineOpError, ItemKind, Source};
+use ods_spec::model::{Dialect, LinkTarget, TraitUse, TypeTest};
+use ods_spec::{InlineOp, InlineOpError, Source};
 
 use crate::{refuse, source};
 
@@ -17,15 +17,15 @@ fn middle() -> Source {
         syntax typed_as($x) = attr-dict `:` type($x);
         template Unary { operand x: Word; format $x typed_as($x); }";
     Source {
-        uses: vec![("a::Base".to_owned(), base())],
+        uses: vec![("a::Base".to_owned(), base().into())],
         ..Source::new("middle.ods", text)
     }
 }
 
 fn using(paths: &str, items: &str) -> Source {
     let uses = vec![
-        ("b::Middle".to_owned(), middle()),
-        ("a::Base".to_owned(), base()),
+        ("b::Middle".to_owned(), middle().into()),
+        ("a::Base".to_owned(), base().into()),
     ];
     Source {
         uses,
@@ -33,10 +33,13 @@ fn using(paths: &str, items: &str) -> Source {
     }
 }
 
-fn route(test: &TypeTest) -> &[usize] {
+fn route<'d>(dialect: &'d Dialect, test: &TypeTest) -> &'d [usize] {
     match test {
-        TypeTest::AnyOf(choices) => route(&choices[0]),
-        TypeTest::Dialect(item, _) => &item.route,
+        TypeTest::AnyOf(choices) => route(dialect, &choices[0]),
+        TypeTest::Dialect(link, _) => match &dialect.links[link.0] {
+            LinkTarget::Parametric(item) => &item.route,
+            other => panic!("{other:?}"),
+        },
         other => panic!("{other:?}"),
     }
 }
@@ -59,13 +62,13 @@ fn a_used_item_sees_the_names_of_its_own_dialect() {
 #[test]
 fn an_item_has_one_route() {
     let far = ods_spec::check(&using("use b::Middle;", "op A { operand x: Any; }")).unwrap();
-    assert_eq!(route(&far.ops[0].operands[0].constraint.test), [0, 0]);
+    assert_eq!(route(&far, &far.ops[0].operands[0].constraint.test), [0, 0]);
     let near = ods_spec::check(&using(
         "use b::Middle; use a :: Base;",
         "op A: HasParent<Scope> { operand x: Any; }",
     ))
     .unwrap();
-    assert_eq!(route(&near.ops[0].operands[0].constraint.test), [1]);
+    assert_eq!(route(&near, &near.ops[0].operands[0].constraint.test), [1]);
     assert_eq!(
         near.ops[0].traits,
         [TraitUse::HasParent(vec!["base.scope".to_owned()])]
@@ -111,7 +114,7 @@ fn inline(name: &str, traits: &str, body: &str) -> InlineOp {
 
 #[test]
 fn an_op_in_rust_sees_its_dialect() {
-    let (dialect, op) = ods_spec::check_op(
+    let dialect = ods_spec::check_op(
         &middle(),
         &inline(
             "MulAddOp",
@@ -120,13 +123,17 @@ fn an_op_in_rust_sees_its_dialect() {
         ),
     )
     .unwrap();
+    let op = &dialect.ops[0];
     assert_eq!(
         (op.rust_name.as_str(), op.mnemonic.as_str()),
         ("MulAddOp", "mul_add")
     );
-    assert_eq!(dialect, "middle");
-    assert_eq!(op.format.unwrap().text, "$x attr-dict `:` type($x)");
-    assert_eq!(route(&op.results[0].constraint.test), [0; 0]);
+    assert_eq!(dialect.name, "middle");
+    assert_eq!(
+        op.format.as_ref().unwrap().text,
+        "$x attr-dict `:` type($x)"
+    );
+    assert_eq!(route(&dialect, &op.results[0].constraint.test), [0; 0]);
 }
 
 #[test]
@@ -156,14 +163,5 @@ fn outline_survives_mistakes() {
     let outline = ods_spec::outline(&source(
         "op A { operand x I1 format custom<C>(); } op A; type T\nflags F { 1 } template U;",
     ));
-    let expected = [
-        (ItemKind::Op, "AOp"),
-        (ItemKind::Type, "TType"),
-        (ItemKind::Flags, "F"),
-        (ItemKind::Custom, "C"),
-    ];
-    assert_eq!(
-        outline,
-        expected.map(|(kind, name)| (kind, name.to_owned()))
-    );
+    assert_eq!(outline, ["AOp", "TType", "F", "C"]);
 }

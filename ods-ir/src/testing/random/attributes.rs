@@ -2,36 +2,41 @@
 //!
 //! Invariant: every attribute is one that the parser accepts, and is tested before it is returned.
 
+use ods_program::{
+    AttributeField, AttributeKind as Kind, AttributeTest, Boxed, Cases, Container, Link, List,
+    Scalar, Text, TypeTest,
+};
+
 use super::maker::Maker;
 use super::types::unregistered_item;
-use crate::definition::{DialectDefinition, ParametricDefinition};
-use crate::generated::{AttributeField, AttributeTest, Cases, Container, Kind, TypeTest, integer};
+use crate::core::definition::{DialectDefinition, Form};
+use crate::engine::{Accepts, Build, case_attribute, integer, scalar_type};
 use crate::{Attribute, DYNAMIC, DenseArray, DenseElements, Type};
 
 /// A way to build an attribute, and what the other parts of a constraint ask of it.
 #[derive(Default)]
-struct Needs {
-    base: Option<&'static AttributeTest>,
-    types: Vec<&'static TypeTest>,
-    members: Vec<&'static AttributeTest>,
+struct Needs<'c> {
+    base: Option<&'c AttributeTest>,
+    types: Vec<&'c TypeTest>,
+    members: Vec<&'c AttributeTest>,
     least: Option<i64>,
     most: Option<i64>,
     length: (u32, Option<u32>),
 }
 
-const INTEGER: TypeTest = TypeTest::AnyOf(&[
+const INTEGER: TypeTest = TypeTest::AnyOf(List::Static(&[
     TypeTest::Integer(None, None),
     TypeTest::Integer(None, None),
     TypeTest::Index,
-]);
-const SCALAR: TypeTest = TypeTest::AnyOf(&[INTEGER, TypeTest::Float(None)]);
-const DENSE: TypeTest = TypeTest::AllOf(&[
-    TypeTest::AnyOf(&[
-        TypeTest::Shaped(Container::Tensor, &TypeTest::Any),
-        TypeTest::Shaped(Container::Vector, &TypeTest::Any),
-    ]),
+]));
+const SCALAR: TypeTest = TypeTest::AnyOf(List::Static(&[INTEGER, TypeTest::Float(None)]));
+const DENSE: TypeTest = TypeTest::AllOf(List::Static(&[
+    TypeTest::AnyOf(List::Static(&[
+        TypeTest::Shaped(Container::Tensor, Boxed::Static(&TypeTest::Any)),
+        TypeTest::Shaped(Container::Vector, Boxed::Static(&TypeTest::Any)),
+    ])),
     TypeTest::StaticShape,
-]);
+]));
 
 /// What an attribute with no constraint may be.
 const ANY: &[AttributeTest] = &[
@@ -48,9 +53,9 @@ const ANY: &[AttributeTest] = &[
     AttributeTest::Kind(Kind::IntegerSet),
     AttributeTest::Kind(Kind::Strided),
     AttributeTest::Kind(Kind::Location),
-    AttributeTest::DenseArray(&crate::generated::Term::Float("f32")),
-    AttributeTest::Type(&TypeTest::Any),
-    AttributeTest::Named("test"),
+    AttributeTest::Kind(Kind::DenseArray(Scalar::F32)),
+    AttributeTest::Type(TypeTest::Any),
+    AttributeTest::Named(Text::Borrowed("test")),
 ];
 
 /// Strings that need quotes or escapes, or that read as something else without them.
@@ -72,25 +77,25 @@ const ODD_STRINGS: [&[u8]; 14] = [
     b"attributes",
 ];
 
-impl Maker<'_> {
+impl<'c> Maker<'c> {
     /// The value of a field, which may be left out. `None` also if nothing passes its test.
-    pub(super) fn field_value(&mut self, field: &'static AttributeField) -> Option<Attribute> {
+    pub(super) fn field_value(&mut self, field: &'c AttributeField) -> Option<Attribute> {
         match &field.default {
             _ if field.optional && !self.is_full() => None,
-            Some(default) if self.dice.chance(30) => Some(default.build(self.ctx)),
+            Some(default) if self.dice.chance(30) => Some(default.build(&self.env)),
             _ => self.attribute(&[&field.test]),
         }
     }
 
     /// An attribute that passes all of `tests`.
-    pub(super) fn attribute(&mut self, tests: &[&'static AttributeTest]) -> Option<Attribute> {
+    pub(super) fn attribute(&mut self, tests: &[&'c AttributeTest]) -> Option<Attribute> {
         self.attribute_with(tests, None)
     }
 
     /// The same, for a list of a given length.
     pub(super) fn attribute_with(
         &mut self,
-        tests: &[&'static AttributeTest],
+        tests: &[&'c AttributeTest],
         length: Option<u32>,
     ) -> Option<Attribute> {
         self.draw(|maker| {
@@ -99,24 +104,24 @@ impl Maker<'_> {
             let value = maker.propose_attribute(needs)?;
             tests
                 .iter()
-                .all(|test| test.accepts(maker.ctx, value))
+                .all(|test| test.accepts(&maker.env, value))
                 .then_some(value)
         })
     }
 
-    fn needs(&mut self, tests: &[&'static AttributeTest]) -> Needs {
+    fn needs(&mut self, tests: &[&'c AttributeTest]) -> Needs<'c> {
         let (mut needs, mut pending) = (Needs::default(), tests.to_vec());
         while let Some(test) = pending.pop() {
-            match *test {
+            match test {
                 AttributeTest::Any | AttributeTest::Not(_) | AttributeTest::Hook(_) => {}
                 AttributeTest::AllOf(tests) => pending.extend(tests.iter().rev()),
                 AttributeTest::AnyOf(tests) => pending.extend(self.dice.choose(tests)),
                 AttributeTest::Typed(test) => needs.types.push(test),
                 AttributeTest::Members(test) => needs.members.push(test),
-                AttributeTest::Range(least, most) => {
+                &AttributeTest::Range(least, most) => {
                     (needs.least, needs.most) = (needs.least.max(least), most.or(needs.most));
                 }
-                AttributeTest::Length(least, most) => {
+                &AttributeTest::Length(least, most) => {
                     needs.length = (needs.length.0.max(least), most.or(needs.length.1));
                 }
                 AttributeTest::Is(_) | AttributeTest::Enum(_) => needs.base = Some(test),
@@ -126,7 +131,7 @@ impl Maker<'_> {
         needs
     }
 
-    fn propose_attribute(&mut self, mut needs: Needs) -> Option<Attribute> {
+    fn propose_attribute(&mut self, mut needs: Needs<'c>) -> Option<Attribute> {
         let ctx = self.ctx;
         let base = match needs.base {
             Some(base) => base,
@@ -142,39 +147,40 @@ impl Maker<'_> {
                 return self.typed_value(ty, &needs);
             }
             None if !self.is_deep() && self.dice.chance(20) => {
-                let definitions = self.dialect().attributes;
-                let definition = self.dice.choose(definitions)?;
-                return self.dialect_attribute(definition, &[]);
+                let dialect = self.dialect();
+                let link = *self.dice.choose(&dialect.attributes)?;
+                return self.dialect_attribute(dialect.env(ctx).form(link), &[]);
             }
             None => self.dice.choose(ANY)?,
         };
-        match *base {
-            AttributeTest::Kind(kind) => self.builtin_attribute(kind, needs),
-            AttributeTest::DenseArray(element) => {
-                let (element, length) = (element.fixed(ctx), self.list_length(&needs));
-                let array = DenseArray::new(ctx, element, &self.numbers(element, length, &needs)?)?;
-                Some(Attribute::dense_array(ctx, array))
-            }
+        match base {
+            AttributeTest::Kind(kind) => self.builtin_attribute(*kind, needs),
             AttributeTest::Type(test) => Some(Attribute::of_type(ctx, self.value_type(test)?)),
-            AttributeTest::Enum(cases) => self.case(cases),
-            AttributeTest::Dialect(form, tests) => {
-                self.dialect_attribute(&form().definition, tests)
+            AttributeTest::Enum(link) => self.case(self.env.cases(*link)),
+            AttributeTest::Dialect(link, tests) => {
+                self.dialect_attribute(self.env.form(*link), tests)
             }
-            AttributeTest::Named("builtin") => self.attribute(&[]),
-            AttributeTest::Named(name) => match self.named_item(name, |dialect| dialect.attributes)
-            {
-                Some(definition) => self.dialect_attribute(definition, &[]),
-                None => Attribute::parse(ctx, &format!("#{}", unregistered_item(name))).ok(),
-            },
-            AttributeTest::Is(literal) => Some(literal.build(ctx)),
+            AttributeTest::Named(name) if name == "builtin" => self.attribute(&[]),
+            AttributeTest::Named(name) => {
+                match self.named_item(name, |dialect| &dialect.attributes) {
+                    Some(definition) => self.dialect_attribute(definition, &[]),
+                    None => Attribute::parse(ctx, &format!("#{}", unregistered_item(name))).ok(),
+                }
+            }
+            AttributeTest::Is(literal) => Some(literal.build(&self.env)),
             _ => None,
         }
     }
 
-    fn builtin_attribute(&mut self, kind: Kind, mut needs: Needs) -> Option<Attribute> {
+    fn builtin_attribute(&mut self, kind: Kind, mut needs: Needs<'c>) -> Option<Attribute> {
         let ctx = self.ctx;
         let parse = |text| Attribute::parse(ctx, text).ok();
         match kind {
+            Kind::DenseArray(scalar) => {
+                let (element, length) = (scalar_type(ctx, scalar), self.list_length(&needs));
+                let array = DenseArray::new(ctx, element, &self.numbers(element, length, &needs)?)?;
+                Some(Attribute::dense_array(ctx, array))
+            }
             Kind::Unit => Some(Attribute::UNIT),
             Kind::Bool => Some(Attribute::bool(self.dice.chance(50))),
             Kind::Elements if needs.types.is_empty() && self.is_odd() => {
@@ -233,7 +239,7 @@ impl Maker<'_> {
         }
     }
 
-    fn list_length(&mut self, needs: &Needs) -> usize {
+    fn list_length(&mut self, needs: &Needs<'c>) -> usize {
         let (least, most) = needs.length;
         (least as usize + self.length()).min(most.map_or(usize::MAX, |most| most as usize))
     }
@@ -250,12 +256,12 @@ impl Maker<'_> {
         self.typed_value(ty, &Needs::default())
     }
 
-    fn typed_value(&mut self, ty: Type, needs: &Needs) -> Option<Attribute> {
+    fn typed_value(&mut self, ty: Type, needs: &Needs<'c>) -> Option<Attribute> {
         let ctx = self.ctx;
-        if SCALAR.accepts(ctx, ty) {
+        if SCALAR.accepts(&self.env, ty) {
             return Some(self.number(ty, needs));
         }
-        if !DENSE.accepts(ctx, ty) {
+        if !DENSE.accepts(&self.env, ty) {
             return (ty != Type::NONE).then(|| Attribute::typed_string(ctx, self.text(), ty));
         }
         let count = ty.element_count(ctx)?;
@@ -269,14 +275,14 @@ impl Maker<'_> {
     }
 
     /// The members of a dense list.
-    fn numbers(&mut self, ty: Type, count: usize, list: &Needs) -> Option<Vec<Attribute>> {
+    fn numbers(&mut self, ty: Type, count: usize, list: &Needs<'c>) -> Option<Vec<Attribute>> {
         let needs = self.needs(&list.members);
         SCALAR
-            .accepts(self.ctx, ty)
+            .accepts(&self.env, ty)
             .then(|| (0..count).map(|_| self.number(ty, &needs)).collect())
     }
 
-    fn number(&mut self, ty: Type, needs: &Needs) -> Attribute {
+    fn number(&mut self, ty: Type, needs: &Needs<'c>) -> Attribute {
         let ctx = self.ctx;
         if ty.as_float(ctx).is_some() {
             let value = match self.is_odd() {
@@ -312,26 +318,28 @@ impl Maker<'_> {
             1
         };
         let bits =
-            (0..count).try_fold(0, |bits, _| Some(bits | self.dice.choose(cases.cases)?.1))?;
-        Some(cases.attribute(self.ctx, bits))
+            (0..count).try_fold(0, |bits, _| Some(bits | self.dice.choose(&cases.cases)?.1))?;
+        Some(case_attribute(self.ctx, cases, bits))
     }
 
     /// A registered type or attribute that `dialect` or `dialect.mnemonic` describes.
     pub(super) fn named_item(
         &mut self,
         name: &str,
-        items: fn(&DialectDefinition) -> &'static [&'static ParametricDefinition],
-    ) -> Option<&'static ParametricDefinition> {
+        items: fn(&DialectDefinition) -> &[Link],
+    ) -> Option<&'c Form> {
         let (dialect, mnemonic) = name.split_once('.').unwrap_or((name, ""));
-        let items = items(self.ctx.dialect(dialect)?).iter().copied();
+        let dialect = self.ctx.dialect(dialect)?;
+        let env = dialect.env(self.ctx);
+        let items = items(dialect).iter().map(|&link| env.form(link));
         self.dice
             .choose(items.filter(|item| mnemonic.is_empty() || item.mnemonic == mnemonic))
     }
 
     pub(super) fn dialect_attribute(
         &mut self,
-        definition: &'static ParametricDefinition,
-        tests: &'static [AttributeTest],
+        definition: &'c Form,
+        tests: &'c [AttributeTest],
     ) -> Option<Attribute> {
         Some(
             self.ctx
@@ -342,26 +350,36 @@ impl Maker<'_> {
     /// Parameters that the item accepts, and that pass `tests` as far as there are any. The caller retries.
     pub(super) fn parameters(
         &mut self,
-        definition: &'static ParametricDefinition,
-        tests: &'static [AttributeTest],
+        definition: &'c Form,
+        tests: &'c [AttributeTest],
     ) -> Option<Vec<Option<Attribute>>> {
-        let (ctx, fields) = (self.ctx, definition.layout.attributes);
-        let mut plan = self.plan(definition.layout)?;
-        self.repair(&mut plan);
-        let mut values = plan.attributes;
-        for (index, (field, value)) in fields.iter().zip(&mut values).enumerate() {
-            if let Some(test) = tests
-                .get(index)
-                .filter(|test| !matches!(test, AttributeTest::Any))
-            {
-                *value = self.attribute(&[&field.test, test]);
-            }
-            *value = value.or_else(|| Some(field.default.as_ref()?.build(ctx)));
+        let (ctx, outer) = (self.ctx, self.env);
+        let own = definition.env(ctx);
+        let mut values = self.within(own, |maker| {
+            let mut plan = maker.plan(&definition.layout)?;
+            maker.repair(&mut plan);
+            Some(plan.attributes)
+        })?;
+        for ((field, value), test) in definition
+            .layout
+            .attributes
+            .iter()
+            .zip(&mut values)
+            .zip(tests)
+        {
+            *value = match test {
+                AttributeTest::Any => *value,
+                _ if own.links.address() == outer.links.address() => {
+                    self.attribute(&[&field.test, test])
+                }
+                // The links of the two tests do not mix, so one leads and the other is checked later.
+                _ if self.dice.chance(70) => self.attribute(&[test]),
+                _ => *value,
+            };
         }
-        let verdict = definition
-            .verify
-            .map_or(Ok(()), |verify| verify(ctx, &values));
-        verdict
+        definition.fill_defaults(ctx, &mut values);
+        definition
+            .check(ctx, &values)
             .map(|()| values)
             .map_err(|refusal| self.refusal = refusal)
             .ok()

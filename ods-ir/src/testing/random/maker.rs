@@ -3,7 +3,9 @@
 //! Invariant: an attempt depends on nothing but its dice and its mood, so it can be made again.
 
 use super::dice::Dice;
-use crate::definition::{DialectDefinition, OpDefinition};
+use crate::core::definition::{DialectDefinition, OpDefinition};
+use crate::core::links::Env;
+use crate::support::shared::Shared;
 use crate::{Context, Type};
 
 /// How often a value is drawn again before its constraint counts as unsatisfiable.
@@ -14,6 +16,8 @@ const USUAL_DEPTH: usize = 3;
 /// How deep lists have members. A list in the type of an attribute of an op is at four.
 const LIST_DEPTH: usize = 5;
 const MAX_DEPTH: usize = 10;
+/// How many values one attempt may draw, so that it ends however its constraints branch.
+const FUEL: usize = 20_000;
 
 /// The leanings of one attempt. A hook often needs many choices to agree, which independent
 /// choices would rarely do.
@@ -54,8 +58,10 @@ impl Mood {
 /// Makes types, attributes and plans of ops.
 pub(super) struct Maker<'c> {
     pub(super) ctx: &'c Context,
+    /// The links of the item that is being made.
+    pub(super) env: Env<'c>,
     /// The dialect under test, then the others.
-    pub(super) dialects: &'c [&'static DialectDefinition],
+    pub(super) dialects: &'c [Shared<DialectDefinition>],
     pub(super) dice: Dice,
     pub(super) mood: Mood,
     /// The types that values were given so far.
@@ -63,17 +69,20 @@ pub(super) struct Maker<'c> {
     /// Why parameters were last refused.
     pub(super) refusal: String,
     depth: usize,
+    fuel: usize,
 }
 
 impl<'c> Maker<'c> {
     pub(super) fn new(
         ctx: &'c Context,
-        dialects: &'c [&'static DialectDefinition],
+        dialects: &'c [Shared<DialectDefinition>],
         dice: Dice,
         mood: Mood,
     ) -> Self {
         Self {
             ctx,
+            env: Env::unlinked(ctx),
+            fuel: FUEL,
             dialects,
             dice,
             mood,
@@ -83,9 +92,18 @@ impl<'c> Maker<'c> {
         }
     }
 
+    /// Makes something of another dialect.
+    pub(super) fn within<T>(&mut self, env: Env<'c>, make: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.env, env);
+        let made = make(self);
+        self.env = outer;
+        made
+    }
+
     /// Draws a nested value until one comes out.
     pub(super) fn draw<T>(&mut self, mut draw: impl FnMut(&mut Self) -> Option<T>) -> Option<T> {
         // Retries multiply with depth, so only the outer levels get many.
+        self.fuel = self.fuel.checked_sub(1)?;
         let draws = match self.depth {
             0..USUAL_DEPTH => DRAWS >> self.depth,
             USUAL_DEPTH..MAX_DEPTH => 2,
@@ -119,19 +137,19 @@ impl<'c> Maker<'c> {
     }
 
     /// A dialect, which is often the one under test.
-    pub(super) fn dialect(&mut self) -> &'static DialectDefinition {
+    pub(super) fn dialect(&mut self) -> &'c DialectDefinition {
         let any = self.dice.below(self.dialects.len());
-        self.dialects[self.dice.pick([0, any])]
+        &self.dialects[self.dice.pick([0, any])]
     }
 
     /// An op that passes `test`, more often than not of the dialect under test if that has one.
     pub(super) fn op_where(
         &mut self,
         test: impl Fn(&OpDefinition) -> bool,
-    ) -> Option<&'static OpDefinition> {
-        let among = |dice: &mut Dice, dialects: &[&'static DialectDefinition]| {
-            let ops = dialects.iter().flat_map(|dialect| dialect.ops);
-            dice.choose(ops.copied().filter(|op| test(op)))
+    ) -> Option<&'c OpDefinition> {
+        let among = |dice: &mut Dice, dialects: &'c [Shared<DialectDefinition>]| {
+            let ops = dialects.iter().flat_map(|dialect| &dialect.ops);
+            dice.choose(ops.map(|op| &**op).filter(|op| test(op)))
         };
         let own = among(&mut self.dice, &self.dialects[..1]).filter(|_| self.dice.chance(70));
         own.or_else(|| among(&mut self.dice, self.dialects))

@@ -3,7 +3,7 @@
 //! Invariant: what a seed makes depends on no other seed, so a failure comes back from its seed alone.
 
 mod attributes;
-mod checks;
+
 mod damage;
 mod dice;
 mod maker;
@@ -16,14 +16,15 @@ mod types;
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::checks::Checked;
 use self::damage::Damage;
 use self::dice::Dice;
 use self::maker::{Maker, Mood};
 use self::report::Tally;
 pub use self::report::{Coverage, RandomError};
 use self::scene::Scene;
-use crate::definition::{DialectDefinition, OpDefinition, ParametricDefinition};
+use super::checks::{self, Checked};
+use crate::core::definition::{DialectDefinition, Form, OpDefinition};
+use crate::support::shared::Shared;
 use crate::{Attribute, Context, Dialect, Ir, OpId};
 
 /// How many candidates for one op a seed may need before one is valid.
@@ -68,13 +69,34 @@ pub fn check_random_ops<D: Dialect>(
     context: &Context,
     seeds: Range<u64>,
 ) -> Result<Coverage, RandomError> {
-    Tester::new(D::definition(), context).run(seeds)
+    Tester::new(Shared::Static(D::definition()), context).run(seeds)
+}
+
+/// Does what [`check_random_ops`] does for the dialect of `context` that has this name, which may be
+/// a loaded one.
+///
+/// # Errors
+///
+/// The first failure, with its seed and its IR.
+///
+/// # Panics
+///
+/// If `context` has no such dialect.
+pub fn check_random_ops_of(
+    dialect: &str,
+    context: &Context,
+    seeds: Range<u64>,
+) -> Result<Coverage, RandomError> {
+    let Some(definition) = context.dialect(dialect) else {
+        panic!("the context has no dialect named `{dialect}`")
+    };
+    Tester::new(definition.clone(), context).run(seeds)
 }
 
 struct Tester {
     context: Arc<Context>,
     /// The dialect under test, then the others.
-    dialects: Vec<&'static DialectDefinition>,
+    dialects: Vec<Shared<DialectDefinition>>,
 }
 
 /// A module, and in it the op under test.
@@ -85,18 +107,12 @@ struct Candidate {
 }
 
 impl Tester {
-    fn new(dialect: &'static DialectDefinition, others: &Context) -> Self {
-        let mut context = Context::new();
+    fn new(dialect: Shared<DialectDefinition>, others: &Context) -> Self {
+        let mut context = others.with_same_dialects();
         context.allow_unregistered_dialects(true);
-        context.register_definition(dialect);
-        for other in others.dialects().filter_map(|name| others.dialect(name)) {
-            context.register_definition(other);
-        }
-        let mut dialects: Vec<_> = context
-            .dialects()
-            .filter_map(|name| context.dialect(name))
-            .collect();
-        dialects.sort_by_key(|other| (other.name != dialect.name, other.name));
+        context.register_definition(dialect.clone());
+        let mut dialects = context.registered().to_vec();
+        dialects.sort_by_key(|other| (other.name != dialect.name, other.name.clone()));
         Self {
             context: Arc::new(context),
             dialects,
@@ -120,12 +136,13 @@ impl Tester {
             }
             Ok(tally)
         };
-        let dialect = self.dialects[0];
+        let dialect = &self.dialects[0];
         // Types and attributes come first, since a fault in one would also show in the ops.
         let types = dialect.types.iter().map(|item| ('!', item));
         let others = types
             .chain(dialect.attributes.iter().map(|item| ('#', item)))
-            .map(|(sigil, item)| {
+            .map(|(sigil, &link)| {
+                let item = dialect.env(&self.context).form(link);
                 let name = format!("{sigil}{}.{}", item.dialect, item.mnemonic);
                 tally(name, true, &|dice, tally| {
                     self.check_item(item, sigil == '!', dice, tally)
@@ -134,7 +151,7 @@ impl Tester {
         let others = others.collect::<Result<_, _>>()?;
         let ops = dialect.ops.iter();
         let ops = ops.map(|op| {
-            tally(op.name.into(), op.print.is_some(), &|dice, tally| {
+            tally(op.name.to_string(), op.has_format, &|dice, tally| {
                 self.check_op(op, dice, tally)
             })
         });
@@ -144,13 +161,7 @@ impl Tester {
         })
     }
 
-    fn check_item(
-        &self,
-        item: &'static ParametricDefinition,
-        is_type: bool,
-        mut dice: Dice,
-        tally: &mut Tally,
-    ) -> Checked {
+    fn check_item(&self, item: &Form, is_type: bool, mut dice: Dice, tally: &mut Tally) -> Checked {
         let ctx = &*self.context;
         for _ in 0..ATTEMPTS {
             let mood = Mood::new(&mut dice, 0, true);
@@ -165,7 +176,7 @@ impl Tester {
             if let Some(value) = made? {
                 checks::value(ctx, value)?;
                 let garbled =
-                    damage::garble(&mut dice, &value.display(ctx).to_string(), item.mnemonic);
+                    damage::garble(&mut dice, &value.display(ctx).to_string(), &item.mnemonic);
                 let parsed = checks::guarded(&format!("parsing `{garbled}`"), || {
                     Attribute::parse(ctx, &garbled)
                 })?;
@@ -178,12 +189,7 @@ impl Tester {
         Ok(())
     }
 
-    fn check_op(
-        &self,
-        definition: &'static OpDefinition,
-        mut dice: Dice,
-        tally: &mut Tally,
-    ) -> Checked {
+    fn check_op(&self, definition: &OpDefinition, mut dice: Dice, tally: &mut Tally) -> Checked {
         let fullness = dice.pick([30, 60, 80, 100]);
         for attempt in 0..ATTEMPTS {
             let (mood, start) = (
@@ -230,7 +236,7 @@ impl Tester {
 
     fn candidate(
         &self,
-        op: &'static OpDefinition,
+        op: &OpDefinition,
         dice: &Dice,
         mood: Mood,
         damage: Option<Damage>,
@@ -258,10 +264,7 @@ fn check_valid(
     tally: &mut Tally,
 ) -> Checked<String> {
     let text = checks::valid(ir, *module, dice.chance(25))?;
-    let fits = ir
-        .definition(*op)
-        .and_then(|definition| definition.fits)
-        .is_none_or(|fits| fits(ir, *op).is_ok());
+    let fits = crate::engine::fits(ir, *op).is_ok();
     tally.valid += 1;
     tally.custom = tally.custom.map(|count| count + usize::from(fits));
     Ok(text)

@@ -2,11 +2,12 @@
 //!
 //! Invariant: each field on its own passes its constraint. How the fields relate is left to `repair`.
 
+use ods_program::{Arity, Field, Layout, Side, TypeTest, ValueField};
+
 use super::maker::Maker;
-use crate::generated::{
-    Arity, Field, Layout, Side, Stuck, Subject, TypeTest, Types, ValueField, member_count,
-};
-use crate::{Attribute, Context, Ir, RegionId, Type};
+use crate::core::links::Env;
+use crate::engine::{Accepts, Build, Fields, Stuck, Types, member_count};
+use crate::{Attribute, Ir, RegionId, Type};
 
 /// An operand or result field.
 #[derive(Clone, Default)]
@@ -28,8 +29,8 @@ pub(super) struct RegionPlan {
 
 #[derive(Clone)]
 pub(super) struct Plan<'c> {
-    pub(super) ctx: &'c Context,
-    pub(super) layout: &'static Layout,
+    pub(super) env: Env<'c>,
+    pub(super) layout: &'c Layout,
     pub(super) operands: Vec<Values>,
     pub(super) results: Vec<Values>,
     pub(super) attributes: Vec<Option<Attribute>>,
@@ -39,7 +40,7 @@ pub(super) struct Plan<'c> {
     pub(super) successors: usize,
 }
 
-impl Plan<'_> {
+impl<'c> Plan<'c> {
     pub(super) fn side(&self, side: Side) -> &[Values] {
         match side {
             Side::Operands => &self.operands,
@@ -72,7 +73,7 @@ impl Plan<'_> {
             Arity::Optional => types.len() <= 1,
             _ => types.len() <= MAX_MEMBERS,
         };
-        (fits && types.iter().all(|&ty| declared.test.accepts(self.ctx, ty))).then_some(())?;
+        (fits && types.iter().all(|&ty| declared.test.accepts(&self.env, ty))).then_some(())?;
         let values = self.values_mut(field)?;
         values.types = types.to_vec();
         values.groups = values.groups.max(usize::from(!types.is_empty()));
@@ -81,7 +82,7 @@ impl Plan<'_> {
 
     /// Sets an attribute, if it may have this value.
     pub(super) fn set_attribute(&mut self, index: usize, value: Attribute) -> Option<()> {
-        let passes = self.layout.attributes[index].test.accepts(self.ctx, value);
+        let passes = self.layout.attributes[index].test.accepts(&self.env, value);
         passes.then(|| self.attributes[index] = Some(value))
     }
 
@@ -95,7 +96,7 @@ impl Plan<'_> {
     /// The inputs and results of an op that is like a function.
     pub(super) fn signature(&self) -> Option<(&[Type], &[Type])> {
         let held = self.attributes[self.attribute_named("function_type")?]?;
-        held.as_type(self.ctx)?.as_function(self.ctx)
+        held.as_type(&self.env)?.as_function(&self.env)
     }
 }
 
@@ -104,10 +105,10 @@ pub(super) const MAX_MEMBERS: usize = 64;
 
 impl<'c> Maker<'c> {
     /// Fills in each field. Fails if nothing can be found for a required one.
-    pub(super) fn plan(&mut self, layout: &'static Layout) -> Option<Plan<'c>> {
+    pub(super) fn plan(&mut self, layout: &'c Layout) -> Option<Plan<'c>> {
         let mut lists = Vec::new();
         let mut plan = Plan {
-            ctx: self.ctx,
+            env: self.env,
             layout,
             operands: self.plan_side(layout, Side::Operands, &mut lists)?,
             results: self.plan_side(layout, Side::Results, &mut lists)?,
@@ -125,7 +126,7 @@ impl<'c> Maker<'c> {
                 plan.regions.push(self.plan_region(layout, index));
             }
         }
-        for field in layout.successors {
+        for field in &layout.successors {
             plan.successors += match field.forwards {
                 Some(operand) if field.variadic => plan.operands[operand].groups,
                 _ if field.variadic => self.length(),
@@ -138,7 +139,7 @@ impl<'c> Maker<'c> {
     /// `lists` are the types of earlier variadic fields, which a later one often mirrors.
     fn plan_side(
         &mut self,
-        layout: &'static Layout,
+        layout: &'c Layout,
         side: Side,
         lists: &mut Vec<Vec<Type>>,
     ) -> Option<Vec<Values>> {
@@ -163,7 +164,7 @@ impl<'c> Maker<'c> {
                 });
             }
             let passes =
-                |list: &&Vec<Type>| list.iter().all(|&ty| field.test.accepts(self.ctx, ty));
+                |list: &&Vec<Type>| list.iter().all(|&ty| field.test.accepts(&self.env, ty));
             let earlier = self.dice.choose(lists.iter().filter(passes)).cloned();
             let earlier = earlier.filter(|_| self.dice.chance(self.mood.reuse / 2));
             let types = earlier.or_else(|| self.value_types(field, count))?;
@@ -173,11 +174,7 @@ impl<'c> Maker<'c> {
         values.collect()
     }
 
-    pub(super) fn value_types(
-        &mut self,
-        field: &'static ValueField,
-        count: usize,
-    ) -> Option<Vec<Type>> {
+    pub(super) fn value_types(&mut self, field: &'c ValueField, count: usize) -> Option<Vec<Type>> {
         (0..count).map(|_| self.value_type(&field.test)).collect()
     }
 
@@ -205,12 +202,12 @@ impl<'c> Maker<'c> {
     }
 }
 
-impl Subject for Plan<'_> {
-    fn context(&self) -> &Context {
-        self.ctx
+impl Fields for Plan<'_> {
+    fn env(&self) -> &Env<'_> {
+        &self.env
     }
 
-    fn layout(&self) -> &'static Layout {
+    fn layout(&self) -> &Layout {
         self.layout
     }
 
@@ -228,7 +225,7 @@ impl Subject for Plan<'_> {
                 self.layout.attributes[index]
                     .default
                     .as_ref()?
-                    .build(self.ctx),
+                    .build(&self.env),
             )
         };
         self.attributes[index].or_else(default)
@@ -252,7 +249,7 @@ impl Subject for Plan<'_> {
         let layout = self.layout;
         Ok(match field {
             Field::Attribute(index) => match self.attribute(index) {
-                Some(list) => member_count(self.ctx, list).ok_or(Stuck::Mismatch)?,
+                Some(list) => member_count(&self.env, list).ok_or(Stuck::Mismatch)?,
                 None => 0,
             },
             Field::Region(index) if layout.regions[index].variadic => self.regions.len() - index,

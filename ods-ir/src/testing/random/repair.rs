@@ -3,22 +3,26 @@
 //! A form's conditions are the best hint of what the op's hooks want. A step that cannot be taken
 //! gives `None` and is skipped: the verifier has the last word.
 
+use ods_program::{
+    ArgumentType, Arity, Binding, Comparison, Count, Derivation, Equation, Field, ItemLists,
+    Requirement, Share, Side, Term, Test,
+};
+
 use super::maker::Maker;
 use super::plan::{MAX_MEMBERS, Plan};
-use crate::generated::{
-    ArgumentType, Arity, Binding, Comparison, Condition, Count, Derivation, Equation, Field, Lists,
-    Share, Side, Subject, Term, Test, compare, integer, with_element,
+use crate::engine::{
+    Build, EvaluateCount, EvaluateEquation, EvaluateTerm, Fields, compare, integer, with_element,
 };
 use crate::{Attribute, DYNAMIC, Type};
 
 /// One step may undo another, so all are taken this often.
 const ROUNDS: usize = 3;
 
-impl Maker<'_> {
-    pub(super) fn repair(&mut self, plan: &mut Plan<'_>) {
+impl<'c> Maker<'c> {
+    pub(super) fn repair(&mut self, plan: &mut Plan<'c>) {
         let mut wishes = Vec::new();
         if self.mood.fits_form {
-            self.choose_branches(plan.layout.conditions, &mut wishes);
+            self.choose_branches(&plan.layout.conditions, &mut wishes);
         }
         for _ in 0..ROUNDS {
             for wish in &wishes {
@@ -31,11 +35,13 @@ impl Maker<'_> {
         }
     }
 
-    fn follow_rules(&mut self, plan: &mut Plan<'_>) {
-        for Condition(test, _) in plan.layout.required {
+    fn follow_rules(&mut self, plan: &mut Plan<'c>) {
+        for Requirement { test, .. } in &plan.layout.required {
             self.grant(plan, test);
         }
-        for Derivation(field, term) in plan.layout.inferred.iter().chain(plan.layout.infer_rules) {
+        for Derivation { field, term } in
+            plan.layout.inferred.iter().chain(&plan.layout.infer_rules)
+        {
             if let Ok(types) = term.types(plan, plan.member_count(*field).unwrap_or(0)) {
                 plan.set_types(*field, &types);
             }
@@ -43,18 +49,15 @@ impl Maker<'_> {
     }
 
     /// Collects the tests on one path through the form.
-    fn choose_branches(
-        &mut self,
-        conditions: &'static [Condition],
-        wishes: &mut Vec<&'static Test>,
-    ) {
-        for Condition(test, _) in conditions {
+    fn choose_branches(&mut self, conditions: &'c [Requirement], wishes: &mut Vec<&'c Test>) {
+        for Requirement { test, .. } in conditions {
             match *test {
-                Test::AnyOf(branches) => {
-                    let branch = self.dice.choose(branches.iter().copied());
-                    self.choose_branches(branch.unwrap_or_default(), wishes);
+                Test::AnyOf(ref branches) => {
+                    if let Some(branch) = self.dice.choose(branches) {
+                        self.choose_branches(branch, wishes);
+                    }
                 }
-                Test::IfAnyPresent(_, inner) if self.is_full() => {
+                Test::IfAnyPresent(_, ref inner) if self.is_full() => {
                     self.choose_branches(inner, wishes)
                 }
                 _ => wishes.push(test),
@@ -62,19 +65,18 @@ impl Maker<'_> {
         }
     }
 
-    fn grant(&mut self, plan: &mut Plan<'_>, wish: &Test) -> Option<()> {
+    fn grant(&mut self, plan: &mut Plan<'c>, wish: &Test) -> Option<()> {
         match *wish {
-            Test::Present(field) | Test::AnyPresent(&[field, ..]) => {
-                self.set_presence(plan, field, true)
-            }
+            Test::Present(field) => self.set_presence(plan, field, true),
+            Test::AnyPresent(ref fields) => self.set_presence(plan, *fields.first()?, true),
             Test::Absent(field) => self.set_presence(plan, field, false),
             Test::Readable(index) => self.set_presence(plan, Field::Attribute(index), true),
-            Test::Is(index, ref literal) => plan.set_attribute(index, literal.build(self.ctx)),
+            Test::Is(index, ref literal) => plan.set_attribute(index, literal.build(&self.env)),
             Test::Types(ref equation) => self.equate(plan, equation),
             Test::Compare(ref left, comparison, ref right) => {
                 self.order(plan, left, comparison, right)
             }
-            Test::Items(lists, _) => self.align(plan, lists),
+            Test::Items(ref lists, _) => self.align(plan, lists),
             Test::Mixed(operand, index) => {
                 let mut sizes = vec![DYNAMIC; plan.operands[operand].types.len()];
                 for size in 0..self.length() {
@@ -90,7 +92,7 @@ impl Maker<'_> {
         }
     }
 
-    fn set_presence(&mut self, plan: &mut Plan<'_>, field: Field, present: bool) -> Option<()> {
+    fn set_presence(&mut self, plan: &mut Plan<'c>, field: Field, present: bool) -> Option<()> {
         let layout = plan.layout;
         match field {
             Field::Attribute(index) if present => {
@@ -116,7 +118,7 @@ impl Maker<'_> {
     }
 
     /// Gives a list field so many members.
-    fn resize(&mut self, plan: &mut Plan<'_>, field: Field, count: usize) -> Option<()> {
+    fn resize(&mut self, plan: &mut Plan<'c>, field: Field, count: usize) -> Option<()> {
         let layout = plan.layout;
         if plan.member_count(field) == Ok(count) || count > MAX_MEMBERS {
             return None;
@@ -154,7 +156,7 @@ impl Maker<'_> {
 
     fn order(
         &mut self,
-        plan: &mut Plan<'_>,
+        plan: &mut Plan<'c>,
         left: &Count,
         comparison: Comparison,
         right: &Count,
@@ -172,7 +174,7 @@ impl Maker<'_> {
         None
     }
 
-    fn set_count(&mut self, plan: &mut Plan<'_>, count: &Count, value: i64) -> Option<()> {
+    fn set_count(&mut self, plan: &mut Plan<'c>, count: &Count, value: i64) -> Option<()> {
         match *count {
             Count::Attribute(index) => {
                 self.set_presence(plan, Field::Attribute(index), true);
@@ -180,19 +182,21 @@ impl Maker<'_> {
                 ty.integer_storage(self.ctx)?;
                 plan.set_attribute(index, integer(self.ctx, ty, value.into()))
             }
-            Count::Members(field) | Count::Types(&Term::TypeOf(field)) => {
-                self.resize(plan, field, value.try_into().ok()?)
-            }
+            Count::Members(field) => self.resize(plan, field, value.try_into().ok()?),
+            Count::Types(ref term) => match **term {
+                Term::TypeOf(field) => self.resize(plan, field, value.try_into().ok()?),
+                _ => None,
+            },
             Count::Dictionary => {
                 plan.is_annotated = value > 0;
                 Some(())
             }
-            Count::Fixed(_) | Count::Types(_) => None,
+            Count::Fixed(_) => None,
         }
     }
 
     /// Makes the lists of an `each` give equally many items.
-    fn align(&mut self, plan: &mut Plan<'_>, lists: Lists) -> Option<()> {
+    fn align(&mut self, plan: &mut Plan<'c>, lists: &ItemLists) -> Option<()> {
         let &(first, share) = lists.first()?;
         let items = plan
             .member_count(first)
@@ -211,7 +215,7 @@ impl Maker<'_> {
         Some(())
     }
 
-    fn equate(&mut self, plan: &mut Plan<'_>, equation: &Equation) -> Option<()> {
+    fn equate(&mut self, plan: &mut Plan<'c>, equation: &Equation) -> Option<()> {
         let terms: Vec<&Term> = match equation {
             Equation::AllSame(terms) => terms.iter().collect(),
             Equation::Equal(left, right) => vec![left, right],
@@ -240,7 +244,7 @@ impl Maker<'_> {
     }
 
     /// Changes the field behind `term`, so that the term gives `types`.
-    fn assign(&mut self, plan: &mut Plan<'_>, term: &Term, types: &[Type]) -> Option<()> {
+    fn assign(&mut self, plan: &mut Plan<'c>, term: &Term, types: &[Type]) -> Option<()> {
         let ctx = self.ctx;
         let only = types.first().copied().filter(|_| types.len() == 1);
         let current = |term: &Term| term.types(plan, 0).ok();
@@ -261,26 +265,27 @@ impl Maker<'_> {
                 .regions
                 .get_mut(index)
                 .map(|region| region.arguments = types.to_vec()),
-            Term::Element(list) | Term::ElementOrSelf(list) => {
+            Term::Element(ref list) | Term::ElementOrSelf(ref list) => {
                 let changed = current(list)?
                     .into_iter()
                     .zip(types)
                     .map(|(ty, &element)| with_element(ctx, ty, element));
                 self.assign(plan, list, &changed.collect::<Option<Vec<_>>>()?)
             }
-            Term::Parameter(list, form, index) => {
+            Term::Parameter(ref list, link, index) => {
+                let form = self.env.form(link);
                 let changed = current(list)?
                     .into_iter()
                     .zip(types)
                     .map(|(ty, &parameter)| {
-                        let mut parameters = form().type_parameters(ctx, ty)?.to_vec();
+                        let mut parameters = form.type_parameters(ctx, ty)?.to_vec();
                         parameters[index] = Some(Attribute::of_type(ctx, parameter));
-                        form().check(ctx, &parameters).ok()?;
-                        Some(form().intern_type(ctx, &parameters))
+                        form.check(ctx, &parameters).ok()?;
+                        Some(form.intern_type(ctx, &parameters))
                     });
                 self.assign(plan, list, &changed.collect::<Option<Vec<_>>>()?)
             }
-            Term::Inputs(function) | Term::Outputs(function) => {
+            Term::Inputs(ref function) | Term::Outputs(ref function) => {
                 let (inputs, outputs) = current(function)?.first()?.as_function(ctx)?;
                 let changed = match term {
                     Term::Inputs(_) => Type::function(ctx, types, outputs),
@@ -293,7 +298,7 @@ impl Maker<'_> {
     }
 
     /// Hooks mostly tie a region to the op's values, so this tries the usual ties.
-    fn guess_region(&mut self, plan: &mut Plan<'_>, index: usize, wishes: &[&'static Test]) {
+    fn guess_region(&mut self, plan: &mut Plan<'c>, index: usize, wishes: &[&'c Test]) {
         let (operands, results) = (plan.types(Side::Operands), plan.types(Side::Results));
         let lists = plan.layout.operands.iter().zip(&plan.operands);
         let lists = lists.filter(|(field, _)| field.arity != Arity::Single);
@@ -333,7 +338,7 @@ impl Maker<'_> {
             )
         });
         let bound = wishes.iter().find_map(|wish| match **wish {
-            Test::Arguments(region, bindings) if region == index => {
+            Test::Arguments(region, ref bindings) if region == index => {
                 self.bound_arguments(plan, bindings)
             }
             _ => None,
@@ -353,9 +358,9 @@ impl Maker<'_> {
     }
 
     /// The types of the block arguments that a form's `arg` directives name.
-    fn bound_arguments(&mut self, plan: &Plan<'_>, bindings: &[Binding]) -> Option<Vec<Type>> {
+    fn bound_arguments(&mut self, plan: &Plan<'c>, bindings: &[Binding]) -> Option<Vec<Type>> {
         let mut arguments = Vec::new();
-        for &Binding(lists, sources) in bindings {
+        for Binding { lists, sources } in bindings {
             let items = match lists.first() {
                 Some(&(field, share)) => plan.member_count(field).ok()? / share_size(plan, share)?,
                 None => 1,
@@ -369,7 +374,7 @@ impl Maker<'_> {
                         let size = share.map_or(Some(0), |list| share_size(plan, list.1))?;
                         *Term::TypeOf(field).types(plan, 0).ok()?.get(item * size)?
                     }
-                    ArgumentType::Fixed(ref term) => term.fixed(self.ctx),
+                    ArgumentType::Fixed(ref term) => term.fixed(&self.env),
                     ArgumentType::Written => self.fresh_type(&[])?,
                 });
             }
@@ -388,19 +393,18 @@ fn share_size(plan: &Plan<'_>, share: Share) -> Option<usize> {
         .filter(|size| (1..MAX_MEMBERS).contains(size))
 }
 
-fn equations_met(plan: &Plan<'_>, wishes: &[&'static Test]) -> usize {
+fn equations_met(plan: &Plan<'_>, wishes: &[&Test]) -> usize {
     let wished = wishes
         .iter()
         .filter(|wish| matches!(wish, Test::Types(equation) if equation.holds(plan)));
-    let required =
-        plan.layout.required.iter().filter(
-            |Condition(test, _)| matches!(test, Test::Types(equation) if equation.holds(plan)),
-        );
+    let required = plan.layout.required.iter().filter(
+        |Requirement { test, .. }| matches!(test, Test::Types(equation) if equation.holds(plan)),
+    );
     let inferred = plan
         .layout
         .infer_rules
         .iter()
-        .filter(|Derivation(field, term)| {
+        .filter(|Derivation { field, term }| {
             Term::TypeOf(*field)
                 .types(plan, 0)
                 .is_ok_and(|types| term.types(plan, types.len()) == Ok(types))

@@ -2,17 +2,19 @@
 //!
 //! Invariant: every type is one that the parser accepts, and is tested before it is returned.
 
+use ods_program::{AttributeTest, Boxed, Container, List, TypeTest};
+
 use super::maker::Maker;
-use crate::definition::ParametricDefinition;
-use crate::generated::{AttributeTest, Container, TypeTest, shaped, with_element};
+use crate::core::definition::Form;
+use crate::engine::{Accepts, shaped, with_element};
 use crate::{DYNAMIC, FloatKind, Signedness, Type};
 
 /// A way to build a type, and what the other parts of a constraint ask of its shape.
 #[derive(Default)]
-struct Needs {
-    base: Option<&'static TypeTest>,
+struct Needs<'c> {
+    base: Option<&'c TypeTest>,
     container: Option<Container>,
-    elements: Vec<&'static TypeTest>,
+    elements: Vec<&'c TypeTest>,
     shape: Option<Vec<i64>>,
     rank: Option<usize>,
     is_static: bool,
@@ -21,8 +23,14 @@ struct Needs {
 
 const INTEGER: TypeTest = TypeTest::Integer(None, None);
 const FLOAT: TypeTest = TypeTest::Float(None);
-const NUMBER: TypeTest = TypeTest::AnyOf(&[INTEGER, FLOAT]);
-const SCALAR: TypeTest = TypeTest::AnyOf(&[INTEGER, FLOAT, INTEGER, FLOAT, TypeTest::Index]);
+const NUMBER: TypeTest = TypeTest::AnyOf(List::Static(&[INTEGER, FLOAT]));
+const SCALAR: TypeTest = TypeTest::AnyOf(List::Static(&[
+    INTEGER,
+    FLOAT,
+    INTEGER,
+    FLOAT,
+    TypeTest::Index,
+]));
 
 /// Builtin types that nothing below builds.
 const RARE: [&str; 5] = [
@@ -33,11 +41,11 @@ const RARE: [&str; 5] = [
     "!test.type<\"body\", [1]>",
 ];
 
-impl Maker<'_> {
+impl<'c> Maker<'c> {
     /// A type for a value. It is often an earlier one, or has an earlier one's shape.
-    pub(super) fn value_type(&mut self, test: &'static TypeTest) -> Option<Type> {
-        let ctx = self.ctx;
-        let passes = |ty: &Type| test.accepts(ctx, *ty);
+    pub(super) fn value_type(&mut self, test: &'c TypeTest) -> Option<Type> {
+        let (ctx, env) = (self.ctx, self.env);
+        let passes = |ty: &Type| test.accepts(&env, *ty);
         let mut found = None;
         if self.dice.chance(self.mood.reuse) {
             found = self.dice.choose(self.recent.iter().copied().filter(passes));
@@ -57,7 +65,7 @@ impl Maker<'_> {
     }
 
     /// A type that passes all of `tests`.
-    pub(super) fn fresh_type(&mut self, tests: &[&'static TypeTest]) -> Option<Type> {
+    pub(super) fn fresh_type(&mut self, tests: &[&'c TypeTest]) -> Option<Type> {
         self.draw(|maker| {
             let mut needs = Needs::default();
             tests
@@ -66,19 +74,19 @@ impl Maker<'_> {
             let ty = maker.propose_type(&needs)?;
             tests
                 .iter()
-                .all(|test| test.accepts(maker.ctx, ty))
+                .all(|test| test.accepts(&maker.env, ty))
                 .then_some(ty)
         })
     }
 
-    pub(super) fn fresh_types(&mut self, test: &'static TypeTest) -> Vec<Type> {
+    pub(super) fn fresh_types(&mut self, test: &'c TypeTest) -> Vec<Type> {
         (0..self.length())
             .filter_map(|_| self.fresh_type(&[test]))
             .collect()
     }
 
-    fn gather_type(&mut self, test: &'static TypeTest, needs: &mut Needs) {
-        match *test {
+    fn gather_type(&mut self, test: &'c TypeTest, needs: &mut Needs<'c>) {
+        match test {
             TypeTest::Any | TypeTest::Not(_) | TypeTest::Hook(_) => {}
             TypeTest::AllOf(tests) => tests.iter().for_each(|test| self.gather_type(test, needs)),
             TypeTest::AnyOf(tests) => {
@@ -86,14 +94,14 @@ impl Maker<'_> {
                     self.gather_type(test, needs);
                 }
             }
-            TypeTest::Shaped(container, element) => {
+            &TypeTest::Shaped(container, ref element) => {
                 needs.container = needs
                     .container
                     .filter(|&known| known != Container::Any)
                     .or(Some(container));
                 needs.elements.push(element);
             }
-            TypeTest::Rank(least, most) => {
+            &TypeTest::Rank(least, most) => {
                 let most = most.unwrap_or(u32::MAX).min(least.saturating_add(2));
                 let rank = self.dice.between(least as usize, most as usize);
                 needs.rank = needs
@@ -101,17 +109,17 @@ impl Maker<'_> {
                     .filter(|&known| known >= least as usize && known <= rank)
                     .or(Some(rank));
             }
-            TypeTest::Shape(sizes) => {
+            TypeTest::Shape(sizes) | TypeTest::Dimensions(sizes) => {
                 needs.shape = Some(sizes.iter().map(|size| size.unwrap_or(DYNAMIC)).collect());
             }
-            TypeTest::ElementCount(count) => needs.shape = Some(vec![count as i64]),
+            &TypeTest::ElementCount(count) => needs.shape = Some(vec![count as i64]),
             TypeTest::StaticShape => needs.is_static = true,
             TypeTest::Scalable => needs.is_scalable = true,
             _ => needs.base = needs.base.or(Some(test)),
         }
     }
 
-    fn propose_type(&mut self, needs: &Needs) -> Option<Type> {
+    fn propose_type(&mut self, needs: &Needs<'c>) -> Option<Type> {
         let ctx = self.ctx;
         let has_shape =
             needs.shape.is_some() || needs.rank.is_some() || needs.is_static || needs.is_scalable;
@@ -121,8 +129,8 @@ impl Maker<'_> {
         let Some(base) = needs.base else {
             return self.any_type();
         };
-        match *base {
-            TypeTest::Integer(width, signedness) => {
+        match base {
+            &TypeTest::Integer(width, signedness) => {
                 let (any_width, any_signedness) = match self.is_odd() {
                     true => (
                         self.dice.pick([1, 3, 8, 32, 65, 128]),
@@ -148,7 +156,7 @@ impl Maker<'_> {
                         .pick(["bf16", "f80", "f128", "tf32", "f8E5M2", "f8E4M3FN"]),
                     false => self.dice.pick(["f16", "f32", "f32", "f64"]),
                 };
-                FloatKind::from_name(name.unwrap_or(any).as_bytes()).map(Type::of_float)
+                FloatKind::from_name(name.as_deref().unwrap_or(any).as_bytes()).map(Type::of_float)
             }
             TypeTest::None => Some(Type::NONE),
             TypeTest::Function => {
@@ -160,9 +168,9 @@ impl Maker<'_> {
             }
             TypeTest::Complex(part) => Some(Type::complex(ctx, self.fresh_type(&[part, &NUMBER])?)),
             TypeTest::Tuple(member) => Some(Type::tuple(ctx, &self.fresh_types(member))),
-            TypeTest::Dialect(form, tests) => self.dialect_type(&form().definition, tests),
-            TypeTest::Named("builtin") => self.any_type(),
-            TypeTest::Named(name) => match self.named_item(name, |dialect| dialect.types) {
+            TypeTest::Dialect(link, tests) => self.dialect_type(self.env.form(*link), tests),
+            TypeTest::Named(name) if name == "builtin" => self.any_type(),
+            TypeTest::Named(name) => match self.named_item(name, |dialect| &dialect.types) {
                 Some(definition) => self.dialect_type(definition, &[]),
                 None => Type::parse(ctx, &format!("!{}", unregistered_item(name))).ok(),
             },
@@ -175,28 +183,28 @@ impl Maker<'_> {
             _ if self.is_deep() => &SCALAR,
             _ if self.is_odd() => match self.dice.below(6) {
                 0 => &TypeTest::None,
-                1 => &TypeTest::Complex(&TypeTest::Any),
-                2 => &TypeTest::Tuple(&TypeTest::Any),
+                1 => &TypeTest::Complex(Boxed::Static(&TypeTest::Any)),
+                2 => &TypeTest::Tuple(Boxed::Static(&TypeTest::Any)),
                 3 => return Type::parse(self.ctx, self.dice.pick(RARE)).ok(),
                 _ => &TypeTest::Function,
             },
             0..3 => &SCALAR,
-            3..6 => &TypeTest::Shaped(Container::Tensor, &TypeTest::Any),
-            6..8 => &TypeTest::Shaped(Container::Any, &TypeTest::Any),
-            _ => match self.dialect().types {
-                [] => &SCALAR,
-                types => {
-                    let definition = self.dice.choose(types)?;
-                    return self.dialect_type(definition, &[]);
+            3..6 => &TypeTest::Shaped(Container::Tensor, Boxed::Static(&TypeTest::Any)),
+            6..8 => &TypeTest::Shaped(Container::Any, Boxed::Static(&TypeTest::Any)),
+            _ => {
+                let dialect = self.dialect();
+                match self.dice.choose(&dialect.types) {
+                    Some(&link) => return self.dialect_type(dialect.env(self.ctx).form(link), &[]),
+                    None => &SCALAR,
                 }
-            },
+            }
         };
         let mut needs = Needs::default();
         self.gather_type(test, &mut needs);
         self.propose_type(&needs)
     }
 
-    fn shaped_type(&mut self, needs: &Needs) -> Option<Type> {
+    fn shaped_type(&mut self, needs: &Needs<'c>) -> Option<Type> {
         let ctx = self.ctx;
         let container = match needs.container {
             _ if needs.is_scalable => Container::Vector,
@@ -240,8 +248,8 @@ impl Maker<'_> {
 
     pub(super) fn dialect_type(
         &mut self,
-        definition: &'static ParametricDefinition,
-        tests: &'static [AttributeTest],
+        definition: &'c Form,
+        tests: &'c [AttributeTest],
     ) -> Option<Type> {
         Some(
             self.ctx

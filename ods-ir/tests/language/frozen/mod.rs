@@ -5,5 +5,5 @@
 mod api;
 pub(crate) mod base;
 pub(crate) mod every;
-mod rare;
-mod spelled;
+pub(crate) mod rare;
+pub(crate) mod spelled;

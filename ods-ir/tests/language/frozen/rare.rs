@@ -6,7 +6,7 @@ use ods_ir::{Attribute, Builder, Context, Ir, Order, Source, Type};
 
 #[derive(ods_ir::Dialect)]
 #[ods(spec = "rare.ods")]
-struct Rare;
+pub(crate) struct Rare;
 
 impl CustomSyntax for Length {
     fn parse(parser: &mut CustomParser<'_, '_>) -> ParseResult {

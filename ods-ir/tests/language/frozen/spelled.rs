@@ -5,7 +5,7 @@ use ods_ir::{Attribute, Context};
 
 #[derive(ods_ir::Dialect)]
 #[ods(spec = "spelled.ods")]
-struct Spelled;
+pub(crate) struct Spelled;
 
 fn context() -> Context {
     let mut context = Context::new();

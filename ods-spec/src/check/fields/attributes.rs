@@ -3,16 +3,16 @@
 //! Invariant: a default is a value that the constraint admits.
 
 use super::Fields;
-use crate::check::constraint::Constraint;
-use crate::check::scope::Owner;
+use crate::check::constraints::Constraint;
+use crate::check::scope::OwnerKind;
 use crate::model::{
-    AttributeConstraint, AttributeField, AttributeKind, AttributeTest, Field, FieldName, Place,
-    Repr,
+    AttributeConstraint, AttributeField, AttributeKind, AttributeTest, Boxed, Field, FieldName,
+    Place, Repr,
 };
-use crate::syntax::ast::{self, Expr, FieldKind};
+use crate::syntax::ast::{self, Expr, ExprKind, FieldKind};
 
 impl Fields<'_, '_> {
-    pub(super) fn attribute(
+    pub(crate) fn attribute(
         &mut self,
         written: &ast::Field,
         name: FieldName,
@@ -53,7 +53,7 @@ impl Fields<'_, '_> {
         } else {
             self.unwrap("Optional", whole)?
         };
-        let (expr, is_self) = if self.scope.owner == Owner::Attribute && !optional {
+        let (expr, is_self) = if self.scope.kind == OwnerKind::Attribute && !optional {
             self.unwrap("Self", expr)?
         } else {
             (expr, false)
@@ -111,15 +111,27 @@ impl Fields<'_, '_> {
 
     /// The constraint of an attribute or parameter, with any `List<>` around it.
     fn held(&mut self, expr: &Expr) -> Option<Constraint> {
+        if let ExprKind::And(parts) = &expr.kind
+            && parts
+                .iter()
+                .any(|part| matches!(part.applied(), Some(("List", [_, ..]))))
+        {
+            let resolved: Vec<_> = parts.iter().map(|part| self.held(part)).collect();
+            let resolved = resolved.into_iter().collect::<Option<_>>()?;
+            return self
+                .scope
+                .resolver(self.sink, expr.span)
+                .join(parts, resolved, true);
+        }
         // A type that is itself called `List` takes no attribute as its argument.
-        let (inner, is_list) = if self.is_declared(expr) && self.scope.owner == Owner::Op {
+        let (inner, is_list) = if self.is_declared(expr) && self.scope.kind == OwnerKind::Op {
             (expr, false)
         } else {
             self.unwrap("List", expr)?
         };
         if !is_list {
             let mut resolver = self.scope.resolver(self.sink, expr.span);
-            return if self.scope.owner == Owner::Op {
+            return if self.scope.kind == OwnerKind::Op {
                 resolver.attribute_constraint(expr)
             } else {
                 resolver.constraint(expr)
@@ -130,10 +142,13 @@ impl Fields<'_, '_> {
         resolver.refuse_variables(&member.carried, "in a `List`")?;
         let member = member.into_attribute();
         let list = |test| {
-            AttributeTest::AllOf(vec![
-                AttributeTest::Kind(AttributeKind::Array),
-                AttributeTest::Members(Box::new(test)),
-            ])
+            AttributeTest::AllOf(
+                [
+                    AttributeTest::Kind(AttributeKind::Array),
+                    AttributeTest::Members(Boxed::new(test)),
+                ]
+                .into(),
+            )
         };
         Some(Constraint::of_attribute(
             list(member.test),

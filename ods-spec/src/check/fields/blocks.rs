@@ -3,8 +3,8 @@
 //! Invariant: only the last region and the last successor can be variadic.
 
 use super::Fields;
-use crate::check::arity::check_arity;
 use crate::model::{Field, FieldName, RegionField, SuccessorField};
+use crate::resolve::arity::check_arity;
 use crate::syntax::ast::{self, Expr, ExprKind, Name};
 
 impl Fields<'_, '_> {
@@ -30,7 +30,7 @@ impl Fields<'_, '_> {
         None
     }
 
-    pub(super) fn region(&mut self, written: &ast::Field, name: FieldName) -> (Field, Option<()>) {
+    pub(crate) fn region(&mut self, written: &ast::Field, name: FieldName) -> (Field, Option<()>) {
         let mut region = RegionField {
             name,
             variadic: false,
@@ -150,7 +150,7 @@ impl Fields<'_, '_> {
         }
     }
 
-    pub(super) fn successor(
+    pub(crate) fn successor(
         &mut self,
         written: &ast::Field,
         name: FieldName,
@@ -182,7 +182,7 @@ impl Fields<'_, '_> {
     }
 
     /// Ties a successor to the operand that becomes its block's arguments.
-    pub(super) fn forward(&mut self, index: usize, arguments: &[Expr]) -> Option<()> {
+    pub(crate) fn forward(&mut self, index: usize, arguments: &[Expr]) -> Option<()> {
         let (scope, argument) = (&*self.scope, arguments.first()?);
         if let Some(second) = arguments.get(1) {
             self.sink

@@ -7,19 +7,19 @@ mod attributes;
 mod blocks;
 mod sizes;
 
-pub(super) use self::sizes::add_sizes;
-use super::arity::check_arity;
-use super::constraint::{Carried, Constraint, Tested};
-use super::names::{self, Claims};
-use super::rules::Carriers;
-use super::scope::{Owner, Scope, Variable};
+pub(crate) use self::sizes::add_sizes;
+use super::constraints::{Carried, Constraint, Tested};
+use super::scope::{OwnerKind, Scope, Variable};
+use super::terms::equations::Carriers;
 use crate::limits::MAX_FIELDS;
 use crate::model::{Arity, Field, FieldName, Repr, TypeConstraint, TypeTest, ValueField};
+use crate::resolve::arity::check_arity;
+use crate::resolve::names::{self, Claims};
 use crate::sink::Sink;
 use crate::syntax::ast::{self, Expr, ExprKind, FieldKind, Member, MemberKind, Name};
 
 /// The fields of one op, type or attribute while they are being declared.
-pub(super) struct Fields<'s, 'a> {
+pub(crate) struct Fields<'s, 'a> {
     scope: &'s mut Scope<'a>,
     sink: &'s mut Sink,
     rust_names: Claims,
@@ -29,12 +29,12 @@ pub(super) struct Fields<'s, 'a> {
 }
 
 /// What is left to do once the traits are known.
-pub(super) struct Declared {
+pub(crate) struct Declared {
     pub carriers: Carriers,
     groups: Vec<(usize, Name)>,
 }
 
-pub(super) fn declare(scope: &mut Scope<'_>, sink: &mut Sink, members: &[&Member]) -> Declared {
+pub(crate) fn declare(scope: &mut Scope<'_>, sink: &mut Sink, members: &[&Member]) -> Declared {
     let mut this = Fields {
         scope,
         sink,
@@ -140,7 +140,7 @@ impl Fields<'_, '_> {
     }
 
     fn name(&self, name: &Name, doc: &str) -> FieldName {
-        let taken = if self.scope.owner == Owner::Op {
+        let taken = if self.scope.kind == OwnerKind::Op {
             ["new", "id"]
         } else {
             ["new", "cast"]
@@ -179,14 +179,16 @@ impl Fields<'_, '_> {
     fn claim_accessors(&mut self, name: &Name, field: Field) -> Option<()> {
         let rust = &self.scope.field_name(field).rust;
         let (settable, raw) = match field {
-            _ if self.scope.owner != Owner::Op => (false, false),
+            _ if self.scope.kind != OwnerKind::Op => (false, false),
             Field::Operand(_) => (true, false),
             Field::Attribute(index) => (
                 true,
                 self.scope.op.attributes[index].constraint.repr != Repr::Attribute,
             ),
             Field::Successor(index) => (!self.scope.op.successors[index].variadic, false),
-            Field::Result(_) | Field::Region(_) => (false, false),
+            Field::Result(_) | Field::Region(_) | Field::Operands | Field::Results => {
+                (false, false)
+            }
         };
         let stem = rust.strip_suffix('_').unwrap_or(rust);
         let methods = [
@@ -232,7 +234,7 @@ impl Fields<'_, '_> {
 
     /// Whether a spec has an item of this name, as in `type List;`.
     fn is_declared(&self, expr: &Expr) -> bool {
-        matches!(&expr.kind, ExprKind::Name(path, _) if self.scope.world.peek(super::world::Namespace::Constraint, path).is_some())
+        matches!(&expr.kind, ExprKind::Name(path, _) if self.scope.world.peek(crate::resolve::specs::Namespace::Constraint, path).is_some())
     }
 
     fn arity<'e>(&mut self, written: &'e ast::Field) -> Option<(Arity, &'e Expr)> {

@@ -3,17 +3,17 @@
 //! Invariant: they come after the attributes that the author declared, and share no name with those.
 
 use super::Declared;
-use crate::check::names;
 use crate::check::scope::Scope;
 use crate::model::{
     Arity, AttributeConstraint, AttributeField, AttributeKind, AttributeTest, BuiltinTrait, Field,
-    FieldName, Place, Repr, Sizes, ValueField,
+    FieldName, Place, Repr, Scalar, Sizes, ValueField,
 };
+use crate::resolve::names;
 use crate::sink::Sink;
 use crate::syntax::ast::Name;
 
 /// Adds the attributes that say how values divide among fields and groups.
-pub(in crate::check) fn add_sizes(scope: &mut Scope<'_>, sink: &mut Sink, declared: &Declared) {
+pub(crate) fn add_sizes(scope: &mut Scope<'_>, sink: &mut Sink, declared: &Declared) {
     for (operand, name) in &declared.groups {
         scope.op.operands[*operand].arity = Arity::Groups(sizes_attribute(scope, sink, name));
     }
@@ -58,7 +58,7 @@ fn sizes_attribute(scope: &mut Scope<'_>, sink: &mut Sink, name: &Name) -> usize
         };
         scope.broken.insert(Field::Attribute(index));
     }
-    let test = AttributeTest::Kind(AttributeKind::DenseArray("i32"));
+    let test = AttributeTest::Kind(AttributeKind::DenseArray(Scalar::Integer(32)));
     scope.op.attributes.push(AttributeField {
         name: FieldName {
             text: name.text.clone(),

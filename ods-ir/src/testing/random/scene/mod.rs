@@ -6,13 +6,18 @@
 mod neighbours;
 mod regions;
 
+use std::sync::LazyLock;
+
+use ods_program::{
+    self as program, Arity, AttributeTest, BuiltinTrait, Field, Layout, RegionField, Side, TypeTest,
+};
+
 use super::damage::Damage;
 use super::maker::Maker;
 use super::plan::{Plan, RegionPlan};
-use crate::definition::OpDefinition;
-use crate::generated::{
-    Arity, AttributeTest, Field, Layout, RegionField, Side, TypeTest, ValueField,
-};
+use crate::core::definition::{OpCode, OpDefinition};
+use crate::engine::Accepts;
+use crate::support::shared::Shared;
 use crate::{
     Attribute, BlockId, Builder, Ir, Location, NamedAttribute, NewOp, OpId, RegionId, Traits, Type,
     Value,
@@ -24,24 +29,29 @@ const MAX_DEPTH: usize = 8;
 const MODULE: &str = "builtin.module";
 
 /// The fields of an unregistered op that holds others.
-static HOST: OpDefinition = OpDefinition {
-    layout: &Layout {
-        regions: &[RegionField {
-            name: "",
-            variadic: false,
-            blocks: (1, None),
-            description: "",
-        }],
-        ..Layout::EMPTY
+static HOST: LazyLock<OpDefinition> = LazyLock::new(|| OpDefinition {
+    program: program::Op {
+        layout: Layout {
+            regions: [RegionField {
+                name: "".into(),
+                variadic: false,
+                blocks: (1, None),
+                description: "".into(),
+            }]
+            .into(),
+            ..Layout::EMPTY
+        },
+        ..program::Op::EMPTY
     },
-    ..OpDefinition::EMPTY
-};
+    links: Shared::Static(&[]),
+    code: OpCode::NONE,
+});
 
 /// What the surroundings ask of an op.
 #[derive(Clone, Copy, Default)]
-struct Request<'r> {
+struct Request<'r, 'c> {
     /// The ops to nest in it, each in the one before. The last is the op under test.
-    guests: &'r [&'static str],
+    guests: &'r [&'c str],
     is_subject: bool,
     /// For a terminator, the types to pass on.
     yields: Option<&'r [Type]>,
@@ -54,9 +64,9 @@ struct Request<'r> {
 }
 
 /// A block that is being filled.
-struct Frame {
+struct Frame<'c> {
     block: BlockId,
-    holder: &'static str,
+    holder: &'c str,
     traits: Traits,
     values: Vec<Value>,
 }
@@ -75,7 +85,7 @@ pub(super) struct Scene<'c> {
     maker: Maker<'c>,
     pub(super) ir: Ir,
     /// From the outside in. The module's is always there.
-    frames: Vec<Frame>,
+    frames: Vec<Frame<'c>>,
     damage: Option<Damage>,
     depth: usize,
     symbols: usize,
@@ -97,7 +107,7 @@ impl<'c> Scene<'c> {
     }
 
     /// Builds a module that holds an op of this kind.
-    pub(super) fn module_with(&mut self, subject: &'static OpDefinition) -> Option<OpId> {
+    pub(super) fn module_with(&mut self, subject: &'c OpDefinition) -> Option<OpId> {
         let body = [self.ir.create_region()];
         let block = self.ir.add_block(body[0], &[], Location::UNKNOWN);
         let module = self
@@ -109,7 +119,7 @@ impl<'c> Scene<'c> {
             traits: self.ir.traits(module),
             values: Vec::new(),
         });
-        let mut nest = vec![subject.name];
+        let mut nest = vec![&*subject.name];
         while nest.len() < MAX_DEPTH / 2
             && let Some(parent) = self.parent_for(self.definition(nest[0]), nest.len())
         {
@@ -119,38 +129,46 @@ impl<'c> Scene<'c> {
         Some(module)
     }
 
-    fn definition(&self, name: &str) -> &'static OpDefinition {
-        self.ir
-            .op_info(self.maker.ctx.intern_op_name(name))
+    fn definition(&self, name: &str) -> &'c OpDefinition {
+        let ctx = self.maker.ctx;
+        ctx.op_info(ctx.intern_op_name(name))
             .definition
+            .as_deref()
             .unwrap_or(&HOST)
     }
 
-    fn parent_for(&mut self, op: &OpDefinition, nested: usize) -> Option<&'static str> {
+    fn parent_for(&mut self, op: &'c OpDefinition, nested: usize) -> Option<&'c str> {
         let maker = &mut self.maker;
-        if let Some(&parent) = maker.dice.choose(op.layout.parents) {
-            return Some(parent).filter(|&parent| parent != MODULE);
+        if let Some(parent) = maker.dice.choose(&op.layout.parents) {
+            return Some(&**parent).filter(|&parent| parent != MODULE);
         }
-        let is_terminator = op.traits.contains(Traits::TERMINATOR);
+        let is_terminator = op.traits.contains(&BuiltinTrait::Terminator);
         if !is_terminator && !maker.dice.chance(40 / nested) {
             return None;
         }
         let parent = maker.op_where(|parent| {
-            let ends_otherwise =
-                is_terminator && parent.layout.terminator.is_some_and(|name| name != op.name);
+            let ends_otherwise = is_terminator
+                && parent
+                    .layout
+                    .terminator
+                    .as_ref()
+                    .is_some_and(|name| *name != op.name);
             !parent.layout.regions.is_empty() && !ends_otherwise
         });
         Some(
             parent
                 .filter(|_| maker.dice.chance(70))
-                .map_or("test.host", |parent| parent.name),
+                .map_or("test.host", |parent| &parent.name),
         )
     }
 
     /// Builds the first of `nest` with the others inside, and says whether it ends the block.
-    fn guest(&mut self, nest: &[&'static str], yields: Option<&[Type]>) -> Option<bool> {
+    fn guest(&mut self, nest: &[&'c str], yields: Option<&[Type]>) -> Option<bool> {
         let (&name, guests) = nest.split_first()?;
-        let is_terminator = self.definition(name).traits.contains(Traits::TERMINATOR);
+        let is_terminator = self
+            .definition(name)
+            .traits
+            .contains(&BuiltinTrait::Terminator);
         let yields = yields.filter(|_| is_terminator);
         let op = self.build(
             name,
@@ -168,13 +186,16 @@ impl<'c> Scene<'c> {
         Some(is_terminator)
     }
 
-    fn build(&mut self, name: &'static str, request: Request<'_>) -> Option<OpId> {
+    fn build(&mut self, name: &'c str, request: Request<'_, 'c>) -> Option<OpId> {
         if self.depth == MAX_DEPTH {
             return None;
         }
         let (depth, frames) = (self.depth, self.frames.len());
         self.depth += 1;
+        let outer = self.maker.env;
+        self.maker.env = self.definition(name).env(self.maker.ctx);
         let pieces = self.pieces(name, request);
+        self.maker.env = outer;
         self.depth = depth;
         self.frames.truncate(frames);
         let mut pieces = pieces?;
@@ -208,9 +229,9 @@ impl<'c> Scene<'c> {
         Some(op)
     }
 
-    fn pieces(&mut self, name: &'static str, request: Request<'_>) -> Option<Pieces> {
+    fn pieces(&mut self, name: &'c str, request: Request<'_, 'c>) -> Option<Pieces> {
         let (ctx, definition) = (self.maker.ctx, self.definition(name));
-        let layout = definition.layout;
+        let layout = &definition.layout;
         let mut plan = self.maker.plan(layout)?;
         // Once so that the rules start from the request, and once because they may have undone it.
         self.meet(&mut plan, request);
@@ -242,7 +263,7 @@ impl<'c> Scene<'c> {
             .is_annotated
             .then(|| ("test.note", self.maker.attribute(&[])));
         for (name, value) in declared
-            .map(|(field, value)| (field.name, value))
+            .map(|(field, value)| (&*field.name, value))
             .chain(note)
         {
             pieces.attributes.extend(value.map(|value| NamedAttribute {
@@ -261,7 +282,7 @@ impl<'c> Scene<'c> {
         Some(pieces)
     }
 
-    fn meet(&mut self, plan: &mut Plan<'_>, request: Request<'_>) {
+    fn meet(&mut self, plan: &mut Plan<'c>, request: Request<'_, 'c>) {
         if let Some((index, value)) = request.uses {
             plan.set_types(Field::Operand(index), &[self.ir.type_of(value)]);
         }
@@ -277,7 +298,7 @@ impl<'c> Scene<'c> {
             return;
         };
         // Either the single operands take the first types, or a list takes them all.
-        let fields = plan.layout.operands;
+        let fields = &plan.layout.operands;
         let list = fields.iter().position(|field| field.arity != Arity::Single);
         let singles = fields
             .iter()
@@ -301,7 +322,7 @@ impl<'c> Scene<'c> {
     }
 
     /// Sets the attributes that say how values divide among fields and groups.
-    fn store_sizes(&mut self, plan: &mut Plan<'_>) {
+    fn store_sizes(&mut self, plan: &mut Plan<'c>) {
         let (ctx, layout) = (self.maker.ctx, plan.layout);
         for side in [Side::Operands, Side::Results] {
             let values = plan.side(side).to_vec();
@@ -327,7 +348,11 @@ impl<'c> Scene<'c> {
 }
 
 fn may_be_in(op: &OpDefinition, holder: &str) -> bool {
-    op.layout.parents.is_empty() || op.layout.parents.contains(&holder)
+    op.layout.parents.is_empty() || names_parent(op, holder)
+}
+
+fn names_parent(op: &OpDefinition, holder: &str) -> bool {
+    op.layout.parents.iter().any(|parent| parent == holder)
 }
 
 fn is_dialects_own(ctx: &crate::Context, ty: Type) -> bool {
@@ -335,7 +360,11 @@ fn is_dialects_own(ctx: &crate::Context, ty: Type) -> bool {
 }
 
 /// The first field that asks for this type in particular.
-fn field_for(ctx: &crate::Context, fields: &[ValueField], ty: Type) -> Option<usize> {
-    let asks = |test: &TypeTest| test.accepts(ctx, ty) && !test.accepts(ctx, Type::NONE);
-    fields.iter().position(|field| asks(&field.test))
+fn field_for(ctx: &crate::Context, op: &OpDefinition, side: Side, ty: Type) -> Option<usize> {
+    let env = &op.env(ctx);
+    let asks = |test: &TypeTest| test.accepts(env, ty) && !test.accepts(env, Type::NONE);
+    op.layout
+        .fields(side)
+        .iter()
+        .position(|field| asks(&field.test))
 }

@@ -2,18 +2,18 @@
 
 use super::*;
 
-impl Scene<'_> {
+impl<'c> Scene<'c> {
     /// Fills in the attributes that the traits of symbols and functions read, and defines what the
     /// op refers to.
     pub(super) fn fit_symbols(
         &mut self,
         definition: &OpDefinition,
-        plan: &mut Plan<'_>,
-        request: Request<'_>,
+        plan: &mut Plan<'c>,
+        request: Request<'_, 'c>,
     ) {
         let ctx = self.maker.ctx;
         for (index, field) in plan.layout.attributes.iter().enumerate() {
-            let value = match (field.name, plan.attributes[index], request.defines) {
+            let value = match (&*field.name, plan.attributes[index], request.defines) {
                 ("sym_name", _, Some((name, _))) => Some(Attribute::string(ctx, name)),
                 ("sym_name", Some(_), _) if !self.maker.is_odd() => {
                     Some(Attribute::string(ctx, self.symbol_name()))
@@ -34,7 +34,7 @@ impl Scene<'_> {
                     })
                 }
                 (_, Some(value), _) if value.as_symbol_ref(ctx).is_some() => {
-                    let percent = if definition.verify_symbols.is_some() {
+                    let percent = if definition.code.verify_symbols.is_some() {
                         95
                     } else {
                         30
@@ -59,12 +59,12 @@ impl Scene<'_> {
     /// Adds a symbol to the nearest table, with the type that a call of it would need.
     pub(super) fn define_symbol(
         &mut self,
-        user: &Plan<'_>,
+        user: &Plan<'c>,
         test: &AttributeTest,
     ) -> Option<Attribute> {
         let (ctx, name) = (self.maker.ctx, self.symbol_name());
         let reference = Some(Attribute::symbol_ref(ctx, &name, &[]))
-            .filter(|&value| test.accepts(ctx, value))?;
+            .filter(|&value| test.accepts(&user.env, value))?;
         let results = user.types(Side::Results);
         let ty = match results[..] {
             [ty] if ty.as_function(ctx).is_some() && self.maker.dice.chance(70) => ty,
@@ -75,9 +75,9 @@ impl Scene<'_> {
             .iter()
             .rposition(|frame| frame.traits.contains(Traits::SYMBOL_TABLE))?;
         self.in_frame(table, |scene| {
-            let symbol = scene.neighbour(|op| op.traits.contains(Traits::SYMBOL))?;
+            let symbol = scene.neighbour(|op| op.traits.contains(&BuiltinTrait::Symbol))?;
             scene.build(
-                symbol.name,
+                &symbol.name,
                 Request {
                     defines: Some((&name, ty)),
                     ..Request::default()
@@ -98,10 +98,10 @@ impl Scene<'_> {
     pub(super) fn neighbour(
         &mut self,
         test: impl Fn(&OpDefinition) -> bool,
-    ) -> Option<&'static OpDefinition> {
+    ) -> Option<&'c OpDefinition> {
         let holder = self.frames.last()?.holder;
         self.maker.op_where(|op| {
-            may_be_in(op, holder) && !op.traits.contains(Traits::TERMINATOR) && test(op)
+            may_be_in(op, holder) && !op.traits.contains(&BuiltinTrait::Terminator) && test(op)
         })
     }
 
@@ -112,17 +112,17 @@ impl Scene<'_> {
     /// A value of this type that the current block may use.
     pub(super) fn value(&mut self, ty: Type) -> Option<Value> {
         let ctx = self.maker.ctx;
-        let is_isolated = |frame: &Frame| frame.traits.contains(Traits::ISOLATED_FROM_ABOVE);
+        let is_isolated = |frame: &Frame<'_>| frame.traits.contains(Traits::ISOLATED_FROM_ABOVE);
         let outermost = self.frames.iter().rposition(is_isolated)?;
         if is_dialects_own(ctx, ty)
             && self.depth < 3
             && self.has_company()
             && let Some(producer) =
-                self.neighbour(|op| field_for(ctx, op.layout.results, ty).is_some())
+                self.neighbour(|op| field_for(ctx, op, Side::Results, ty).is_some())
         {
-            let gives = field_for(ctx, producer.layout.results, ty).map(|index| (index, ty));
+            let gives = field_for(ctx, producer, Side::Results, ty).map(|index| (index, ty));
             let op = self.build(
-                producer.name,
+                &producer.name,
                 Request {
                     gives,
                     ..Request::default()
@@ -170,7 +170,7 @@ impl Scene<'_> {
         self.maker
             .dialects
             .iter()
-            .find_map(|dialect| dialect.materialize_constant?(builder, value, ty))
+            .find_map(|dialect| crate::engine::materialize_constant(dialect, builder, value, ty))
     }
 
     /// Some ops are valid only if another uses their result.
@@ -183,10 +183,10 @@ impl Scene<'_> {
             .choose(results.filter(|&result| is_dialects_own(ctx, self.ir.type_of(result))))?;
         let ty = self.ir.type_of(result);
         self.has_company().then_some(())?;
-        let user = self.neighbour(|op| field_for(ctx, op.layout.operands, ty).is_some())?;
-        let uses = field_for(ctx, user.layout.operands, ty).map(|index| (index, result));
+        let user = self.neighbour(|op| field_for(ctx, op, Side::Operands, ty).is_some())?;
+        let uses = field_for(ctx, user, Side::Operands, ty).map(|index| (index, result));
         self.build(
-            user.name,
+            &user.name,
             Request {
                 uses,
                 ..Request::default()
@@ -215,7 +215,7 @@ impl Scene<'_> {
             ),
             _ => {
                 let op = self.neighbour(|_| true)?;
-                self.build(op.name, Request::default())
+                self.build(&op.name, Request::default())
             }
         }
     }

@@ -2,15 +2,15 @@
 
 use super::*;
 
-impl Scene<'_> {
+impl<'c> Scene<'c> {
     pub(super) fn region(
         &mut self,
-        holder: &'static str,
+        holder: &'c str,
         plan: &RegionPlan,
-        mut guests: &[&'static str],
+        mut guests: &[&'c str],
     ) -> Option<RegionId> {
         let (region, definition) = (self.ir.create_region(), self.definition(holder));
-        let most = if definition.traits.contains(Traits::SINGLE_BLOCK) {
+        let most = if definition.traits.contains(&BuiltinTrait::SingleBlock) {
             1
         } else {
             usize::MAX
@@ -26,7 +26,7 @@ impl Scene<'_> {
             self.frames.push(Frame {
                 block,
                 holder,
-                traits: definition.traits,
+                traits: Traits::of(&definition.traits),
                 values,
             });
             if !guests.is_empty() {
@@ -43,7 +43,7 @@ impl Scene<'_> {
                 )?;
                 let operands = self.ir.results(inner).to_vec();
                 self.append(
-                    definition.layout.terminator?,
+                    definition.layout.terminator.as_ref()?,
                     &Pieces {
                         operands,
                         ..Pieces::default()
@@ -58,17 +58,17 @@ impl Scene<'_> {
         Some(region)
     }
 
-    pub(super) fn terminate(&mut self, holder: &'static str, yields: &[Type]) -> Option<()> {
+    pub(super) fn terminate(&mut self, holder: &'c str, yields: &[Type]) -> Option<()> {
         let definition = self.definition(holder);
-        if definition.traits.contains(Traits::NO_TERMINATOR) {
+        if definition.traits.contains(&BuiltinTrait::NoTerminator) {
             return Some(());
         }
         let ends = |op: &OpDefinition| {
-            op.traits.contains(Traits::TERMINATOR) && op.layout.successors.is_empty()
+            op.traits.contains(&BuiltinTrait::Terminator) && op.layout.successors.is_empty()
         };
         let dedicated = self
             .maker
-            .op_where(|op| ends(op) && op.layout.parents.contains(&holder));
+            .op_where(|op| ends(op) && names_parent(op, holder));
         let general = self
             .maker
             .op_where(|op| ends(op) && op.layout.parents.is_empty());
@@ -78,9 +78,10 @@ impl Scene<'_> {
         let name = definition
             .layout
             .terminator
-            .or(chosen.map(|op| op.name))
+            .as_deref()
+            .or(chosen.map(|op| &*op.name))
             .unwrap_or("test.end");
-        if std::ptr::eq(self.definition(name), &HOST) {
+        if std::ptr::eq(self.definition(name), &*HOST) {
             let operands = yields
                 .iter()
                 .map(|&ty| self.value(ty))
@@ -105,7 +106,7 @@ impl Scene<'_> {
     }
 
     /// A new block in the current region, which takes what the op forwards to it.
-    pub(super) fn successor(&mut self, plan: &Plan<'_>, index: usize) -> Option<BlockId> {
+    pub(super) fn successor(&mut self, plan: &Plan<'c>, index: usize) -> Option<BlockId> {
         let layout = plan.layout;
         let position = index.min(layout.successors.len() - 1);
         let operands = plan.types(Side::Operands);
@@ -115,7 +116,7 @@ impl Scene<'_> {
                 &plan.operands[operand].types,
             ) {
                 (Arity::Groups(sizes), types) => {
-                    let sizes = plan.attributes[sizes]?.as_i32_array(plan.ctx)?;
+                    let sizes = plan.attributes[sizes]?.as_i32_array(plan.env.ctx)?;
                     let (before, after) = sizes.split_at_checked(index - position)?;
                     &types[before.iter().sum::<i32>() as usize..][..*after.first()? as usize]
                 }
@@ -127,7 +128,7 @@ impl Scene<'_> {
         let block = self.ir.add_block(region, types, Location::UNKNOWN);
         let end = self
             .ir
-            .create_op(NewOp::new(plan.ctx.intern_op_name("test.end")));
+            .create_op(NewOp::new(plan.env.ctx.intern_op_name("test.end")));
         self.ir.append_op(block, end);
         Some(block)
     }

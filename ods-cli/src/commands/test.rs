@@ -1,0 +1,92 @@
+//! `ods test`: tests a spec with its own examples and with random ops, without compiling anything.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Arg, ArgMatches, Command, value_parser};
+use ods_ir::Context;
+use ods_ir::load::{LoadError, Loaded, Spec};
+use ods_ir::testing::{check_examples, check_random_ops_of};
+
+use super::{Outcome, write_stderr, write_stdout};
+use crate::specs::{self, Resolver, use_argument};
+
+pub fn command() -> Command {
+    Command::new("test")
+        .about("Runs the examples in specs, and checks that random ops read back")
+        .arg(
+            Arg::new("files")
+                .value_name("FILE")
+                .help("The specs to test, which may use each other")
+                .required(true)
+                .num_args(1..)
+                .value_parser(value_parser!(PathBuf)),
+        )
+        .arg(use_argument())
+        .arg(
+            Arg::new("seeds")
+                .long("seeds")
+                .value_name("COUNT")
+                .help("How many instances of each op to try")
+                .value_parser(value_parser!(u64))
+                .default_value("50"),
+        )
+}
+
+pub fn run(arguments: &ArgMatches) -> Outcome {
+    let files: Vec<&PathBuf> = arguments.get_many("files").into_iter().flatten().collect();
+    let seeds = *arguments.get_one("seeds").expect("it has a default");
+    let (context, loaded) = match load(&files, &Resolver::from_arguments(arguments)) {
+        Ok(loaded) => loaded,
+        Err(error) => {
+            write_stderr(&format!("{error}\n"));
+            return Ok(ExitCode::FAILURE);
+        }
+    };
+    loaded
+        .iter()
+        .filter_map(Loaded::warning)
+        .for_each(|warning| write_stderr(&format!("{warning}\n")));
+    let mut status = ExitCode::SUCCESS;
+    for (file, dialect) in files.iter().zip(&loaded) {
+        let (file, name) = (file.display().to_string(), dialect.name());
+        let examples = check_examples(name, &file, &context)
+            .map(|examples| {
+                format!(
+                    "{file}: {} examples passed, and {} need a hook",
+                    examples.passed, examples.skipped
+                )
+            })
+            .map_err(|errors| errors.to_string());
+        let random = check_random_ops_of(name, &context, 0..seeds)
+            .map(|coverage| format!("{file}: random instances read back\n{coverage}"))
+            .map_err(|error| format!("{file}: error: {error}"));
+        for outcome in [examples, random] {
+            match outcome {
+                Ok(summary) => write_stdout(&format!("{summary}\n"))?,
+                Err(failure) => {
+                    write_stderr(&format!("{failure}\n"));
+                    status = ExitCode::FAILURE;
+                }
+            }
+        }
+    }
+    Ok(status)
+}
+
+/// Loads `files`, and after them those that they use, beside the shipped dialects that they do not replace.
+fn load(files: &[&PathBuf], resolver: &Resolver) -> Result<(Context, Vec<Loaded>), LoadError> {
+    let used = resolver
+        .files()
+        .iter()
+        .map(|(path, file)| Ok(Spec::read(file)?.used_as(path)));
+    let specs: Vec<_> = files
+        .iter()
+        .map(Spec::read)
+        .chain(used)
+        .collect::<Result<_, _>>()?;
+    let mut context =
+        specs::context_without(&Vec::from_iter(specs.iter().filter_map(Spec::dialect_name)));
+    let loaded = context.load(specs)?;
+    Ok((context, loaded))
+}

@@ -1,0 +1,9 @@
+//! Evaluates constraints, terms and requirements on an op, whether it is finished or being read.
+
+pub(super) mod constraints;
+pub(super) mod counts;
+pub(super) mod literal;
+pub(super) mod parts;
+pub(super) mod requirements;
+pub(super) mod terms;
+pub(super) mod view;

@@ -1,0 +1,32 @@
+//! The pieces of syntax whose reading and writing are best kept side by side.
+
+pub(super) mod cases;
+pub(super) mod custom;
+mod signature;
+pub(super) mod spelling;
+
+/// Calls the method of a parser or printer that has a directive's name, as compiled code would.
+macro_rules! run_directive {
+    ($form:expr, $directive:expr) => {
+        match *$directive {
+            Directive::Operands(field, ref length) => $form.operands(field, length),
+            Directive::Types(field, ref length) => $form.types(field, length),
+            Directive::StrippedType(field, item) => $form.stripped_type(field, item),
+            Directive::FunctionalType(inputs, results) => $form.functional_type(inputs, results),
+            Directive::Attribute(index, ref spelling) => $form.attribute(index, spelling),
+            Directive::List(index, ref spelling, ref length) => $form.list(index, spelling, length),
+            Directive::NamedEntries(ref entries, bare) => $form.named_entries(entries, bare),
+            Directive::Mixed(operand, index) => $form.mixed(operand, index),
+            Directive::Dictionary(keyword) => $form.dictionary(keyword),
+            Directive::Properties => $form.properties(),
+            Directive::Regions(index, ref length, all) => $form.regions(index, length, all),
+            Directive::Wrapped(index) => $form.wrapped(index),
+            Directive::Successors(index, ref length) => $form.successors(index, length),
+            Directive::Argument(ref argument) => $form.argument(argument),
+            Directive::Signature(signature) => $form.signature(signature),
+            Directive::Custom(hook, ref fields) => $form.custom(hook, fields),
+        }
+    };
+}
+
+pub(super) use run_directive;

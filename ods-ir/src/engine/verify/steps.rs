@@ -1,0 +1,63 @@
+//! Runs an op's checks: with their function if they are compiled, and otherwise one by one.
+
+use ods_program::Check;
+
+use super::{Verdict, Verifier};
+use crate::core::definition::OpDefinition;
+use crate::{Ir, OpId};
+
+impl OpDefinition {
+    /// The checks that come before those of the nested ops.
+    #[inline]
+    pub(crate) fn verify(&self, ir: &Ir, op: OpId) -> Verdict {
+        match self.code.verify {
+            Some(verify) => verify(ir, op),
+            None => run(ir, op, &self.steps.verify),
+        }
+    }
+
+    /// The checks that come after.
+    #[inline]
+    pub(crate) fn verify_regions(&self, ir: &Ir, op: OpId) -> Verdict {
+        match self.code.verify_regions {
+            Some(verify) => verify(ir, op),
+            None if self.steps.verify_regions.is_empty() => Ok(()),
+            None => run(ir, op, &self.steps.verify_regions),
+        }
+    }
+}
+
+#[inline(never)]
+fn run(ir: &Ir, op: OpId, checks: &[Check]) -> Verdict {
+    let verifier = Verifier::new(ir, op);
+    checks.iter().try_for_each(|check| match check {
+        Check::Counts => verifier.counts(),
+        Check::CountsButRegions => verifier.counts_but_regions(),
+        Check::SingleBlock => verifier.single_block(),
+        Check::SegmentSizes => verifier.segment_sizes(),
+        Check::Attributes => verifier.attributes(),
+        Check::Operands => verifier.operands(),
+        Check::Results => verifier.results(),
+        Check::Required => verifier.required(),
+        Check::Regions => verifier.regions(),
+        Check::Branch => verifier.branch(),
+        Check::Terminator => verifier.terminator(),
+        Check::Symbol => verifier.symbol(),
+        Check::NoRegionArguments => verifier.no_region_arguments(),
+        Check::FunctionLike => verifier.function_like(),
+        Check::Elementwise => verifier.elementwise(),
+        Check::CompatibleTypes => verifier.compatible_types(),
+        Check::SameOperandTypes => verifier.same_operand_types(),
+        Check::VerifyHook => verifier.verify_hook(),
+        Check::ImplicitTerminator => verifier.implicit_terminator(),
+        Check::IsolatedFromAbove => verifier.isolated_from_above(),
+        Check::SymbolTable => verifier.symbol_table(),
+        Check::Inferred => verifier.inferred(),
+        Check::VerifyRegionsHook => verifier.verify_regions_hook(),
+        Check::HasParent(names) => verifier.has_parent(names),
+        Check::Predicate(link, arguments, text) => verifier.predicate(*link, arguments, text),
+        Check::TraitHook(link, arguments) => verifier.trait_hook(*link, arguments),
+        Check::SameShape(with_results) => verifier.same_shape(*with_results),
+        Check::SameElement(with_results) => verifier.same_element(*with_results),
+    })
+}

@@ -1,0 +1,9 @@
+//! Plumbing that knows nothing of the IR.
+
+pub(crate) mod bytes;
+pub(crate) mod intern;
+pub(crate) mod shared;
+pub(crate) mod stack;
+pub(crate) mod stamp;
+pub(crate) mod suggest;
+pub(crate) mod threads;

@@ -1,0 +1,401 @@
+//! Chooses the names under which values and blocks print, as MLIR does.
+//!
+//! Invariant: no two values that can see each other get the same name. A name is a few numbers,
+//! so naming a value allocates nothing.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+
+use super::Printer;
+use super::side_table::SideTable;
+use crate::support::bytes::same_text;
+use crate::{BlockId, Ir, Names, OpId, RegionId, Value};
+
+/// An index into `NameTable::stems`, after these three.
+type StemId = u32;
+const UNNAMED: StemId = 0;
+const NUMBER: StemId = 1;
+const ARGUMENT: StemId = 2;
+const NO_SUFFIX: u32 = u32::MAX;
+
+/// `%7`, `%arg7`, `%stem` or `%stem_7`.
+#[derive(Clone, Copy, Default)]
+struct Name {
+    stem: StemId,
+    number: u32,
+    /// One more than the `n` of `#n`, or 0 for a value that is alone under its name.
+    member: u32,
+}
+
+#[derive(Default)]
+struct Stem {
+    text: Box<str>,
+    in_use: bool,
+    /// The generated name that this one is spelled like, if it ends in a number.
+    lookalike: Option<(StemId, u32)>,
+}
+
+/// The state that a region inherits from the one around it.
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    values: u32,
+    arguments: u32,
+    suffixes: usize,
+    stems_in_use: usize,
+}
+
+/// The names of all values and blocks under one op.
+pub(super) struct NameTable {
+    values: SideTable<Name>,
+    /// One more than each block's position in its region.
+    blocks: SideTable<u32>,
+    stems: Vec<Stem>,
+}
+
+impl NameTable {
+    /// Names everything under `root`. In `generic` form hints are ignored and no number repeats.
+    pub(super) fn new(ir: &Ir, root: OpId, generic: bool, verified: bool, is_small: bool) -> Self {
+        let mut namer = Namer {
+            ir,
+            generic,
+            verified,
+            table: NameTable {
+                values: SideTable::new(ir.value_count(), is_small),
+                blocks: SideTable::new(ir.block_count(), is_small),
+                stems: (UNNAMED..=ARGUMENT).map(|_| Stem::default()).collect(),
+            },
+            hasher: DefaultHashBuilder::default(),
+            stem_ids: HashTable::new(),
+            lookalikes: HashMap::new(),
+            stems_in_use: Vec::new(),
+            suffixes: Vec::new(),
+            next_value: 0,
+            next_argument: 0,
+            hints: Names::default(),
+        };
+        namer.name_all(root);
+        namer.table
+    }
+
+    pub(super) fn block_number(&self, block: BlockId) -> Option<u32> {
+        self.blocks[block.index()].checked_sub(1)
+    }
+
+    /// Writes a use of `value`.
+    pub(super) fn write_use(&self, printer: &mut Printer<'_>, value: Value) {
+        let name = self.values[value.index()];
+        self.write_name(printer, name);
+        if name.member != 0 {
+            printer.write("#");
+            printer.write_unsigned(u64::from(name.member - 1));
+        }
+    }
+
+    /// Writes `%a, %b:2` for the results of one op.
+    pub(super) fn write_results(&self, printer: &mut Printer<'_>, results: &[Value]) {
+        let groups = results.chunk_by(|_, next| self.values[next.index()].member > 1);
+        for (index, group) in groups.enumerate() {
+            if index > 0 {
+                printer.write(", ");
+            }
+            self.write_name(printer, self.values[group[0].index()]);
+            if group.len() > 1 {
+                printer.write(":");
+                printer.write_unsigned(group.len() as u64);
+            }
+        }
+    }
+
+    #[inline]
+    fn write_name(&self, printer: &mut Printer<'_>, name: Name) {
+        match name.stem {
+            UNNAMED => return printer.write("<<UNKNOWN SSA VALUE>>"),
+            NUMBER => printer.write("%"),
+            ARGUMENT => printer.write("%arg"),
+            stem => {
+                printer.write("%");
+                printer.write(&self.stems[stem as usize].text);
+                if name.number == NO_SUFFIX {
+                    return;
+                }
+                printer.write("_");
+            }
+        }
+        printer.write_unsigned(u64::from(name.number));
+    }
+}
+
+struct Namer<'a> {
+    ir: &'a Ir,
+    generic: bool,
+    /// Whether every op is known to be well formed.
+    verified: bool,
+    table: NameTable,
+    hasher: DefaultHashBuilder,
+    stem_ids: HashTable<StemId>,
+    /// The inverse of `Stem::lookalike`.
+    lookalikes: HashMap<(StemId, u32), StemId>,
+    stems_in_use: Vec<StemId>,
+    /// The stem that took each suffix. All stems draw on one counter.
+    suffixes: Vec<StemId>,
+    next_value: u32,
+    next_argument: u32,
+    hints: Names,
+}
+
+impl Namer<'_> {
+    /// Names a region before the regions in it, and those last to first.
+    fn name_all(&mut self, root: OpId) {
+        let ir = self.ir;
+        self.name_results(root);
+        let mut nested = ir.regions(root).to_vec();
+        let mut waiting: Vec<(RegionId, Counters)> = Vec::new();
+        loop {
+            let counters = self.counters();
+            waiting.extend(nested.drain(..).map(|region| (region, counters)));
+            let Some((region, counters)) = waiting.pop() else {
+                return;
+            };
+            if !self.generic {
+                self.restore(counters);
+            }
+            self.name_hinted_arguments(region);
+            for (position, block) in ir.blocks(region).enumerate() {
+                self.table.blocks[block.index()] = position as u32 + 1;
+                self.name_arguments(block, position == 0);
+                for op in ir.ops(block) {
+                    self.name_results(op);
+                    nested.extend_from_slice(ir.regions(op));
+                }
+            }
+        }
+    }
+
+    fn counters(&self) -> Counters {
+        Counters {
+            values: self.next_value,
+            arguments: self.next_argument,
+            suffixes: self.suffixes.len(),
+            stems_in_use: self.stems_in_use.len(),
+        }
+    }
+
+    fn restore(&mut self, counters: Counters) {
+        (self.next_value, self.next_argument) = (counters.values, counters.arguments);
+        self.suffixes.truncate(counters.suffixes);
+        for stem in self.stems_in_use.drain(counters.stems_in_use..) {
+            self.table.stems[stem as usize].in_use = false;
+        }
+    }
+
+    /// Names the values that `op` has a hint for and that are `wanted` now.
+    fn apply_hints(&mut self, op: OpId, wanted: impl Fn(Value) -> bool) {
+        let ir = self.ir;
+        let Some(definition) = ir.definition(op) else {
+            return;
+        };
+        let by_field = definition
+            .names_results
+            .then_some(crate::engine::name_results as _);
+        let Some(hook) = definition.code.names.or(by_field) else {
+            return;
+        };
+        if self.generic || !self.verified && !ir.is_well_formed(op) {
+            return;
+        }
+        let mut hints = std::mem::take(&mut self.hints);
+        hook(ir, op, &mut hints);
+        for (value, hint) in hints.iter() {
+            if wanted(value) && self.table.values[value.index()].stem == UNNAMED {
+                self.table.values[value.index()] = match hint {
+                    "" => self.next_number(),
+                    hint => self.unique_name(hint),
+                };
+            }
+        }
+        hints.clear();
+        self.hints = hints;
+    }
+
+    fn name_results(&mut self, op: OpId) {
+        let ir = self.ir;
+        let results = ir.results(op);
+        let Some(first) = results.first() else {
+            return;
+        };
+        self.apply_hints(op, |value| ir.defining_op(value) == Some(op));
+        if self.table.values[first.index()].stem == UNNAMED {
+            self.table.values[first.index()] = self.next_number();
+        }
+        for pair in results.windows(2) {
+            let (previous, next) = (pair[0].index(), pair[1].index());
+            let values = &mut self.table.values;
+            if values[next].stem == UNNAMED {
+                values[previous].member = values[previous].member.max(1);
+                values[next] = Name {
+                    member: values[previous].member + 1,
+                    ..values[previous]
+                };
+            }
+        }
+    }
+
+    fn name_hinted_arguments(&mut self, region: RegionId) {
+        let ir = self.ir;
+        if let Some(op) = ir.region_parent_op(region)
+            && ir
+                .blocks(region)
+                .any(|block| !ir.arguments(block).is_empty())
+        {
+            self.apply_hints(op, |value| {
+                let owner = ir
+                    .defining_block(value)
+                    .filter(|_| ir.defining_op(value).is_none());
+                owner.is_some_and(|block| ir.block_parent_region(block) == Some(region))
+            });
+        }
+    }
+
+    fn name_arguments(&mut self, block: BlockId, is_entry: bool) {
+        for argument in self.ir.arguments(block) {
+            if self.table.values[argument.index()].stem == UNNAMED {
+                self.table.values[argument.index()] = if is_entry {
+                    self.next_argument()
+                } else {
+                    self.next_number()
+                };
+            }
+        }
+    }
+
+    fn next_number(&mut self) -> Name {
+        self.next_value += 1;
+        Name {
+            stem: NUMBER,
+            number: self.next_value - 1,
+            member: 0,
+        }
+    }
+
+    fn next_argument(&mut self) -> Name {
+        let number = self.next_argument;
+        self.next_argument += 1;
+        match self.hint_spelled_like(ARGUMENT, number) {
+            Some(stem) => self.with_suffix(stem),
+            None => Name {
+                stem: ARGUMENT,
+                number,
+                member: 0,
+            },
+        }
+    }
+
+    fn unique_name(&mut self, hint: &str) -> Name {
+        // A stem is a valid name, so a hint that is one needs no check.
+        let known = self.find_stem(hint);
+        let stem = known
+            .filter(|_| !hint.ends_with(|last: char| last.is_ascii_digit()))
+            .unwrap_or_else(|| self.stem_id(&sanitized(hint)));
+        let entry = &self.table.stems[stem as usize];
+        let is_generated = entry.lookalike.is_some_and(|(base, number)| match base {
+            ARGUMENT => number < self.next_argument,
+            _ => self.suffixes.get(number as usize) == Some(&base),
+        });
+        if entry.in_use || is_generated {
+            return self.with_suffix(stem);
+        }
+        self.table.stems[stem as usize].in_use = true;
+        self.stems_in_use.push(stem);
+        Name {
+            stem,
+            number: NO_SUFFIX,
+            member: 0,
+        }
+    }
+
+    fn with_suffix(&mut self, stem: StemId) -> Name {
+        loop {
+            let number = self.suffixes.len() as u32;
+            self.suffixes.push(stem);
+            if self.hint_spelled_like(stem, number).is_none() {
+                return Name {
+                    stem,
+                    number,
+                    member: 0,
+                };
+            }
+        }
+    }
+
+    /// The hint in use that reads the same as this generated name.
+    fn hint_spelled_like(&self, stem: StemId, number: u32) -> Option<StemId> {
+        let hint = *self.lookalikes.get(&(stem, number))?;
+        self.table.stems[hint as usize].in_use.then_some(hint)
+    }
+
+    /// Interns a hint, with the name that it could be mistaken for.
+    fn stem_id(&mut self, hint: &str) -> StemId {
+        let id = self.intern(hint);
+        if !hint.ends_with(|last: char| last.is_ascii_digit())
+            || self.table.stems[id as usize].lookalike.is_some()
+        {
+            return id;
+        }
+        let base = hint.trim_end_matches(|last: char| last.is_ascii_digit());
+        let digits = &hint[base.len()..];
+        let is_canonical = digits == "0" || !digits.starts_with('0');
+        let base = match base.strip_suffix('_') {
+            Some(stem) => self.intern(stem),
+            None if base == "arg" => ARGUMENT,
+            None => return id,
+        };
+        if is_canonical && let Ok(number) = digits.parse() {
+            self.table.stems[id as usize].lookalike = Some((base, number));
+            self.lookalikes.insert((base, number), id);
+        }
+        id
+    }
+
+    fn find_stem(&self, text: &str) -> Option<StemId> {
+        let matches = |&id: &StemId| same_text(&self.table.stems[id as usize].text, text);
+        let hash = self.hasher.hash_one(text);
+        self.stem_ids.find(hash, matches).copied()
+    }
+
+    fn intern(&mut self, text: &str) -> StemId {
+        self.find_stem(text).unwrap_or_else(|| {
+            let (stems, hasher) = (&mut self.table.stems, &self.hasher);
+            let id = stems.len() as StemId;
+            stems.push(Stem {
+                text: text.into(),
+                ..Stem::default()
+            });
+            let hash = |&id: &StemId| hasher.hash_one(&*stems[id as usize].text);
+            self.stem_ids.insert_unique(hash(&id), id, hash);
+            id
+        })
+    }
+}
+
+/// `hint` as a valid name that cannot be mistaken for a number.
+fn sanitized(hint: &str) -> Cow<'_, str> {
+    let is_valid = |byte: u8| byte.is_ascii_alphanumeric() || b"$._-".contains(&byte);
+    let needs_prefix = hint
+        .bytes()
+        .next()
+        .is_some_and(|first| first.is_ascii_digit() || !is_valid(first) && first != b' ');
+    if !needs_prefix && hint.bytes().all(is_valid) {
+        return hint.into();
+    }
+    let mut name = String::from(if needs_prefix { "_" } else { "" });
+    for byte in hint.bytes() {
+        match byte {
+            b' ' => name.push('_'),
+            _ if is_valid(byte) => name.push(char::from(byte)),
+            _ => name.push_str(&format!("{byte:X}")),
+        }
+    }
+    name.into()
+}

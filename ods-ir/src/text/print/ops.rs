@@ -1,0 +1,347 @@
+//! Prints one op, in its custom form if that reads back as the same op, and else in generic form.
+//!
+//! Invariant: while aliases are collected, types and attributes are visited in MLIR's order, which
+//! is not the order in which they print, because that order numbers the aliases.
+
+use std::ops::{Deref, DerefMut};
+
+use super::names::NameTable;
+use super::{PrintOptions, Printer};
+use crate::support::bytes::same_text;
+use crate::support::threads;
+use crate::{BlockId, Ir, NamedAttribute, OpId, Traits, Value};
+
+/// A [`Printer`] that also prints ops, values and blocks.
+pub(crate) struct OpPrinter<'a> {
+    printer: Printer<'a>,
+    ir: &'a Ir,
+    pub(super) names: &'a NameTable,
+    pub(super) options: &'a PrintOptions,
+    /// In spaces.
+    indentation: usize,
+    /// The dialect whose prefix ops leave out here.
+    pub(super) default_dialect: &'a str,
+    /// The default dialect in the regions of the op being printed.
+    pub(super) inner_dialect: &'a str,
+    pub(super) may_spawn: bool,
+}
+
+impl<'a> Deref for OpPrinter<'a> {
+    type Target = Printer<'a>;
+
+    fn deref(&self) -> &Printer<'a> {
+        &self.printer
+    }
+}
+
+impl DerefMut for OpPrinter<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.printer
+    }
+}
+
+/// Why an op prints in generic form.
+enum Generic<'a> {
+    NoCustomForm,
+    Failed(&'a str),
+}
+
+impl<'a> OpPrinter<'a> {
+    pub(super) fn new(
+        printer: Printer<'a>,
+        ir: &'a Ir,
+        names: &'a NameTable,
+        options: &'a PrintOptions,
+    ) -> Self {
+        let (default_dialect, inner_dialect) = ("builtin", "");
+        OpPrinter {
+            printer,
+            ir,
+            names,
+            options,
+            indentation: 0,
+            default_dialect,
+            inner_dialect,
+            may_spawn: false,
+        }
+    }
+
+    /// Prints each op on a line of its own, on several threads if they hold much.
+    pub(super) fn print_lines(&mut self, ops: impl Iterator<Item = OpId> + Clone) {
+        let ir = self.ir;
+        let is_large = |&op: &OpId| ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE);
+        let count = match self.may_spawn {
+            true => threads::count(ir, ops.clone().filter(is_large).count()),
+            false => 1,
+        };
+        if count == 1 {
+            return self.print_batch(ops);
+        }
+        let (names, options) = (self.names, self.options);
+        let (indentation, default_dialect) = (self.indentation, self.default_dialect);
+        let print = |batch: &[OpId]| {
+            let mut worker = OpPrinter {
+                indentation,
+                default_dialect,
+                ..OpPrinter::new(Printer::in_memory(ir), ir, names, options)
+            };
+            worker.print_batch(batch.iter().copied());
+            worker.printer.buffer
+        };
+        threads::in_batches(&ops.collect::<Vec<_>>(), count, print, |text| {
+            self.write_large(&text);
+        });
+    }
+
+    fn print_batch(&mut self, ops: impl Iterator<Item = OpId>) {
+        for op in ops {
+            self.newline();
+            self.print_op(op);
+        }
+    }
+
+    pub(super) fn into_printer(self) -> Printer<'a> {
+        self.printer
+    }
+
+    pub(crate) fn ir(&self) -> &'a Ir {
+        self.ir
+    }
+
+    /// Starts a line at the current indentation.
+    pub(crate) fn newline(&mut self) {
+        const SPACES: &str = "                                ";
+        self.write("\n");
+        let mut missing = self.indentation;
+        while missing > 0 {
+            let count = missing.min(SPACES.len());
+            self.write(&SPACES[..count]);
+            missing -= count;
+        }
+    }
+
+    /// Changes the indentation of later lines by `levels` of two spaces.
+    pub(crate) fn indent(&mut self, levels: isize) {
+        self.indentation = self.indentation.saturating_add_signed(2 * levels);
+    }
+
+    pub(crate) fn print_value(&mut self, value: Value) {
+        self.names.write_use(&mut self.printer, value);
+    }
+
+    pub(crate) fn print_successor(&mut self, block: BlockId) {
+        match self.names.block_number(block) {
+            Some(number) => self.print_block_number(number),
+            None => self.write("^INVALIDBLOCK"),
+        }
+    }
+
+    pub(super) fn print_block_number(&mut self, number: u32) {
+        self.write("^bb");
+        self.write_unsigned(u64::from(number));
+    }
+
+    /// Prints `items` with commas between them.
+    pub(crate) fn print_list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.write(", ");
+            }
+            print(self, item);
+        }
+    }
+
+    /// Prints `op` with its result names and its location.
+    pub(super) fn print_op(&mut self, op: OpId) {
+        let ir = self.ir;
+        let location = self
+            .options
+            .debug_info
+            .then(|| ir.resolve_location(ir.location(op)));
+        if let Some(location) = location
+            && self.is_collecting()
+        {
+            self.print_location(location);
+        }
+        let form = self.choose_form(op);
+        if let Err(Generic::Failed(condition)) = form
+            && self.options.explain_generic
+        {
+            self.explain(condition);
+        }
+        if !ir.results(op).is_empty() {
+            self.names.write_results(&mut self.printer, ir.results(op));
+            self.write(" = ");
+        }
+        match form {
+            Ok(inner_dialect) => {
+                self.print_custom_name(ir.name(op));
+                let outer = std::mem::replace(&mut self.inner_dialect, inner_dialect);
+                crate::engine::print_form(self, op);
+                self.inner_dialect = outer;
+            }
+            Err(_) => self.print_generic_op(op),
+        }
+        if let Some(location) = location
+            && !self.is_collecting()
+        {
+            self.write(" ");
+            self.print_location(location);
+        }
+        self.flush_if_full();
+    }
+
+    /// For an op that prints in custom form, the default dialect of its regions.
+    fn choose_form(&self, op: OpId) -> Result<&'a str, Generic<'a>> {
+        let ir = self.ir;
+        let definition = ir
+            .definition(op)
+            .filter(|definition| !self.options.generic && definition.has_format)
+            .ok_or(Generic::NoCustomForm)?;
+        if !definition.layout.conditions.is_empty() {
+            crate::engine::fits(ir, op).map_err(Generic::Failed)?;
+        }
+        Ok(definition.default_dialect.as_deref().unwrap_or(""))
+    }
+
+    pub(super) fn explain(&mut self, condition: &str) {
+        self.write("// generic form, because this does not hold:");
+        for word in condition.split_whitespace() {
+            self.write(" ");
+            self.write(word);
+        }
+        self.newline();
+    }
+
+    fn print_custom_name(&mut self, name: &str) {
+        let short = name
+            .split_at_checked(self.default_dialect.len())
+            .filter(|(dialect, _)| same_text(dialect, self.default_dialect))
+            .and_then(|(_, rest)| rest.strip_prefix('.'))
+            .filter(|mnemonic| stands_alone(mnemonic));
+        self.write(short.unwrap_or(name));
+    }
+
+    /// Prints `op` in generic form, without its result names or its location.
+    pub(crate) fn print_generic_op(&mut self, op: OpId) {
+        // The parser learns no default dialect from a generic op.
+        let outer = std::mem::take(&mut self.inner_dialect);
+        if self.is_collecting() {
+            self.collect_generic_op(op);
+        } else {
+            self.write_generic_op(op);
+        }
+        self.inner_dialect = outer;
+    }
+
+    fn write_generic_op(&mut self, op: OpId) {
+        let ir = self.ir;
+        self.print_string(ir.name(op).as_bytes());
+        self.write("(");
+        self.print_list(ir.operands(op), |printer, &operand| {
+            printer.print_value(operand)
+        });
+        self.write(")");
+        if !ir.successors(op).is_empty() {
+            self.write("[");
+            self.print_list(ir.successors(op), |printer, &block| {
+                printer.print_successor(block)
+            });
+            self.write("]");
+        }
+        self.print_properties(op);
+        if !ir.regions(op).is_empty() {
+            self.write(" (");
+            self.print_generic_regions(op);
+            self.write(")");
+        }
+        self.print_dictionary(self.discardable_entries(op));
+        self.write(" : ");
+        self.print_signature(op);
+    }
+
+    /// MLIR gives no alias to what only an unregistered op's properties hold.
+    fn collect_generic_op(&mut self, op: OpId) {
+        self.print_generic_regions(op);
+        self.print_signature(op);
+        let ir = self.ir;
+        if let Some(properties) = ir.opaque_properties(op) {
+            self.collect_passively(properties);
+        }
+        let mut entries: Vec<_> = self.property_entries(op).collect();
+        entries.extend_from_slice(self.discardable_entries(op));
+        entries.sort_by_key(|entry| entry.name.as_bytes(ir));
+        self.print_dictionary(&entries);
+    }
+
+    fn print_generic_regions(&mut self, op: OpId) {
+        self.print_list(self.ir.regions(op), |printer, &region| {
+            printer.print_region(region, true, true, true);
+        });
+    }
+
+    fn print_signature(&mut self, op: OpId) {
+        let ir = self.ir;
+        let types = |values: &'a [Value]| values.iter().map(move |&value| ir.type_of(value));
+        self.print_function_type(types(ir.operands(op)), types(ir.results(op)));
+    }
+
+    fn discardable_entries(&self, op: OpId) -> &'a [NamedAttribute] {
+        let dictionary = self.ir.discardable_attributes(op);
+        dictionary.as_dictionary(self.ir).unwrap_or_default()
+    }
+
+    /// The properties that a registered op has.
+    fn property_entries(&self, op: OpId) -> impl Iterator<Item = NamedAttribute> + use<'a> {
+        let ir = self.ir;
+        let names = ir.op_info(ir.op_name(op)).property_names.iter();
+        let slots = names.zip(ir.property_slots(op));
+        slots.filter_map(|(&name, &value)| {
+            Some(NamedAttribute {
+                name,
+                value: value?,
+            })
+        })
+    }
+
+    /// Prints ` <{...}>`, if `op` has properties.
+    pub(crate) fn print_properties(&mut self, op: OpId) {
+        let ir = self.ir;
+        let Some(&first) = ir.property_slots(op).iter().flatten().next() else {
+            return;
+        };
+        if ir.is_registered(op) {
+            self.write(" <{");
+            self.print_list(self.property_entries(op), |printer, entry| {
+                printer.print_entry(entry)
+            });
+            self.write("}>");
+        } else {
+            self.write(" <");
+            self.print_attribute(first);
+            self.write(">");
+        }
+    }
+
+    /// Prints ` {...}`, unless there are no entries.
+    pub(crate) fn print_dictionary(&mut self, entries: &[NamedAttribute]) {
+        if !entries.is_empty() {
+            self.write(" {");
+            self.print_list(entries, |printer, &entry| printer.print_entry(entry));
+            self.write("}");
+        }
+    }
+}
+
+/// Whether a mnemonic reads as the start of an op without its dialect. The op before would take
+/// `loc` and `attributes` for parts of its own.
+#[inline]
+fn stands_alone(mnemonic: &str) -> bool {
+    mnemonic.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && !mnemonic.contains('.')
+        && !matches!(mnemonic, "loc" | "attributes")
+}

@@ -1,0 +1,152 @@
+//! What derivations read, and which of them each branch is given.
+//!
+//! Invariant: a derivation is true of each op that its branch prints without the field's types, so
+//! the parser may run them in any order.
+
+use crate::format::owner::Owner;
+use crate::format::tree::{ROOT, Role, RunId, Target, Tree, distinct};
+use crate::model::{Argument, Comparison, Count, Derivation, Equation, Field, List, Term, Test};
+
+/// The operands and results that are empty wherever the run prints.
+pub(crate) fn absent_values(owner: &Owner<'_>, tree: &Tree, run: RunId) -> Vec<Field> {
+    let absent = tree.runs[run]
+        .conditions
+        .iter()
+        .filter_map(|condition| match condition.test {
+            Test::Absent(field) => Some(field),
+            Test::Compare(Count::Members(field), Comparison::Equal, Count::Fixed(0))
+                if condition.assumed =>
+            {
+                Some(field)
+            }
+            _ => None,
+        });
+    absent
+        .filter(|&field| owner.value(field).is_some())
+        .collect()
+}
+
+/// The fields whose types only this clause or item gives, so that without it they have none.
+pub(crate) fn empty_unless_read(owner: &Owner<'_>, tree: &Tree, run: RunId) -> Vec<Field> {
+    let derived_inside = |field| {
+        (0..tree.runs.len()).any(|inner| {
+            tree.runs[inner]
+                .candidates
+                .iter()
+                .any(|candidate| candidate.field == field)
+                && tree.ancestors(inner).any(|outer| outer == run)
+        })
+    };
+    distinct(
+        tree.targets(run)
+            .into_iter()
+            .filter_map(|(target, _)| match target {
+                Target::Types(field) if owner.can_be_absent(field) && !derived_inside(field) => {
+                    Some(field)
+                }
+                _ => None,
+            }),
+    )
+}
+
+/// Gives each branch its derivations, after those that say which fields are empty there.
+pub(crate) fn install(
+    owner: &Owner<'_>,
+    tree: &mut Tree,
+    chosen: Vec<(RunId, Derivation, Option<Equation>)>,
+) {
+    let (mut constant, mut inputs) = (Vec::new(), Vec::new());
+    for (run, derivation, _) in &chosen {
+        let before = inputs.len();
+        term_inputs(&derivation.term, &mut inputs);
+        if *run == ROOT && inputs.len() == before {
+            constant.push(derivation.field);
+        }
+    }
+    // The parser sees by itself that an operand with no names has no types, but only at the end.
+    let needs_saying = |field: &Field| {
+        !constant.contains(field)
+            && (matches!(field, Field::Result(_)) || inputs.contains(&Target::Types(*field)))
+    };
+    for run in 0..tree.runs.len() {
+        let (home, mut fields) = match (tree.runs[run].role, tree.runs[run].parent) {
+            (Role::Clause | Role::Item, Some(parent)) => {
+                (parent, empty_unless_read(owner, tree, run))
+            }
+            _ if tree.item(run).is_some() => continue,
+            _ => (run, absent_values(owner, tree, run)),
+        };
+        fields.retain(needs_saying);
+        let empty = |field| Derivation {
+            field,
+            term: Term::List(List::EMPTY, None),
+        };
+        tree.runs[home]
+            .derivations
+            .extend(fields.into_iter().map(empty));
+    }
+    for (run, derivation, test) in chosen {
+        tree.runs[run].derivations.push(derivation);
+        if let Some(equation) = test {
+            let text = "the operands and results have the very same type".to_owned();
+            tree.require(run, Test::Types(equation), text);
+        }
+    }
+}
+
+/// Adds what the parser must have read to work out the term.
+pub(crate) fn term_inputs(term: &Term, inputs: &mut Vec<Target>) {
+    match term {
+        Term::TypeOf(field) => inputs.push(Target::Types(*field)),
+        Term::Held(index) => inputs.push(Target::Value(Field::Attribute(*index))),
+        Term::Yielded(index) | Term::Arguments(index) => {
+            inputs.push(Target::Value(Field::Region(*index)))
+        }
+        Term::Integer(..) | Term::Index | Term::Float(_) | Term::None | Term::Named(_) => {}
+        Term::Complex(inner)
+        | Term::UnrankedTensor(inner)
+        | Term::Element(inner)
+        | Term::ElementOrSelf(inner)
+        | Term::Parameter(inner, ..)
+        | Term::Inputs(inner)
+        | Term::Outputs(inner)
+        | Term::Until(inner, _) => term_inputs(inner, inputs),
+        Term::Shaped(_, dimensions, element) => {
+            dimensions
+                .iter()
+                .flatten()
+                .for_each(|count| count_inputs(count, inputs));
+            term_inputs(element, inputs);
+        }
+        Term::Dialect(_, arguments) => {
+            for argument in arguments {
+                if let Argument::Type(inner) = argument {
+                    term_inputs(inner, inputs);
+                }
+            }
+        }
+        Term::WithElement(container, element) => {
+            term_inputs(container, inputs);
+            term_inputs(element, inputs);
+        }
+        Term::Repeat(inner, count) => {
+            term_inputs(inner, inputs);
+            count_inputs(count, inputs);
+        }
+        Term::List(members, rest) => {
+            members
+                .iter()
+                .chain(rest.as_deref())
+                .for_each(|member| term_inputs(member, inputs));
+        }
+    }
+}
+
+fn count_inputs(count: &Count, inputs: &mut Vec<Target>) {
+    match count {
+        Count::Fixed(_) | Count::Dictionary => {}
+        Count::Attribute(index) => inputs.push(Target::Value(Field::Attribute(*index))),
+        Count::Members(field) => inputs.push(Target::Value(*field)),
+        Count::Types(term) => term_inputs(term, inputs),
+    }
+}
