@@ -186,7 +186,7 @@ pub use ods_macros::Op;
 pub use crate::analysis::{Dominance, SymbolTables, Visibility};
 pub use crate::core::attributes::{
     AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet, Attribute,
-    AttributeKind, DenseArray, DenseElements, Float, FloatKind, Integer, LocationKind,
+    AttributeKind, DenseArray, DenseElements, Element, Float, FloatKind, Integer, LocationKind,
     NamedAttribute, Opaque, Parametric, Resource, StridedLayout,
 };
 pub use crate::core::context::{Context, Identifier, OpName};

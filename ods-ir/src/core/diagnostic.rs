@@ -6,11 +6,15 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+use super::source::Sources;
 use crate::support::stamp::Stamp;
 use crate::{Attribute, Context, LocationKind, Source};
 
 /// How many bytes of a long source line are shown on each side of the caret.
 const EXCERPT_REACH: usize = 160;
+
+/// How many callers of inlined code are shown, as in MLIR.
+const CALLERS_SHOWN: usize = 10;
 
 /// Where an op or a block argument came from.
 ///
@@ -35,6 +39,14 @@ impl Location {
     /// refuses one that is made from any other attribute.
     pub const fn from_attribute(location: Attribute) -> Self {
         Self(LocationRepr::Attribute(location))
+    }
+
+    /// A place in a file, such as the source of a front end. The line and the column count from 1,
+    /// and the column counts bytes.
+    ///
+    /// An error there shows the line, once [`Ir::add_source`](crate::Ir::add_source) has its text.
+    pub fn file(ctx: &Context, name: &str, line: u32, column: u32) -> Self {
+        Self::from_attribute(Attribute::file_location(ctx, name, line, column))
     }
 
     pub(crate) const fn from_offset(offset: u32) -> Self {
@@ -96,9 +108,17 @@ enum Place {
     File(Position, Option<Arc<Source>>),
 }
 
+impl Place {
+    fn at(position: Position, sources: &Sources) -> Self {
+        let source = sources.named(&position.file).cloned();
+        Self::File(position, source)
+    }
+}
+
 /// A message about a place in the IR, with its notes.
 ///
-/// It displays as `FILE:LINE:COLUMN: error: MESSAGE`, the source line and a caret.
+/// It displays as `FILE:LINE:COLUMN: error: MESSAGE`, the source line and a caret. In inlined code,
+/// a note `called from` follows for each caller.
 #[derive(Clone, Debug)]
 #[must_use = "a diagnostic does nothing until it is returned or reported"]
 pub struct Diagnostic(Box<Contents>);
@@ -109,6 +129,7 @@ struct Contents {
     location: Location,
     place: Place,
     message: String,
+    callers: Vec<Diagnostic>,
     notes: Vec<Diagnostic>,
 }
 
@@ -119,6 +140,7 @@ impl Diagnostic {
             location,
             place: Place::NotLocated,
             message,
+            callers: Vec::new(),
             notes: Vec::new(),
         }))
     }
@@ -176,28 +198,41 @@ impl Diagnostic {
         &self.0.notes
     }
 
-    pub(crate) fn locate(&mut self, ctx: &Context, source: Option<&Arc<Source>>) {
+    /// In inlined code, a note at each call that led to it, from the innermost out. At most ten.
+    ///
+    /// They are filled in with [its position](Self::position).
+    pub fn callers(&self) -> &[Diagnostic] {
+        &self.0.callers
+    }
+
+    pub(crate) fn locate(&mut self, ctx: &Context, sources: &Sources) {
         if matches!(self.0.place, Place::NotLocated) {
-            self.0.place = place_of(self.0.location, ctx, source);
+            self.0.place = place_of(self.0.location, ctx, sources);
+            if let LocationRepr::Attribute(location) = self.0.location.0 {
+                let callers = call_stack(location, ctx).skip(1).take(CALLERS_SHOWN);
+                self.0.callers.extend(callers.map(|(caller, position)| {
+                    let caller = Location::from_attribute(caller);
+                    let mut note = Self::new(Severity::Note, caller, "called from".to_owned());
+                    note.0.place = Place::at(position, sources);
+                    note
+                }));
+            }
         }
         for note in &mut self.0.notes {
-            note.locate(ctx, source);
+            note.locate(ctx, sources);
         }
     }
 }
 
-fn place_of(location: Location, ctx: &Context, source: Option<&Arc<Source>>) -> Place {
-    match (location.0, source) {
+fn place_of(location: Location, ctx: &Context, sources: &Sources) -> Place {
+    match (location.0, &sources.parsed) {
         (LocationRepr::Offset(offset, _), Some(source)) => {
             let (line, column) = source.line_and_column(offset);
             let file = source.name().to_owned();
             Place::File(Position { file, line, column }, Some(source.clone()))
         }
-        (LocationRepr::Attribute(attribute), _) => match first_position(attribute, ctx) {
-            Some(position) => {
-                let source = source.filter(|source| source.name() == position.file);
-                Place::File(position, source.cloned())
-            }
+        (LocationRepr::Attribute(attribute), _) => match call_stack(attribute, ctx).next() {
+            Some((_, position)) => Place::at(position, sources),
             None if attribute == Attribute::unknown_location(ctx) => Place::Unknown,
             None => Place::Described(attribute.display(ctx).to_string()),
         },
@@ -205,24 +240,39 @@ fn place_of(location: Location, ctx: &Context, source: Option<&Arc<Source>>) -> 
     }
 }
 
-fn first_position(location: Attribute, ctx: &Context) -> Option<Position> {
-    let mut pending = vec![location];
-    while let Some(location) = pending.pop() {
-        match location.as_location(ctx)? {
-            LocationKind::File {
-                file, line, column, ..
-            } => {
-                let file = String::from_utf8_lossy(file.as_bytes(ctx)?).into_owned();
-                let (line, column) = (*line, *column);
-                return Some(Position { file, line, column });
+/// The file position of a location, then that of each of its callers.
+///
+/// Of the parts of a fusion, only the first that has a position counts.
+fn call_stack(location: Attribute, ctx: &Context) -> impl Iterator<Item = (Attribute, Position)> {
+    // With a later part of a fusion goes the count of positions that were found before the fusion.
+    let (mut pending, mut found) = (vec![(location, None)], 0_usize);
+    std::iter::from_fn(move || {
+        while let Some((location, found_before)) = pending.pop() {
+            if found_before.is_some_and(|before| before != found) {
+                continue;
             }
-            LocationKind::Name { child, .. } => pending.extend(*child),
-            LocationKind::CallSite { callee, caller } => pending.extend([*caller, *callee]),
-            LocationKind::Fused { locations, .. } => pending.extend(locations.iter().rev()),
-            LocationKind::Unknown => {}
+            match location.as_location(ctx)? {
+                &LocationKind::File {
+                    file, line, column, ..
+                } => {
+                    let file = String::from_utf8_lossy(file.as_bytes(ctx)?).into_owned();
+                    found += 1;
+                    return Some((location, Position { file, line, column }));
+                }
+                LocationKind::Name { child, .. } => {
+                    pending.extend(child.map(|child| (child, None)))
+                }
+                LocationKind::CallSite { callee, caller } => {
+                    pending.extend([(*caller, None), (*callee, None)]);
+                }
+                LocationKind::Fused { locations, .. } => {
+                    pending.extend(locations.iter().rev().map(|&part| (part, Some(found))));
+                }
+                LocationKind::Unknown => {}
+            }
         }
-    }
-    None
+        None
+    })
 }
 
 impl fmt::Display for Diagnostic {
@@ -238,9 +288,8 @@ impl fmt::Display for Diagnostic {
                 }
             }
         }
-        self.notes()
-            .iter()
-            .try_for_each(|note| write!(f, "\n{note}"))
+        let mut notes = self.callers().iter().chain(self.notes());
+        notes.try_for_each(|note| write!(f, "\n{note}"))
     }
 }
 
@@ -309,9 +358,9 @@ impl Diagnostics {
         self.0.iter_mut()
     }
 
-    /// Turns each location into what is shown for it. Offsets refer to `source`.
-    pub(crate) fn located(mut self, ctx: &Context, source: Option<&Arc<Source>>) -> Self {
-        self.iter_mut().for_each(|entry| entry.locate(ctx, source));
+    /// Turns each location into what is shown for it.
+    pub(crate) fn located(mut self, ctx: &Context, sources: &Sources) -> Self {
+        self.iter_mut().for_each(|entry| entry.locate(ctx, sources));
         self
     }
 }

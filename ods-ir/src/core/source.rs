@@ -3,11 +3,13 @@
 //! Invariant: offsets count from after a byte order mark, so nothing else sees one.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+use hashbrown::HashMap;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-/// MLIR text, with the name that messages and locations give it.
+/// MLIR text or the source of a front end, with the name that messages and locations give it.
 #[derive(Clone)]
 pub struct Source {
     name: String,
@@ -90,5 +92,31 @@ impl fmt::Debug for Source {
             .field("name", &self.name)
             .field("length", &self.bytes.len())
             .finish_non_exhaustive()
+    }
+}
+
+/// The texts whose lines a diagnostic can show.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources {
+    /// The text that offsets refer to.
+    pub(crate) parsed: Option<Arc<Source>>,
+    added: HashMap<String, Arc<Source>>,
+}
+
+impl Sources {
+    pub(crate) fn of(parsed: &Arc<Source>) -> Self {
+        Self {
+            parsed: Some(Arc::clone(parsed)),
+            added: HashMap::new(),
+        }
+    }
+
+    pub(crate) fn add(&mut self, source: Source) {
+        self.added.insert(source.name.clone(), Arc::new(source));
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<&Arc<Source>> {
+        let parsed = || self.parsed.as_ref().filter(|source| source.name == name);
+        self.added.get(name).or_else(parsed)
     }
 }

@@ -9,6 +9,7 @@ use hashbrown::HashMap;
 use memchr::memmem;
 use regex_lite::Regex;
 
+use crate::core::source::Sources;
 use crate::{Context, Diagnostic, Diagnostics, Location, Severity, Source};
 
 const PREFIX: &str = "expected-";
@@ -121,7 +122,7 @@ impl Expectations {
                 self.errors.push(Diagnostic::error(*location, message));
             }
         }
-        self.errors.located(ctx, Some(&self.source))
+        self.errors.located(ctx, &Sources::of(&self.source))
     }
 
     fn meet(&mut self, diagnostic: &Diagnostic) {

@@ -48,8 +48,35 @@ impl<'a> Rewriter<'a> {
     /// If the two have different numbers of results.
     #[track_caller]
     pub fn replace_with(&mut self, new: impl Into<OpId>) {
-        let (matched, results) = (self.matched, self.results(new.into()).to_vec());
-        self.replace_op(matched, &results);
+        self.replace_op_with(self.matched, new);
+    }
+
+    /// Replaces the matched op's only result by `value`, and erases the matched op.
+    ///
+    /// # Panics
+    ///
+    /// If it has another number of results.
+    #[track_caller]
+    pub fn replace_with_value(&mut self, value: Value) {
+        self.replace_op_with_value(self.matched, value);
+    }
+
+    /// Replaces the matched op by the op that `build` gives:
+    /// `rewriter.replace_with_new(|b| NegOp::new(b, inner.input(b)))`.
+    ///
+    /// # Panics
+    ///
+    /// If the two have different numbers of results.
+    #[track_caller]
+    pub fn replace_with_new<T: Into<OpId>>(&mut self, build: impl FnOnce(&mut Builder<'a>) -> T) {
+        let new = self.build(build);
+        self.replace_with(new);
+    }
+
+    /// Calls `build` with the builder, so that the arguments of an op's `new` may read it too:
+    /// `rewriter.build(|b| NegOp::new(b, inner.input(b)))`.
+    pub fn build<T>(&mut self, build: impl FnOnce(&mut Builder<'a>) -> T) -> T {
+        build(&mut self.builder)
     }
 
     /// Creates a constant at the insertion point, through the matched op's dialect or else

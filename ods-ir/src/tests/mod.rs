@@ -8,6 +8,7 @@ mod dominance;
 mod editing;
 mod general_passes;
 mod model;
+mod one_liners;
 mod pass_manager;
 mod rewriting;
 mod scale;

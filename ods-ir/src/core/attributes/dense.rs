@@ -219,7 +219,7 @@ impl DenseElements {
         Self::with_data(ctx, ty, splat, DenseData::Strings(strings.into()))
     }
 
-    fn with_data(ctx: &Context, ty: Type, splat: bool, data: DenseData) -> Self {
+    pub(super) fn with_data(ctx: &Context, ty: Type, splat: bool, data: DenseData) -> Self {
         let len = ty
             .element_count(ctx)
             .expect("dense elements have a static shape");

@@ -12,6 +12,7 @@ mod float;
 mod float_format;
 mod integer;
 mod location;
+mod native;
 mod resource;
 mod validity;
 
@@ -30,6 +31,7 @@ pub use float_format::FloatKind;
 pub(crate) use float_format::Magnitude;
 pub use integer::Integer;
 pub use location::LocationKind;
+pub use native::Element;
 pub use resource::Resource;
 pub(crate) use resource::ResourceRecord;
 

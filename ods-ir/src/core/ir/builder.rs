@@ -20,7 +20,8 @@ pub enum InsertionPoint {
 
 /// Creates ops at an insertion point, with a current location.
 ///
-/// It dereferences to its [`Ir`], so it can also make every other edit.
+/// It dereferences to its [`Ir`], and has each of its edits as a method. So their arguments may
+/// read the builder, as in `b.move_blocks(f.body(b), g.body(b))`.
 #[derive(Debug)]
 pub struct Builder<'a> {
     ir: &'a mut Ir,
@@ -119,6 +120,12 @@ impl<'a> Builder<'a> {
     /// Calls `build` with a builder at the end of `block` that has this one's location.
     pub fn within<T>(&mut self, block: BlockId, build: impl FnOnce(&mut Builder<'_>) -> T) -> T {
         build(&mut Builder::at_end(self.ir, block).with_location(self.location))
+    }
+
+    /// Calls `edit` with the IR, so that a setter's argument may read it too:
+    /// `b.edit(|ir| op.set_factor(ir, other.factor(ir)))`.
+    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Ir) -> T) -> T {
+        edit(self.ir)
     }
 
     /// Creates an op at the insertion point.

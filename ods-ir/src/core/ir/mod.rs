@@ -11,6 +11,8 @@ mod builder;
 mod clone;
 mod create;
 mod erase;
+mod forward;
+mod functions;
 mod ids;
 mod layout;
 mod operands;
@@ -34,6 +36,7 @@ pub use walk::{Order, Walk};
 
 use super::diagnostic::LocationRepr;
 use super::item::Item;
+use super::source::Sources;
 use crate::support::stamp::{NextStamp, Stamp};
 use crate::text::parse::KeptResources;
 use crate::{Attribute, Context, Diagnostic, Diagnostics, Location, OpName, Source, Type};
@@ -50,7 +53,7 @@ use crate::{Attribute, Context, Diagnostic, Diagnostics, Location, OpName, Sourc
 #[derive(Clone)]
 pub struct Ir {
     context: Arc<Context>,
-    source: Option<Arc<Source>>,
+    sources: Sources,
     /// What an offset into the source has while it is outside.
     source_stamp: Stamp,
     stamp: NextStamp,
@@ -241,7 +244,7 @@ impl Ir {
     pub fn new(context: Arc<Context>) -> Self {
         Self {
             context,
-            source: None,
+            sources: Sources::default(),
             source_stamp: Stamp::fresh(),
             stamp: NextStamp(Stamp::fresh()),
             kept_resources: KeptResources::default(),
@@ -267,13 +270,15 @@ impl Ir {
         &self.context
     }
 
-    /// The text that this IR was parsed from.
-    pub(crate) fn source(&self) -> Option<&Arc<Source>> {
-        self.source.as_ref()
+    /// Gives the text of a file that locations name, so that an error there shows its line and a caret.
+    ///
+    /// It takes the place of an earlier text of the same name. See [`Location::file`].
+    pub fn add_source(&mut self, source: Source) {
+        self.sources.add(source);
     }
 
     pub(crate) fn set_source(&mut self, source: Arc<Source>) {
-        self.source = Some(source);
+        self.sources.parsed = Some(source);
     }
 
     /// The op's entry, even if it was erased.
@@ -385,7 +390,7 @@ impl Ir {
 
     /// The location as an attribute, such as `loc("f.mlir":1:2)`.
     pub fn resolve_location(&self, location: Location) -> Attribute {
-        match (self.admit_location(location).0, &self.source) {
+        match (self.admit_location(location).0, &self.sources.parsed) {
             (LocationRepr::Attribute(attribute), _) => attribute,
             (LocationRepr::Offset(offset, _), Some(source)) => {
                 let (line, column) = source.line_and_column(offset);
@@ -427,7 +432,7 @@ impl Ir {
     #[cold]
     pub fn error_at(&self, op: OpId, message: impl fmt::Display) -> Diagnostic {
         let mut error = Diagnostic::error(self.location(op), message);
-        error.locate(self, self.source());
+        error.locate(self, &self.sources);
         error
     }
 
@@ -435,7 +440,7 @@ impl Ir {
     /// that they display them. The verifier and the pass manager do this themselves.
     #[must_use]
     pub fn locate(&self, diagnostics: impl Into<Diagnostics>) -> Diagnostics {
-        diagnostics.into().located(self, self.source())
+        diagnostics.into().located(self, &self.sources)
     }
 }
 
@@ -451,7 +456,7 @@ impl Deref for Ir {
 impl fmt::Debug for Ir {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Ir")
-            .field("source", &self.source)
+            .field("source", &self.sources.parsed)
             .field("ops_created", &self.ops.len())
             .finish_non_exhaustive()
     }

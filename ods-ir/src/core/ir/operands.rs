@@ -328,4 +328,25 @@ impl Ir {
         }
         self.erase_op(op);
     }
+
+    /// Replaces the op's results by those of `new`, and erases the op.
+    ///
+    /// # Panics
+    ///
+    /// If the two have different numbers of results.
+    #[track_caller]
+    pub fn replace_op_with(&mut self, op: OpId, new: impl Into<OpId>) {
+        let results = self.results(new.into()).to_vec();
+        self.replace_op(op, &results);
+    }
+
+    /// Replaces the op's only result by `value`, and erases the op.
+    ///
+    /// # Panics
+    ///
+    /// If the op has another number of results.
+    #[track_caller]
+    pub fn replace_op_with_value(&mut self, op: OpId, value: Value) {
+        self.replace_op(op, &[value]);
+    }
 }

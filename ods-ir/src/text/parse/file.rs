@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use super::{OpParser, ParseResult, Parser, TokenKind};
+use crate::core::source::Sources;
 use crate::limits::MAX_FILE_SIZE;
 use crate::{
     Attribute, BlockId, Context, Diagnostic, Diagnostics, Ir, Location, NewOp, OpId, Source,
@@ -45,7 +46,7 @@ impl Ir {
         };
         match outcome {
             Ok(module) => Ok((ir, module)),
-            Err(error) => Err(Diagnostics::from(error).located(&context, Some(&source))),
+            Err(error) => Err(Diagnostics::from(error).located(&context, &Sources::of(&source))),
         }
     }
 }

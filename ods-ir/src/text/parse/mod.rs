@@ -44,6 +44,7 @@ pub(crate) use scopes::ValueName;
 pub(crate) use trailing::ParsedLocation;
 pub(crate) use types::is_type_keyword;
 
+use crate::core::source::Sources;
 use crate::limits::{MAX_FILE_SIZE, MAX_NESTING};
 use crate::support::bytes::{Word, same};
 use crate::support::stack::with_stack;
@@ -405,7 +406,7 @@ pub(crate) fn parse_whole<T>(
         TokenKind::Eof => Ok(value),
         _ => Err(parser.error("found trailing characters")),
     });
-    result.map_err(|error| Diagnostics::from(error).located(ctx, Some(&source)))
+    result.map_err(|error| Diagnostics::from(error).located(ctx, &Sources::of(&source)))
 }
 
 impl Type {
