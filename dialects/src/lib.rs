@@ -42,6 +42,8 @@ pub mod arith;
 pub mod cf;
 #[cfg(feature = "func")]
 pub mod func;
+#[cfg(feature = "math")]
+pub mod math;
 #[cfg(feature = "scf")]
 pub mod scf;
 #[cfg(feature = "shape")]
@@ -56,6 +58,8 @@ pub mod tf_type;
 pub mod tfr;
 #[cfg(feature = "opt")]
 mod tool;
+#[cfg(feature = "ub")]
+pub mod ub;
 
 #[cfg(feature = "opt")]
 pub use tool::tool;

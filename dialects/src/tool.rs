@@ -2,7 +2,7 @@
 
 use ods_ir::opt::Tool;
 
-use crate::{arith, cf, func, scf, shape, tf_device, tf_executor, tf_type, tfr};
+use crate::{arith, cf, func, math, scf, shape, tf_device, tf_executor, tf_type, tfr, ub};
 
 /// A tool called `name` that knows what `ods-opt` does. Add your own dialects and passes to it.
 ///
@@ -16,12 +16,14 @@ pub fn tool(name: impl Into<String>) -> Tool {
         .dialect::<arith::Arith>()
         .dialect::<cf::Cf>()
         .dialect::<func::Func>()
+        .dialect::<math::Math>()
         .dialect::<scf::Scf>()
         .dialect::<shape::Shape>()
         .dialect::<tf_device::TfDevice>()
         .dialect::<tf_executor::TfExecutor>()
         .dialect::<tf_type::TfType>()
         .dialect::<tfr::Tfr>()
+        .dialect::<ub::Ub>()
         .pass(tf_device::passes::ClusterOutlining::default())
         .pass(tf_device::passes::LaunchOutlining::default())
         .pass(tf_device::passes::LaunchToDeviceAttribute::default())

@@ -33,12 +33,14 @@ const SHIPPED: &[Shipped] = shipped![
     ods_dialects::arith::Arith,
     ods_dialects::cf::Cf,
     ods_dialects::func::Func,
+    ods_dialects::math::Math,
     ods_dialects::scf::Scf,
     ods_dialects::shape::Shape,
     ods_dialects::tf_device::TfDevice,
     ods_dialects::tf_executor::TfExecutor,
     ods_dialects::tf_type::TfType,
     ods_dialects::tfr::Tfr,
+    ods_dialects::ub::Ub,
 ];
 
 /// A context with each shipped dialect that neither has one of these names nor uses one that has.

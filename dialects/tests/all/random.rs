@@ -1,6 +1,6 @@
 //! Every op of every dialect has random instances, which read back the same from both forms.
 
-use ods_dialects::{arith, cf, func, scf, shape, tf_device, tf_executor, tf_type, tfr};
+use ods_dialects::{arith, cf, func, math, scf, shape, tf_device, tf_executor, tf_type, tfr, ub};
 use ods_ir::testing::check_random_ops;
 use ods_ir::{Dialect, Ir, Order, Source};
 
@@ -27,12 +27,14 @@ dialects!(
     arith::Arith,
     cf::Cf,
     func::Func,
+    math::Math,
     scf::Scf,
     shape::Shape,
     tf_device::TfDevice,
     tf_executor::TfExecutor,
     tf_type::TfType,
-    tfr::Tfr
+    tfr::Tfr,
+    ub::Ub
 );
 
 #[test]

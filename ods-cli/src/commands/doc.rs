@@ -7,7 +7,7 @@ use clap::{Arg, ArgMatches, Command, value_parser};
 
 use super::{Outcome, write_file, write_stderr, write_stdout};
 use crate::doc;
-use crate::specs::{Resolver, use_argument};
+use crate::specs::{Resolver, shipped_dialect, use_argument};
 
 pub fn command() -> Command {
     Command::new("doc")
@@ -15,7 +15,7 @@ pub fn command() -> Command {
         .arg(
             Arg::new("file")
                 .value_name("FILE")
-                .help("The dialect's spec")
+                .help("The dialect's spec, or the name of a shipped dialect")
                 .required(true)
                 .value_parser(value_parser!(PathBuf)),
         )
@@ -34,13 +34,16 @@ pub fn run(arguments: &ArgMatches) -> Outcome {
     let file = arguments
         .get_one::<PathBuf>("file")
         .expect("it is required");
-    let source = Resolver::from_arguments(arguments).read(file)?;
-    let page = match ods_spec::check(&source) {
-        Ok(dialect) => doc::page(&dialect),
-        Err(errors) => {
-            write_stderr(&format!("{errors}\n"));
-            return Ok(ExitCode::FAILURE);
-        }
+    let shipped = file.to_str().filter(|_| !file.is_file());
+    let page = match shipped.and_then(shipped_dialect) {
+        Some((_, dialect)) => doc::page(dialect),
+        None => match ods_spec::check(&Resolver::from_arguments(arguments).read(file)?) {
+            Ok(dialect) => doc::page(&dialect),
+            Err(errors) => {
+                write_stderr(&format!("{errors}\n"));
+                return Ok(ExitCode::FAILURE);
+            }
+        },
     };
     match arguments
         .get_one::<PathBuf>("output")

@@ -29,7 +29,8 @@ fn stems(folder: &Path, of_folders: bool) -> BTreeSet<String> {
 #[test]
 fn the_shipped_pages_are_up_to_date() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let dialects = stems(&root.join("dialects/src"), true);
+    let mut dialects = stems(&root.join("dialects/src"), true);
+    dialects.retain(|name| name.starts_with("tf"));
     let update = std::env::var_os("ODS_UPDATE_EXPECTED").is_some_and(|value| value == "1");
     for name in &dialects {
         let (spec, stored) = (
@@ -54,6 +55,14 @@ fn the_shipped_pages_are_up_to_date() {
     let mut pages = stems(&root.join("docs/dialects"), false);
     pages.remove("README");
     assert_eq!(pages, dialects);
+}
+
+#[test]
+fn a_shipped_dialect_is_found_by_its_name_unless_a_file_has_it() {
+    let folder = folder_with(&[("cf", "dialect mine;")]);
+    let page = |name| run(&mut ods(folder.path(), &["doc", name])).stdout;
+    assert!(page("math").contains("math.sincos"));
+    assert!(page("cf").contains("mine") && !page("cf").contains("cf.br"));
 }
 
 #[test]

@@ -1,0 +1,6 @@
+//! The `math` dialect: functions of floats and integers.
+
+/// The `math` dialect.
+#[derive(ods_ir::Dialect)]
+#[ods(spec = "src/math/math.ods")]
+pub struct Math;

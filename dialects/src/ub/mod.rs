@@ -1,0 +1,6 @@
+//! The `ub` dialect: undefined behaviour.
+
+/// The `ub` dialect.
+#[derive(ods_ir::Dialect)]
+#[ods(spec = "src/ub/ub.ods")]
+pub struct Ub;
