@@ -19,6 +19,7 @@
 //! }
 //! ```
 
+use crate::meaning::{Destination, Effect};
 use crate::rewrite::Rewriter;
 use crate::syntax::{CustomFields, CustomParser, CustomPrinter, ParseResult};
 use crate::{Attribute, Context, Diagnostic, Folded, Ir, Names, OpId, SymbolTables, Type};
@@ -79,6 +80,39 @@ pub trait Fold {
 pub trait Canonicalize {
     /// Rewrites the op to something simpler, and says whether it changed anything.
     fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool;
+}
+
+/// An op's `effects;`.
+#[diagnostic::on_unimplemented(
+    message = "the op `{Self}` declares `effects;`, but has no such hook",
+    label = "declared in this spec",
+    note = "write `impl ods_ir::hooks::Effects for {Self} {{ fn effects(self, ir: &Ir, effects: &mut Vec<Effect>) {{ .. }} }}`"
+)]
+pub trait Effects {
+    /// Adds the effects that this op has beyond those that its spec lists.
+    fn effects(self, ir: &Ir, effects: &mut Vec<Effect>);
+}
+
+/// An op's `speculate;`.
+#[diagnostic::on_unimplemented(
+    message = "the op `{Self}` declares `speculate;`, but has no such hook",
+    label = "declared in this spec",
+    note = "write `impl ods_ir::hooks::Speculate for {Self} {{ fn is_speculatable(self, ir: &Ir) -> bool {{ .. }} }}`"
+)]
+pub trait Speculate {
+    /// Whether the op itself always ends and never traps, whatever its traits say.
+    fn is_speculatable(self, ir: &Ir) -> bool;
+}
+
+/// The `choose;` of a terminator, or of an op with `flow`.
+#[diagnostic::on_unimplemented(
+    message = "the op `{Self}` declares `choose;`, but has no such hook",
+    label = "declared in this spec",
+    note = "write `impl ods_ir::hooks::Choose for {Self} {{ fn choose(self, ir: &Ir) -> Option<Destination> {{ .. }} }}`"
+)]
+pub trait Choose {
+    /// Where control goes next, if the operands that [`Ir::constant`] knows decide that.
+    fn choose(self, ir: &Ir) -> Option<Destination>;
 }
 
 /// An op's `names;`.

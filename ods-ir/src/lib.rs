@@ -49,6 +49,7 @@
 //! | Make types and attributes | [`Context`], [`Type`], [`Attribute`] |
 //! | Read, check and write text | [`Ir::parse`], [`Ir::verify`], [`Ir::print`], [`Diagnostic`] |
 //! | Build and edit ops | [`Ir`], [`Builder`], [`SymbolTables`], [`Dominance`] |
+//! | Ask for an op's effects, callee and flow | [`meaning`] |
 //! | Transform them | [`rewrite`], [`pass`] |
 //! | Make a tool like `mlir-opt`, and test it | `opt`, [`testing`] |
 //!
@@ -82,6 +83,7 @@ pub mod limits;
 
 #[cfg(feature = "load")]
 pub mod load;
+pub mod meaning;
 #[cfg(feature = "opt")]
 pub mod opt;
 pub mod pass;

@@ -1,7 +1,7 @@
 //! The programs of a dialect's ops, types, attributes and enums.
 
 use crate::reflect::data;
-use crate::{AttributeTest, Layout, Link, List, Literal, Steps, Text};
+use crate::{AttributeTest, Call, Effect, Flow, Layout, Link, List, Literal, Steps, Text};
 
 data! {
     /// A dialect, without the programs of its items.
@@ -35,6 +35,12 @@ data! {
         pub has_format: bool,
         /// Whether its results print under the names of their fields.
         pub names_results: bool,
+        /// The effects that it lists.
+        pub effects: List<Effect>,
+        /// The function that it calls.
+        pub call: Option<Call>,
+        /// How control passes through its regions. If there is any, it enters and leaves each.
+        pub flow: List<Flow>,
         /// How it is verified, read and written.
         pub steps: Steps,
     }
@@ -100,10 +106,18 @@ data! {
     /// The built-in traits that take no arguments. Each is spelled in a spec as it is here.
     #[derive(Copy, Eq, Hash)]
     pub enum BuiltinTrait {
-        /// No effects.
+        /// No effects, and safe to run where it did not run before.
         Pure,
-        /// No effects but those of the nested ops.
+        /// No effects but those of the nested ops, and as safe to run as they are.
         RecursivelyPure,
+        /// No effects, but it may trap.
+        NoMemoryEffect,
+        /// No effects but those of the nested ops, but it may trap or never end.
+        RecursiveMemoryEffects,
+        /// Keeps a call, a function, or the function that holds the op from being inlined.
+        NoInline,
+        /// What it returns has the result types of its function.
+        MatchesSignature,
         /// Its one result is its attribute `value`.
         ConstantLike,
         /// Constants are hoisted to the start of its regions and no further.
@@ -166,6 +180,9 @@ impl Op {
         layout: Layout::EMPTY,
         has_format: false,
         names_results: false,
+        effects: List::Static(&[]),
+        call: None,
+        flow: List::Static(&[]),
         steps: Steps::EMPTY,
     };
 

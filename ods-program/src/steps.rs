@@ -78,6 +78,10 @@ data! {
         IsolatedFromAbove,
         /// Each symbol is defined once, and the uses of symbols are right.
         SymbolTable,
+        /// What a `ReturnLike` op returns has the result types of its function.
+        MatchesSignature,
+        /// The values along each edge of `flow` agree in number and type.
+        Flow,
         /// What `infer` asks.
         Inferred,
         /// The op's `verify regions;`.

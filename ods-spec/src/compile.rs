@@ -101,6 +101,9 @@ fn add_item(world: &World, sink: &mut Sink, id: Id, dialect: &mut Dialect, custo
         }
         ItemKind::Constraint(body) => named::check_generic(world, sink, id, body),
         ItemKind::Template => _ = op::declare(world, sink, item),
+        ItemKind::Resource => dialect
+            .resources
+            .push((item.name.text.clone(), item.doc.clone())),
         ItemKind::Syntax(_) => {}
     }
 }

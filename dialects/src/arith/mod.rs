@@ -9,6 +9,7 @@ mod fold_choices;
 mod fold_floats;
 mod fold_integers;
 mod identities;
+mod speculate;
 mod verify;
 
 use ods_ir::hooks::NameValues;

@@ -2,7 +2,8 @@
 //!
 //! The hooks here check weights and cases, and remove branches that have no choice to make.
 
-use ods_ir::hooks::{Canonicalize, Verify};
+use ods_ir::hooks::{Canonicalize, Choose, Verify};
+use ods_ir::meaning::Destination;
 use ods_ir::rewrite::Rewriter;
 use ods_ir::{Attribute, BlockId, Diagnostic, Ir, OpId, Value};
 
@@ -119,6 +120,12 @@ impl CondBranchOp {
     }
 }
 
+impl Choose for CondBranchOp {
+    fn choose(self, ir: &Ir) -> Option<Destination> {
+        Some(Destination::Block(self.known_edge(ir)?.0))
+    }
+}
+
 impl Canonicalize for CondBranchOp {
     fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
         let edge = self.known_edge(rewriter);
@@ -149,6 +156,12 @@ impl SwitchOp {
             ),
             None => default(),
         })
+    }
+}
+
+impl Choose for SwitchOp {
+    fn choose(self, ir: &Ir) -> Option<Destination> {
+        Some(Destination::Block(self.known_edge(ir)?.0))
     }
 }
 

@@ -1,10 +1,10 @@
 //! The `func` dialect: functions, calls and returns.
 //!
-//! The hooks here compare calls and returns with the signatures of their functions.
+//! The hooks here check declarations and functions as values.
 
-use ods_ir::hooks::{Canonicalize, NameValues, Verify, VerifySymbols, VerifyTrait};
+use ods_ir::hooks::{Canonicalize, NameValues, VerifySymbols, VerifyTrait};
 use ods_ir::rewrite::Rewriter;
-use ods_ir::{Attribute, Diagnostic, Ir, Names, OpId, SymbolTables, Traits, Type, Value};
+use ods_ir::{Attribute, Diagnostic, Ir, Names, OpId, SymbolTables, Traits, Type};
 
 /// The `func` dialect.
 #[derive(ods_ir::Dialect)]
@@ -32,86 +32,9 @@ impl VerifyTrait for NoPublicDeclaration {
     }
 }
 
-/// The place of the first value that has another type than `types` says.
-fn first_mismatch(ir: &Ir, values: &[Value], types: &[Type]) -> Option<usize> {
-    values
-        .iter()
-        .zip(types)
-        .position(|(&value, &ty)| ir.type_of(value) != ty)
-}
-
 /// The function that `reference` means at `op`.
 fn lookup(ir: &Ir, symbols: &mut SymbolTables, op: OpId, reference: Attribute) -> Option<FuncOp> {
     ir.cast(symbols.resolve(ir, op, reference)?)
-}
-
-impl Verify for ReturnOp {
-    fn verify(self, ir: &Ir) -> Result<(), Diagnostic> {
-        let Some(function) = ir.parent_op(self.id()).and_then(|op| ir.cast::<FuncOp>(op)) else {
-            return Ok(());
-        };
-        let (operands, (_, results)) = (self.operands(ir), function.signature(ir));
-        if operands.len() != results.len() {
-            let (given, name, wanted) = (operands.len(), function.sym_name(ir), results.len());
-            let message =
-                format!("has {given} operands, but enclosing function (@{name}) returns {wanted}");
-            return Err(ir.op_error(self.id(), message));
-        }
-        if let Some(index) = first_mismatch(ir, operands, results) {
-            let (given, wanted) = (
-                ir.type_of(operands[index]).display(ir),
-                results[index].display(ir),
-            );
-            let message = format!(
-                "type of return operand {index} ('{given}') doesn't match function result type \
-                 ('{wanted}') in function @{}",
-                function.sym_name(ir)
-            );
-            return Err(ir.error_at(self.id(), message));
-        }
-        Ok(())
-    }
-}
-
-impl VerifySymbols for CallOp {
-    fn verify_symbols(self, ir: &Ir, symbols: &mut SymbolTables) -> Result<(), Diagnostic> {
-        let op = self.id();
-        let Some(function) = lookup(ir, symbols, op, self.callee_attr(ir)) else {
-            let name = self.callee(ir);
-            return Err(ir.op_error(op, format!("'{name}' does not reference a valid function")));
-        };
-        let (inputs, outputs) = function.signature(ir);
-        let (operands, results) = (self.operands(ir), self.results(ir));
-        if operands.len() != inputs.len() {
-            return Err(ir.op_error(op, "incorrect number of operands for callee"));
-        }
-        if let Some(index) = first_mismatch(ir, operands, inputs) {
-            let (given, wanted) = (
-                ir.type_of(operands[index]).display(ir),
-                inputs[index].display(ir),
-            );
-            let message = format!(
-                "operand type mismatch: expected operand type '{wanted}', but provided '{given}' \
-                 for operand number {index}"
-            );
-            return Err(ir.op_error(op, message));
-        }
-        if results.len() != outputs.len() {
-            return Err(ir.op_error(op, "incorrect number of results for callee"));
-        }
-        if let Some(index) = first_mismatch(ir, results, outputs) {
-            let list = |types: &[Type]| {
-                let quoted = types.iter().map(|ty| format!("'{}'", ty.display(ir)));
-                quoted.collect::<Vec<_>>().join(", ")
-            };
-            let (given, wanted) = (list(&ir.types_of(results)), list(outputs));
-            return Err(ir
-                .op_error(op, format!("result type mismatch at index {index}"))
-                .with_note(ir.location(op), format!("      op result types: {given}"))
-                .with_note(ir.location(op), format!("function result types: {wanted}")));
-        }
-        Ok(())
-    }
 }
 
 /// Whether a name may mean another symbol at `user` than at `definition`, which dominates it.

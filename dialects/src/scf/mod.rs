@@ -1,6 +1,8 @@
 //! The `scf` dialect: `if`, `for` and `while`. MLIR's other `scf` ops are not defined.
 //!
-//! The hooks here check that wherever control passes, the values that it carries fit.
+//! The hooks here check what `flow` cannot say.
+
+mod control;
 
 use ods_ir::hooks::{Canonicalize, Verify, VerifyRegions};
 use ods_ir::rewrite::Rewriter;
@@ -11,9 +13,6 @@ use ods_ir::{Builder, Diagnostic, Ir, Op, OpId, RegionId, Value};
 #[ods(spec = "src/scf/scf.ods")]
 pub struct Scf;
 
-/// Some values, and what messages call them.
-type Named<'a> = (&'a str, &'a [Value]);
-
 fn last_op(ir: &Ir, region: RegionId) -> Option<OpId> {
     ir.last_op(ir.entry_block(region)?)
 }
@@ -22,66 +21,12 @@ fn terminator<T: Op>(ir: &Ir, region: RegionId) -> Option<T> {
     ir.cast(last_op(ir, region)?)
 }
 
-/// Checks the values that `from`, which is `op` itself or a terminator in it, hands to the place
-/// that messages call `to`.
-fn verify_edge(
-    ir: &Ir,
-    op: OpId,
-    (from, given): (OpId, &[Value]),
-    (to, wanted): Named<'_>,
-) -> Result<(), Diagnostic> {
-    let problem = if given.len() != wanted.len() {
-        let (given, wanted) = (given.len(), wanted.len());
-        format!(
-            "region branch point has {given} operands, but region successor needs {wanted} inputs"
-        )
-    } else {
-        let types = given
-            .iter()
-            .zip(wanted)
-            .map(|(&a, &b)| (ir.type_of(a), ir.type_of(b)));
-        let Some((index, (given, wanted))) = types.enumerate().find(|(_, (a, b))| a != b) else {
-            return Ok(());
-        };
-        let (given, wanted) = (given.display(ir), wanted.display(ir));
-        format!(
-            "successor operand type #{index} '{given}' should match successor input type #{index} '{wanted}'"
-        )
-    };
-    let source = if from == op {
-        "parent".to_owned()
-    } else {
-        format!("Operation {}", ir.name(from))
-    };
-    let message = format!("along control flow edge from {source} to {to}: {problem}");
-    Err(ir
-        .op_error(op, message)
-        .with_note(ir.location(from), "region branch point"))
-}
-
 impl Verify for IfOp {
     fn verify(self, ir: &Ir) -> Result<(), Diagnostic> {
         if !self.results(ir).is_empty() && ir.entry_block(self.else_region(ir)).is_none() {
             return Err(ir.op_error(self.id(), "must have an else block if defining values"));
         }
         Ok(())
-    }
-}
-
-impl VerifyRegions for IfOp {
-    fn verify_regions(self, ir: &Ir) -> Result<(), Diagnostic> {
-        let regions = [self.then_region(ir), self.else_region(ir)];
-        let mut ends = regions
-            .into_iter()
-            .filter_map(|region| terminator::<YieldOp>(ir, region));
-        ends.try_for_each(|end| {
-            verify_edge(
-                ir,
-                self.id(),
-                (end.id(), end.results(ir)),
-                ("parent", self.results(ir)),
-            )
-        })
     }
 }
 
@@ -150,62 +95,21 @@ impl Verify for ForOp {
                 "mismatch in number of loop-carried values and defined values",
             ));
         }
+        if self.induction_var(ir).is_none() {
+            let message = "expected an induction variable as the first argument of the body";
+            return Err(ir.op_error(self.id(), message));
+        }
         Ok(())
     }
 }
 
 impl VerifyRegions for ForOp {
     fn verify_regions(self, ir: &Ir) -> Result<(), Diagnostic> {
-        let op = self.id();
-        let Some(counter) = self.induction_var(ir) else {
-            return Err(ir.op_error(
-                op,
-                "expected an induction variable as the first argument of the body",
-            ));
-        };
-        let Some(end) = terminator::<YieldOp>(ir, self.region(ir)) else {
-            return Ok(());
-        };
-        let inits = ("init", self.init_args(ir));
-        let carried = ("region iter_arg", self.region_iter_args(ir));
-        let yielded = ("yielded value", end.results(ir));
-        let results = ("loop result", self.results(ir));
-
-        // A yield of nothing is left to the check of its edge.
-        let pairs = [(inits, carried), (carried, yielded)];
-        let pairs = &pairs[..if yielded.1.is_empty() { 1 } else { 2 }];
-        for ((first, a), (second, b)) in pairs {
-            if a.len() != b.len() {
-                let message = format!(
-                    "different number of {first}s and {second}s: {} != {}",
-                    a.len(),
-                    b.len()
-                );
-                return Err(ir.op_error(op, message));
-            }
-        }
-        let same_type = |index: usize, ((first, a), (second, b)): (Named<'_>, Named<'_>)| {
-            let (a, b) = (ir.type_of(a[index]), ir.type_of(b[index]));
-            if a == b {
-                return Ok(());
-            }
-            let (a, b) = (a.display(ir), b.display(ir));
-            let message = format!(
-                "{index}-th {first} and {index}-th {second} have different type: '{a}' != '{b}'"
-            );
-            Err(ir.op_error(op, message))
-        };
-        for index in 0..inits.1.len() {
-            pairs.iter().try_for_each(|&pair| same_type(index, pair))?;
-        }
-        (0..inits.1.len()).try_for_each(|index| same_type(index, (carried, results)))?;
-        verify_edge(ir, op, (end.id(), yielded.1), ("Region #0", carried.1))?;
-
-        if ir.type_of(counter) != ir.type_of(self.step(ir)) {
-            return Err(ir.op_error(
-                op,
-                "expected induction variable to be same type as bounds and step",
-            ));
+        if self.induction_var(ir).map(|counter| ir.type_of(counter))
+            != Some(ir.type_of(self.step(ir)))
+        {
+            let message = "expected induction variable to be same type as bounds and step";
+            return Err(ir.op_error(self.id(), message));
         }
         Ok(())
     }
@@ -230,21 +134,5 @@ impl Verify for WhileOp {
     fn verify(self, ir: &Ir) -> Result<(), Diagnostic> {
         self.verify_end::<ConditionOp>(ir, "before", self.before(ir))?;
         self.verify_end::<YieldOp>(ir, "after", self.after(ir))
-    }
-}
-
-impl VerifyRegions for WhileOp {
-    fn verify_regions(self, ir: &Ir) -> Result<(), Diagnostic> {
-        let (op, before) = (self.id(), ("Region #0", self.before_arguments(ir)));
-        verify_edge(ir, op, (op, self.inits(ir)), before)?;
-        if let Some(end) = terminator::<ConditionOp>(ir, self.before(ir)) {
-            let from = (end.id(), end.args(ir));
-            verify_edge(ir, op, from, ("parent", self.results(ir)))?;
-            verify_edge(ir, op, from, ("Region #1", self.after_arguments(ir)))?;
-        }
-        let end = terminator::<YieldOp>(ir, self.after(ir));
-        end.map_or(Ok(()), |end| {
-            verify_edge(ir, op, (end.id(), end.results(ir)), before)
-        })
     }
 }

@@ -1,6 +1,6 @@
 //! The section of one op.
 
-use ods_spec::model::{Field, FieldName, Hook, Op, Place, TraitArgument, TraitUse, TypeRule};
+use ods_spec::model::{Field, FieldName, Op, Place, TraitArgument, TraitUse, TypeRule};
 
 use super::layout::lay_out;
 use super::markdown::{Page, code, inline, plain};
@@ -34,11 +34,15 @@ pub fn section(page: &mut Page, name: &str, op: &Op) {
             "Traits",
             Vec::from_iter(op.traits.iter().map(|used| code(&spell_trait(op, used)))).join(", "),
         ),
+        (
+            "Meaning",
+            Vec::from_iter(op.statements.iter().map(|text| code(text))).join("; "),
+        ),
         ("Requires", Vec::from_iter(rules).join("; ")),
         ("Inferred result types", Vec::from_iter(inferred).join(", ")),
         (
             "Hooks",
-            Vec::from_iter(op.hooks.iter().map(|&hook| code(spell_hook(hook)))).join(", "),
+            Vec::from_iter(op.hooks.iter().map(|&hook| code(hook.keyword()))).join(", "),
         ),
         ("In Rust", code(&op.rust_name)),
     ];
@@ -146,16 +150,5 @@ fn spell_trait(op: &Op, used: &TraitUse) -> String {
                 Vec::from_iter(arguments).join(", ")
             )
         }
-    }
-}
-
-fn spell_hook(hook: Hook) -> &'static str {
-    match hook {
-        Hook::Verify => "verify",
-        Hook::VerifyRegions => "verify regions",
-        Hook::VerifySymbols => "verify symbols",
-        Hook::Fold => "fold",
-        Hook::Canonicalize => "canonicalize",
-        Hook::Names => "names",
     }
 }

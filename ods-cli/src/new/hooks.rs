@@ -51,6 +51,36 @@ const FOLD: Stub = Stub(
     }",
 );
 
+const EFFECTS: Stub = Stub(
+    "Effects",
+    &["Ir", "meaning"],
+    "
+    fn effects(self, _ir: &Ir, effects: &mut Vec<meaning::Effect>) {
+        // TODO: list the effects that this op has. Until then it may do anything.
+        effects.extend(meaning::Effect::ANY);
+    }",
+);
+
+const SPECULATE: Stub = Stub(
+    "Speculate",
+    &["Ir"],
+    "
+    fn is_speculatable(self, _ir: &Ir) -> bool {
+        // TODO: return whether this op always ends, and never traps.
+        false
+    }",
+);
+
+const CHOOSE: Stub = Stub(
+    "Choose",
+    &["Ir", "meaning"],
+    "
+    fn choose(self, _ir: &Ir) -> Option<meaning::Destination> {
+        // TODO: return where control goes, if the constant operands decide that.
+        None
+    }",
+);
+
 const CANONICALIZE: Stub = Stub(
     "Canonicalize",
     &["rewrite"],
@@ -181,6 +211,9 @@ fn declared(dialect: &Dialect) -> Vec<(&Stub, &str)> {
             Hook::Fold => &FOLD,
             Hook::Canonicalize => &CANONICALIZE,
             Hook::Names => &NAME_VALUES,
+            Hook::Effects => &EFFECTS,
+            Hook::Speculate => &SPECULATE,
+            Hook::Choose => &CHOOSE,
         });
         hooks.extend(stubs.map(|stub| (stub, op.rust_name.as_str())));
     }

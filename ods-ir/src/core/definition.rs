@@ -15,6 +15,7 @@ use ods_program::{self as program, Link, List, Text};
 
 use super::links::{Env, Links};
 use crate::engine::{FormParser, FormPrinter};
+use crate::meaning::{Destination, Effect};
 use crate::rewrite::Rewriter;
 use crate::support::shared::Shared;
 use crate::text::parse::ParseResult;
@@ -74,6 +75,9 @@ pub struct OpCode {
     pub names: Option<fn(&Ir, OpId, &mut Names)>,
     pub fold: Option<fn(&Ir, OpId) -> Option<Folded>>,
     pub canonicalize: Option<fn(&mut Rewriter<'_>, OpId) -> bool>,
+    pub effects: Option<fn(&Ir, OpId, &mut Vec<Effect>)>,
+    pub speculate: Option<fn(&Ir, OpId) -> bool>,
+    pub choose: Option<fn(&Ir, OpId) -> Option<Destination>>,
     /// An `Implementation` for each of its interfaces.
     pub interfaces: &'static [&'static (dyn Any + Sync)],
     /// Whether a hook that could refuse the op is missing, so that no pass may create one.
@@ -103,6 +107,9 @@ impl OpCode {
         names: None,
         fold: None,
         canonicalize: None,
+        effects: None,
+        speculate: None,
+        choose: None,
         interfaces: &[],
         is_unchecked: false,
         lacks_fold: false,

@@ -23,9 +23,9 @@ impl Traits {
     pub const SYMBOL_TABLE: Self = Self(1 << 4);
     /// In the op's regions, a use may come before its definition.
     pub const GRAPH_REGIONS: Self = Self(1 << 5);
-    /// The op has no effect but its results.
+    /// The op has no effects, and is safe to run where it did not run before.
     pub const PURE: Self = Self(1 << 6);
-    /// The op has no effects but those of the ops nested in it.
+    /// The op has no effects but those of the ops nested in it, and is as safe to run as they are.
     pub const RECURSIVELY_PURE: Self = Self(1 << 7);
     /// The op has no operands, and its one result is a constant.
     pub const CONSTANT_LIKE: Self = Self(1 << 8);
@@ -37,13 +37,25 @@ impl Traits {
     pub const SINGLE_BLOCK: Self = Self(1 << 11);
     /// Constants inside the op are hoisted to its entry block and no further.
     pub const CONSTANT_SCOPE: Self = Self(1 << 12);
+    /// The op has no effects. A `Pure` op has this too.
+    pub const NO_MEMORY_EFFECT: Self = Self(1 << 13);
+    /// The op has the effects of the ops nested in it. A `RecursivelyPure` op has this too.
+    pub const RECURSIVE_MEMORY_EFFECTS: Self = Self(1 << 14);
+    /// The op has a `function_type` and a body, and can be called.
+    pub const FUNCTION_LIKE: Self = Self(1 << 15);
+    /// The op is a call or a function that is never inlined, or keeps its function from that.
+    pub const NO_INLINE: Self = Self(1 << 16);
 
     /// The set for an op's built-in traits.
     pub(crate) fn of(traits: &[BuiltinTrait]) -> Self {
         use BuiltinTrait as Is;
         let bits = traits.iter().map(|listed| match listed {
-            Is::Pure => Self::PURE,
-            Is::RecursivelyPure => Self::RECURSIVELY_PURE,
+            Is::Pure => Self::PURE | Self::NO_MEMORY_EFFECT,
+            Is::RecursivelyPure => Self::RECURSIVELY_PURE | Self::RECURSIVE_MEMORY_EFFECTS,
+            Is::NoMemoryEffect => Self::NO_MEMORY_EFFECT,
+            Is::RecursiveMemoryEffects => Self::RECURSIVE_MEMORY_EFFECTS,
+            Is::FunctionLike => Self::FUNCTION_LIKE,
+            Is::NoInline => Self::NO_INLINE,
             Is::ConstantLike => Self::CONSTANT_LIKE,
             Is::ConstantScope => Self::CONSTANT_SCOPE,
             Is::Commutative => Self::COMMUTATIVE,
@@ -57,7 +69,7 @@ impl Traits {
             Is::SingleBlock => Self::SINGLE_BLOCK,
             // These act only through the op's own program.
             Is::NoRegionArguments
-            | Is::FunctionLike
+            | Is::MatchesSignature
             | Is::LateRegionCount
             | Is::Elementwise
             | Is::SameOperandsAndResultType

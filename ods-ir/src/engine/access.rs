@@ -140,6 +140,21 @@ pub(crate) fn forwarded_operands(ir: &Ir, op: OpId) -> Vec<Range<usize>> {
     forwarded
 }
 
+/// The indices of the values that the fields from `first` up to `end` have together.
+pub(crate) fn field_range(
+    ir: &Ir,
+    op: OpId,
+    side: Side,
+    (first, end): (usize, usize),
+) -> Range<usize> {
+    if first == end {
+        return 0..0;
+    }
+    let view = View::of_op(ir, op);
+    let start = view.range(side, first).start;
+    start..view.range(side, end - 1).end.max(start)
+}
+
 /// Names an op's results after their fields.
 pub(crate) fn name_results(ir: &Ir, op: OpId, names: &mut Names) {
     let view = View::of_op(ir, op);

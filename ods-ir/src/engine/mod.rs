@@ -18,7 +18,10 @@ mod print;
 mod syntax;
 mod verify;
 
-pub(crate) use access::{forwarded_operands, name_results};
+pub(crate) use access::{
+    attribute as field_attribute, field_range, forwarded_operands, name_results,
+    values as field_values,
+};
 pub(crate) use build::materialize_constant;
 pub(crate) use eval::constraints::{Accepts, member_count};
 pub(crate) use eval::counts::Counts;

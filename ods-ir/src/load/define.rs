@@ -10,6 +10,7 @@ use crate::Context;
 use crate::core::definition::{DialectDefinition, OpCode, OpDefinition, ParametricDefinition, Use};
 use crate::core::links::{Env, Links, Target};
 use crate::engine::Accepts;
+use crate::meaning::Effect;
 use crate::support::shared::Shared;
 
 /// The table of links of a dialect that is about to be registered, and that uses those named `used`.
@@ -112,6 +113,9 @@ fn op_definition(env: &Env<'_>, dialect: &Dialect, op: &Op) -> OpDefinition {
     let code = OpCode {
         is_unchecked,
         lacks_fold: op.hooks.contains(&Hook::Fold),
+        // Without its hook, an op may do anything, and may trap.
+        effects: (op.hooks.contains(&Hook::Effects)).then_some(|_, _, all| all.extend(Effect::ANY)),
+        speculate: (op.hooks.contains(&Hook::Speculate)).then_some(|_, _| false),
         ..OpCode::NONE
     };
     OpDefinition {

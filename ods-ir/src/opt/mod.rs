@@ -157,6 +157,7 @@ impl Tool {
         for register in &self.dialects {
             register(&mut ctx);
         }
+        self.passes.register_dialects(&mut ctx);
         for namespace in &self.open_namespaces {
             ctx.allow_unregistered_dialect(namespace);
         }

@@ -6,7 +6,7 @@
 use std::time::Instant;
 
 use super::{Instruments, Pass};
-use crate::{Diagnostics, Ir, OpId, Traits};
+use crate::{Context, Diagnostics, Ir, OpId, Traits};
 
 /// A pipeline: passes that run on one kind of op, and pipelines for the ops directly in it.
 #[derive(Debug, Default)]
@@ -74,6 +74,16 @@ impl PassManager {
         match self.entries.last_mut() {
             Some(Entry::Nested(nested)) => nested,
             _ => unreachable!("a nested pipeline was just added"),
+        }
+    }
+
+    /// Registers the dialects that the passes build. Call it before the context is shared.
+    pub fn register_dialects(&self, context: &mut Context) {
+        for entry in &self.entries {
+            match entry {
+                Entry::Pass(pass) | Entry::Anchored(pass) => pass.register_dialects(context),
+                Entry::Nested(nested) => nested.register_dialects(context),
+            }
         }
     }
 

@@ -68,7 +68,7 @@ pub use registry::PassRegistry;
 pub use symbol_dce::SymbolDce;
 pub use view_op_graph::ViewOpGraph;
 
-use crate::{Diagnostics, Ir, OpId};
+use crate::{Context, Diagnostics, Ir, OpId};
 
 /// A transformation or an analysis of one op and what is nested in it.
 pub trait Pass: Send {
@@ -82,6 +82,10 @@ pub trait Pass: Send {
     fn anchor(&self) -> Option<&'static str> {
         None
     }
+
+    /// Registers the dialects whose ops, types or attributes the pass builds. A tool calls this for
+    /// each of its passes, and so does [`PassManager::register_dialects`].
+    fn register_dialects(&self, _context: &mut Context) {}
 
     /// The fields that a pipeline's text may set. Their present values are the defaults.
     fn options(&mut self) -> Vec<PassOption<'_>> {

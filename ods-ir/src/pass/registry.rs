@@ -66,6 +66,13 @@ impl PassRegistry {
         self.entries.insert(info.name, Entry { info, copy });
     }
 
+    /// Registers the dialects that any of the passes builds.
+    pub fn register_dialects(&self, context: &mut crate::Context) {
+        for entry in self.entries.values() {
+            (entry.copy)().register_dialects(context);
+        }
+    }
+
     /// The passes, in order of name.
     #[cfg_attr(not(feature = "opt"), allow(dead_code))]
     pub(crate) fn passes(&self) -> impl Iterator<Item = &PassInfo> {

@@ -8,7 +8,7 @@
 // Invariant: the driver learns of edits from the IR's own log, so a pattern cannot hide one.
 
 mod constants;
-mod effects;
+
 mod fold;
 mod greedy;
 mod regions;

@@ -112,7 +112,7 @@ impl Liveness {
             dead_ops: ops
                 .iter()
                 .copied()
-                .filter(|&op| ir.is_removable(op))
+                .filter(|&op| ir.is_erasable(op))
                 .collect(),
             dead_arguments: blocks
                 .iter()

@@ -5,6 +5,7 @@
 //! is checked last in each.
 
 mod items;
+pub(crate) mod meaning;
 mod operands;
 pub(crate) mod traits;
 

@@ -138,9 +138,13 @@ pub(crate) fn symbol_table(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 /// Runs the checks of the ops in `table` that refer to symbols, in the order of [`for_each_within`].
 fn symbol_users(ir: &Ir, table: OpId) -> Result<(), Diagnostics> {
     let check = |user, tables: &mut SymbolTables| {
-        let verify = ir
-            .definition(user)
-            .and_then(|found| found.code.verify_symbols);
+        let Some(definition) = ir.definition(user) else {
+            return Ok(());
+        };
+        if definition.call.is_some() {
+            super::meaning::call(ir, user, tables)?;
+        }
+        let verify = definition.code.verify_symbols;
         verify.map_or(Ok(()), |verify| Ok(verify(ir, user, tables)?))
     };
     let check_within = |holders: &[OpId], tables: &mut SymbolTables| {

@@ -127,6 +127,19 @@ fn hook_field(hook: Hook, handle: &Ident) -> TokenStream {
                 <#handle as rt::hooks::Canonicalize>::canonicalize(#handle(#id), #more)
             })
         },
+        Hook::Effects => quote! {
+            effects: rt::Some(|#ir, #id, #more| {
+                <#handle as rt::hooks::Effects>::effects(#handle(#id), #ir, #more)
+            })
+        },
+        Hook::Speculate => quote! {
+            speculate: rt::Some(|#ir, #id| {
+                <#handle as rt::hooks::Speculate>::is_speculatable(#handle(#id), #ir)
+            })
+        },
+        Hook::Choose => quote! {
+            choose: rt::Some(|#ir, #id| <#handle as rt::hooks::Choose>::choose(#handle(#id), #ir))
+        },
         Hook::Names => quote! {
             names: rt::Some(|#ir, #id, #more| {
                 <#handle as rt::hooks::NameValues>::name_values(#handle(#id), #ir, #more)

@@ -125,10 +125,15 @@ fn composed(name: &str) -> Option<String> {
 
 pub(crate) fn for_trait(name: &str) -> Option<&'static str> {
     Some(match name {
-        "NoMemoryEffect" | "NoSideEffect" | "AlwaysSpeculatable" => "write `Pure`",
-        "RecursiveMemoryEffects" | "RecursivelySpeculatable" => "write `RecursivelyPure`",
+        "NoSideEffect" | "AlwaysSpeculatable" => "write `Pure`",
+        "RecursivelySpeculatable" => "write `RecursivelyPure`",
+        "ConditionallySpeculatable" => "write `speculate;` in the op",
         "MemoryEffects" | "MemRead" | "MemWrite" | "MemAlloc" | "MemFree" => {
-            "leave it out: an op that is not `Pure` may have any effect"
+            "list them in the op: `effects read($from), write($to);`"
+        }
+        "CallOpInterface" => "write `call $callee($inputs) -> $outputs;` in the op",
+        "RegionBranchOpInterface" | "LoopLikeOpInterface" => {
+            "write `flow` in the op: `flow yielded($body) -> $results;`"
         }
         "AttrSizedOperandSegments" | "AttrSizedResultSegments" => {
             "leave it out: segment sizes are automatic"

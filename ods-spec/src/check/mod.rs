@@ -10,6 +10,7 @@ pub(crate) mod facts;
 mod fields;
 mod hints;
 pub(crate) mod items;
+mod meaning;
 mod resolver;
 pub(crate) mod scope;
 pub(crate) mod terms;

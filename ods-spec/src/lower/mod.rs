@@ -35,6 +35,9 @@ pub fn op(dialect: &Dialect, op: &Op) -> program::Op {
         properties: layout::properties(op),
         layout: layout::of_op(op),
         has_format: op.format.is_some(),
+        effects: op.effects.clone().into(),
+        call: op.call,
+        flow: op.flow.clone().into(),
         names_results: op.results.len() > 1
             && !op.has_trait(BuiltinTrait::NumberedResults)
             && !op.hooks.contains(&Hook::Names),

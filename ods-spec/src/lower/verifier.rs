@@ -51,16 +51,25 @@ pub(super) fn before_nested_ops(op: &Op) -> List<Check> {
         ),
     ]));
     checks.extend(of_traits(op, Stage::Trait));
-    checks.extend(only_if([(
-        op.hooks.contains(&Hook::Verify),
-        Check::VerifyHook,
-    )]));
+    checks.extend(only_if([
+        (
+            op.has_trait(BuiltinTrait::MatchesSignature),
+            Check::MatchesSignature,
+        ),
+        (op.hooks.contains(&Hook::Verify), Check::VerifyHook),
+    ]));
     checks.into()
 }
 
 pub(super) fn after_nested_ops(op: &Op) -> List<Check> {
     let mut rules = op.type_rules.iter();
     let last = only_if([
+        (
+            op.flow
+                .iter()
+                .any(|flow| flow.is_checked && flow.source.has_values()),
+            Check::Flow,
+        ),
         (
             rules.any(|rule| matches!(rule, TypeRule::Infer(_))),
             Check::Inferred,
@@ -138,6 +147,10 @@ fn of_builtin(plain: BuiltinTrait) -> Option<(Stage, Check)> {
         // These tell the passes, the printer or another check something, and ask nothing more.
         Is::Pure
         | Is::RecursivelyPure
+        | Is::NoMemoryEffect
+        | Is::RecursiveMemoryEffects
+        | Is::NoInline
+        | Is::MatchesSignature
         | Is::ConstantLike
         | Is::ConstantScope
         | Is::Commutative

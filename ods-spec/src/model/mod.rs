@@ -14,10 +14,11 @@ pub use constraint::*;
 pub use format::*;
 pub use item::*;
 pub use ods_program::{
-    Argument, ArgumentType, Arity, AttributeKind, AttributeTest, Boxed, BuiltinTrait, Comparison,
-    Container, Count, Derivation, Directive, EntryArgument, Equation, Field, Guard, Length, Link,
-    List, Literal, ParametricTrait, Scalar, SelfType, Share, Signature, Signedness, Spelling, Tail,
-    Term, Test, Token, TokenKind, TraitArgument, TypeTest,
+    Access, Affected, Argument, ArgumentType, Arity, AttributeKind, AttributeTest, BlockArguments,
+    Boxed, BuiltinTrait, Call, Comparison, Container, Count, Derivation, Directive, Effect,
+    EntryArgument, Equation, Field, Flow, FlowSource, FlowTarget, Guard, Length, Link, List,
+    Literal, ParametricTrait, Scalar, SelfType, Share, Signature, Signedness, Spelling, Tail, Term,
+    Test, Token, TokenKind, TraitArgument, TypeTest,
 };
 pub use op::*;
 
@@ -42,6 +43,8 @@ pub struct Dialect {
     pub constraints: Vec<NamedConstraint>,
     /// The traits and interfaces that the spec declares.
     pub traits: Vec<Trait>,
+    /// The name and the doc comment of each `resource`.
+    pub resources: Vec<(String, String)>,
     /// The name of each `custom<>` directive, once.
     pub custom_directives: Vec<String>,
     /// The ops.

@@ -1,8 +1,8 @@
 //! Ops, their fields and their traits.
 
 use super::{
-    Arity, AttributeConstraint, BuiltinTrait, Derivation, Field, Format, ItemRef, Literal, Test,
-    TraitArgument, TraitKind, TypeConstraint,
+    Arity, AttributeConstraint, BuiltinTrait, Call, Derivation, Effect, Field, Flow, Format,
+    ItemRef, Literal, Test, TraitArgument, TraitKind, TypeConstraint,
 };
 
 /// An op, with its templates expanded.
@@ -38,6 +38,14 @@ pub struct Op {
     pub type_rules: Vec<TypeRule>,
     /// The results that the builder works out, in an order in which each step can run.
     pub inferred_results: Vec<Derivation>,
+    /// The effects that it lists.
+    pub effects: Vec<Effect>,
+    /// The function that it calls.
+    pub call: Option<Call>,
+    /// How control passes through its regions.
+    pub flow: Vec<Flow>,
+    /// Each `effects`, `call` and `flow` as written, for documentation.
+    pub statements: Vec<String>,
     /// The hooks that the author writes.
     pub hooks: Vec<Hook>,
     /// The custom form, if there is one.
@@ -198,6 +206,12 @@ pub enum Hook {
     Canonicalize,
     /// `names;`
     Names,
+    /// `effects;`
+    Effects,
+    /// `speculate;`
+    Speculate,
+    /// `choose;`
+    Choose,
 }
 
 impl Hook {
@@ -210,6 +224,9 @@ impl Hook {
             Self::Fold => "fold",
             Self::Canonicalize => "canonicalize",
             Self::Names => "names",
+            Self::Effects => "effects",
+            Self::Speculate => "speculate",
+            Self::Choose => "choose",
         }
     }
 }

@@ -102,7 +102,7 @@ pub(crate) fn is_linkable(item: &Item) -> bool {
         | ItemKind::Trait { .. }
         | ItemKind::Interface => true,
         ItemKind::Constraint(body) => has_hook(body),
-        ItemKind::Op | ItemKind::Template | ItemKind::Syntax(_) => false,
+        ItemKind::Op | ItemKind::Template | ItemKind::Resource | ItemKind::Syntax(_) => false,
     }
 }
 

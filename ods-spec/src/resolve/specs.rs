@@ -28,16 +28,24 @@ pub(crate) enum Namespace {
     Trait,
     Constraint,
     Syntax,
+    Resource,
 }
 
 impl Namespace {
-    const ALL: [Namespace; 4] = [Self::Op, Self::Trait, Self::Constraint, Self::Syntax];
+    const ALL: [Namespace; 5] = [
+        Self::Op,
+        Self::Trait,
+        Self::Constraint,
+        Self::Syntax,
+        Self::Resource,
+    ];
 
     fn of(item: &Item) -> Namespace {
         match item.kind {
             ItemKind::Op => Self::Op,
             ItemKind::Template | ItemKind::Trait { .. } | ItemKind::Interface => Self::Trait,
             ItemKind::Syntax(_) => Self::Syntax,
+            ItemKind::Resource => Self::Resource,
             _ => Self::Constraint,
         }
     }
@@ -51,7 +59,7 @@ pub(crate) struct Unit {
     uses: Vec<usize>,
     /// Whether a spec that it uses is missing, so that any name may exist.
     blind: bool,
-    names: [HashMap<String, usize>; 4],
+    names: [HashMap<String, usize>; Namespace::ALL.len()],
     /// For each item, whether it cannot be expanded, which has been reported.
     broken: Vec<Cell<bool>>,
     /// For each item that can be linked to, its place among those that can.

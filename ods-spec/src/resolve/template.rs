@@ -10,7 +10,9 @@ use super::expand::{Bindings, Budget};
 use super::specs::{Id, Namespace, Specs};
 use crate::limits::MAX_NESTING;
 use crate::sink::Sink;
-use crate::syntax::ast::{Branch, Expr, ExprKind, Field, Item, ItemKind, Member, MemberKind, Span};
+use crate::syntax::ast::{
+    Branch, Expr, ExprKind, Field, Item, ItemKind, Member, MemberKind, Span, Statement,
+};
 
 /// An op with its templates expanded.
 #[derive(Default)]
@@ -195,6 +197,11 @@ impl<'a> Expander<'a, '_> {
                 let text = text.as_ref().map(put);
                 MemberKind::Require(budget.condition(sink, condition, bindings), text)
             }
+            MemberKind::Meaning(statement) => MemberKind::Meaning(Statement {
+                before: statement.before.iter().map(&mut put).collect(),
+                after: statement.after.iter().map(put).collect(),
+                ..*statement
+            }),
             MemberKind::Infer(condition) => {
                 MemberKind::Infer(budget.condition(sink, condition, bindings))
             }

@@ -286,6 +286,7 @@ pub(crate) enum ItemKind {
         hook: bool,
     },
     Interface,
+    Resource,
     Syntax(Branch),
 }
 
@@ -318,6 +319,7 @@ impl Item {
             ItemKind::Constraint(_) => "constraint",
             ItemKind::Trait { .. } => "trait",
             ItemKind::Interface => "interface",
+            ItemKind::Resource => "resource",
             ItemKind::Syntax(_) => "syntax",
         }
     }
@@ -355,11 +357,30 @@ pub(crate) enum MemberKind {
     /// `require E "text";`
     Require(Condition, Option<Expr>),
     Infer(Condition),
+    Meaning(Statement),
     Hook(Hook),
     Format(Branch),
     Opaque,
     /// `..;`
     Rest,
+}
+
+/// An `effects`, `call` or `flow`.
+#[derive(Clone, Debug)]
+pub(crate) struct Statement {
+    pub kind: StatementKind,
+    pub is_checked: bool,
+    /// What stands before any arrow: the effects, the callee and its arguments, or the source.
+    pub before: Vec<Expr>,
+    /// What stands after it.
+    pub after: Vec<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StatementKind {
+    Effects,
+    Call,
+    Flow,
 }
 
 /// The declaration of a field.

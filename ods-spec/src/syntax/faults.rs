@@ -24,6 +24,7 @@ fn expectation(rule: Rule) -> Option<&'static str> {
         Rule::no_expr => "a name or a value",
         Rule::no_colon => "`:`",
         Rule::no_equals | Rule::no_comparison => "`=`",
+        Rule::no_arrow => "`->`",
         Rule::no_question => "`?`",
         Rule::no_open => "`(`",
         Rule::no_angle => "`<`",
@@ -48,6 +49,7 @@ fn is_statement(rule: Rule) -> bool {
                 | trait_item
                 | interface
                 | syntax
+                | resource
                 | unknown_item
                 | case
                 | unknown_case

@@ -158,6 +158,7 @@ impl Reader<'_> {
                 hook: false,
             },
             (Rule::syntax, _) => ItemKind::Syntax(Branch::error(name.span)),
+            (Rule::resource, _) => ItemKind::Resource,
             _ => ItemKind::Interface,
         };
         let mut item = Item::new(kind, name, doc);
@@ -299,6 +300,9 @@ impl Reader<'_> {
                 word.as_str(),
                 parts.find(|part| part.as_rule() == Rule::name),
             )?),
+            Rule::meaning_hook | Rule::effects | Rule::call | Rule::flow => {
+                self.meaning(rule, &word, parts)
+            }
             Rule::opaque => MemberKind::Opaque,
             _ => MemberKind::Rest,
         };

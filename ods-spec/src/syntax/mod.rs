@@ -9,6 +9,7 @@ mod expressions;
 mod faults;
 mod items;
 mod scan;
+mod statements;
 pub(crate) mod words;
 
 use ast::Span;
@@ -40,6 +41,10 @@ fn is_member(rule: Rule) -> bool {
             | hook
             | opaque
             | rest
+            | meaning_hook
+            | effects
+            | call
+            | flow
             | unknown_member
             | unknown_rest
     )

@@ -16,6 +16,7 @@ pub(crate) const ITEM_WORDS: &[&str] = &[
     "dialect",
     "partial",
     "predicate",
+    "resource",
 ];
 
 /// What starts a field.
@@ -40,6 +41,16 @@ const STATEMENT_WORDS: &[&str] = &[
     "canonicalize",
     "names",
     "opaque",
+];
+
+/// What starts a member that says what an op means. A `syntax` may have such a name.
+const MEANING_WORDS: &[&str] = &[
+    "effects",
+    "call",
+    "flow",
+    "unchecked",
+    "speculate",
+    "choose",
 ];
 
 /// What starts the conditions of a format's branch.
@@ -82,7 +93,7 @@ pub(crate) const UNRESERVED_DIRECTIVES: &[&str] = &["quoted", "bare"];
 
 /// What starts a member.
 pub(crate) fn member_words() -> Vec<&'static str> {
-    [FIELD_WORDS, STATEMENT_WORDS].concat()
+    [FIELD_WORDS, STATEMENT_WORDS, MEANING_WORDS].concat()
 }
 
 /// Every directive.

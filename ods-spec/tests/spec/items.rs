@@ -39,7 +39,7 @@ crate::rules! {
         "op A { operand x: TensorOf<[F32]>; }",
         "op A { operand x: F32Tensor; }",
         "op A { operand I32:$x; }",
-        "op A: NoMemoryEffect;",
+        "op A: NoSideEffect;",
         "op A: [Pure];",
         r#"op A: AllTypesMatch<["a", "b"]>;"#,
     ],

@@ -52,6 +52,8 @@ fn run(ir: &Ir, op: OpId, checks: &[Check]) -> Verdict {
         Check::ImplicitTerminator => verifier.implicit_terminator(),
         Check::IsolatedFromAbove => verifier.isolated_from_above(),
         Check::SymbolTable => verifier.symbol_table(),
+        Check::MatchesSignature => verifier.matches_signature(),
+        Check::Flow => verifier.flow(),
         Check::Inferred => verifier.inferred(),
         Check::VerifyRegionsHook => verifier.verify_regions_hook(),
         Check::HasParent(names) => verifier.has_parent(names),

@@ -8,7 +8,7 @@ use super::{Verdict, Verifier};
 use crate::Diagnostic;
 use crate::core::definition::{NO_OP, OpCode};
 use crate::core::links::Target;
-use crate::verify::traits;
+use crate::verify::{meaning, traits};
 
 impl Verifier<'_> {
     fn code(&self) -> &OpCode {
@@ -41,6 +41,14 @@ impl Verifier<'_> {
             Ok(true) => Ok(()),
             refused => Err(self.unverified(refused.err(), text)),
         }
+    }
+
+    pub fn matches_signature(&self) -> Verdict {
+        Ok(meaning::matches_signature(self.ir, self.op)?)
+    }
+
+    pub fn flow(&self) -> Verdict {
+        Ok(meaning::flow(self.ir, self.op)?)
     }
 
     #[inline]

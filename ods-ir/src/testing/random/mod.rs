@@ -6,6 +6,7 @@ mod attributes;
 
 mod damage;
 mod dice;
+mod flow;
 mod maker;
 mod plan;
 mod repair;

@@ -5,5 +5,6 @@
 mod api;
 pub(crate) mod base;
 pub(crate) mod every;
+pub(crate) mod meant;
 pub(crate) mod rare;
 pub(crate) mod spelled;

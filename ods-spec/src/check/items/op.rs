@@ -7,7 +7,7 @@ use crate::check::scope::{OwnerKind, Scope};
 use crate::check::terms::equations;
 use crate::check::traits::demands;
 use crate::check::world::World;
-use crate::check::{fields, traits};
+use crate::check::{fields, meaning, traits};
 use crate::resolve::expand::expand_format;
 use crate::resolve::template;
 use crate::sink::Sink;
@@ -52,6 +52,7 @@ pub(crate) fn declare<'a>(
             scope.op.hooks.push(hook);
         }
     }
+    meaning::check(&mut scope, sink, &members);
     let format = expanded.format.map(|(format, bindings)| {
         expand_format(
             world,

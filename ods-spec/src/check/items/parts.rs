@@ -31,6 +31,10 @@ fn misplaced(item: &Item, member: &Member) -> Option<(&'static str, &'static str
             "only an op has rules about types",
             "check parameters against each other in `verify;`",
         )),
+        MemberKind::Meaning(_) => Some((
+            "only an op has effects, calls and flow",
+            "write this in the ops that use it",
+        )),
         MemberKind::Hook(hook) if *hook != Hook::Verify => Some((
             "only an op has this hook",
             "a type or attribute can have `verify;`",

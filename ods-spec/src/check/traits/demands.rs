@@ -134,6 +134,9 @@ fn unmet(scope: &Scope<'_>, used: &TraitUse) -> Option<&'static str> {
             ),
             ("a declaration without operands", op.operands.is_empty()),
         ],
+        TraitUse::Plain(MatchesSignature) => {
+            &[("the trait `ReturnLike`", scope.has_trait(ReturnLike))]
+        }
         TraitUse::Plain(ReturnLike) => &[("the trait `Terminator`", scope.has_trait(Terminator))],
         TraitUse::Plain(
             SameOperandsAndResultType

@@ -26,7 +26,8 @@ const PLAIN: &[(&str, BuiltinTrait)] = &by_name!(
     IsolatedFromAbove Symbol SymbolTable GraphRegions SingleBlock NoRegionArguments FunctionLike
     Elementwise SameOperandsAndResultType SameOperandsAndResultShape SameOperandsAndResultElementType
     SameTypeOperands SameOperandsShape SameOperandsElementType SameVariadicOperandSize
-    SameVariadicResultSize LateRegionCount NumberedResults
+    SameVariadicResultSize LateRegionCount NumberedResults NoMemoryEffect
+    RecursiveMemoryEffects NoInline MatchesSignature
 );
 
 const WITH_ARGUMENTS: [&str; 3] = [

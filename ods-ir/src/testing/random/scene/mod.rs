@@ -237,6 +237,9 @@ impl<'c> Scene<'c> {
         self.meet(&mut plan, request);
         self.maker.repair(&mut plan);
         self.meet(&mut plan, request);
+        if !self.maker.is_odd() {
+            plan.follow_flow(&definition.flow);
+        }
         self.fit_symbols(definition, &mut plan, request);
 
         let mut pieces = Pieces {

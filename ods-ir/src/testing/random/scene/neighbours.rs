@@ -34,11 +34,12 @@ impl<'c> Scene<'c> {
                     })
                 }
                 (_, Some(value), _) if value.as_symbol_ref(ctx).is_some() => {
-                    let percent = if definition.code.verify_symbols.is_some() {
-                        95
-                    } else {
-                        30
-                    };
+                    let percent =
+                        if definition.code.verify_symbols.is_some() || definition.call.is_some() {
+                            95
+                        } else {
+                            30
+                        };
                     self.maker
                         .dice
                         .chance(percent)
