@@ -27,3 +27,6 @@ pub(crate) const EXPANSION_PER_BYTE: u64 = 64;
 
 /// The most types that a format's `repeat` may derive from a number in the text.
 pub(crate) const MAX_REPEATED_TYPES: usize = 1 << 16;
+
+/// The most numbers in a list that a rule works out from a count or from dense elements.
+pub(crate) const MAX_LISTED_NUMBERS: usize = 1 << 20;

@@ -31,6 +31,8 @@ data! {
         NamedEntries(List<(usize, Spelling)>, bool),
         /// `mixed($dynamic, $static)`: an operand and a dense `i64` array as one comma list.
         Mixed(usize, usize),
+        /// `dimensions($sizes, $element)`: a list of `i64` and a type attribute, as `4x8xi16`.
+        SizesAndElement(usize, usize),
         /// `attr-dict`, or with `true`, `attr-dict-with-keyword`.
         Dictionary(bool),
         /// `prop-dict`.

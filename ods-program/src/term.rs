@@ -1,7 +1,7 @@
 //! Expressions over an op's types, and equations between them.
 
 use crate::reflect::data;
-use crate::{Boxed, Container, Field, Link, List, Literal, Signedness, Text, TypeTest};
+use crate::{Boxed, Container, Count, Field, Link, List, Literal, Signedness, Text, TypeTest};
 
 data! {
     /// A list of types worked out from an op. A single type is a list of one.
@@ -19,6 +19,8 @@ data! {
         Arguments(usize),
         /// An integer type.
         Integer(u32, Signedness),
+        /// The integer type of a width that depends on the op.
+        IntegerOf(Count, Signedness),
         /// `index`.
         Index,
         /// A float type, by its name in MLIR's text.
@@ -29,6 +31,14 @@ data! {
         Complex(Boxed<Term>),
         /// A ranked tensor, vector or memref. A dimension of `None` is `?`.
         Shaped(Container, List<Option<Count>>, Boxed<Term>),
+        /// For each type, a ranked tensor, vector or memref of it, whose shape is this list.
+        ShapedBy(Container, Count, Boxed<Term>),
+        /// The tuple of these types.
+        Tuple(Boxed<Term>),
+        /// The members of a tuple.
+        Members(Boxed<Term>),
+        /// The types of a list that are at these positions.
+        At(Boxed<Term>, Count),
         /// An unranked tensor.
         UnrankedTensor(Boxed<Term>),
         /// A dialect's type with all of its parameters.
@@ -61,23 +71,13 @@ data! {
         Type(Term),
         /// A constant.
         Literal(Literal),
+        /// A number, as an integer of this fixed type.
+        Number(Count, Term),
         /// An optional parameter left out.
         Absent,
     }
 
-    /// A number worked out from an op.
-    pub enum Count {
-        /// A constant.
-        Fixed(i64),
-        /// The value of the integer attribute with this index.
-        Attribute(usize),
-        /// The members of a field: values, regions, blocks, or those of a list attribute.
-        Members(Field),
-        /// The types in a list.
-        Types(Boxed<Term>),
-        /// The entries that `attr-dict` would print.
-        Dictionary,
-    }
+
 
     /// A statement about types.
     pub enum Equation {

@@ -2,8 +2,8 @@
 
 use crate::reflect::data;
 use crate::{
-    ArgumentType, Count, Equation, Field, ItemLists, Link, List, Literal, Signature, Spelling,
-    Term, Text,
+    ArgumentType, AttributeTest, Boxed, Count, Equation, Field, ItemLists, Link, List, Literal,
+    Signature, Spelling, Term, Text, TypeTest,
 };
 
 data! {
@@ -30,8 +30,18 @@ data! {
         Is(usize, Literal),
         /// An equation holds.
         Types(Equation),
-        /// Two numbers compare so.
+        /// An equation holds, if compatible types count as the same.
+        Compatible(Equation),
+        /// Each of these types passes the test.
+        Satisfies(Term, TypeTest),
+        /// The attribute with this index is absent, or passes the test.
+        AttributeSatisfies(usize, AttributeTest),
+        /// Two equally long lists of numbers compare so, member by member.
         Compare(Count, Comparison, Count),
+        /// Every number in every one of these lists is the same.
+        Agree(List<Count>),
+        /// If the first tests hold whatever the dynamic numbers are, so does the last.
+        When(List<Test>, Boxed<Test>),
         /// The list does not start with a function type, whose `(` would pick another branch.
         NoLeadingFunction(Term),
         /// Where the op may end, this text would not be taken for its location or for the next op.

@@ -8,7 +8,7 @@ pub fn keywords() -> Vec<&'static str> {
     [
         ITEM_WORDS,
         &words::member_words(),
-        &["hook", "separator", "expanded"],
+        &["hook", "for", "is", "separator", "expanded"],
         CONDITION_WORDS,
     ]
     .concat()
@@ -26,11 +26,7 @@ pub fn constraints() -> Vec<&'static str> {
 
 /// The functions of terms and numbers.
 pub fn functions() -> Vec<&'static str> {
-    check::terms::FUNCTIONS
-        .iter()
-        .map(|(name, _)| *name)
-        .chain(["count"])
-        .collect()
+    check::terms::functions().map(|(name, _)| name).collect()
 }
 
 /// The directives of formats.

@@ -2,9 +2,10 @@
 //!
 //! Invariant: an answer of `Some` is certain. Where a hook or an op's own types decide, it is `None`.
 
+pub(crate) use super::terms::walk::{fields_read, replace};
 use super::world::World;
 use crate::model::{
-    Argument, AttributeKind, AttributeTest, Boxed, Container, Count, Field, Link, Literal,
+    Argument, AttributeKind, AttributeTest, Boxed, Container, Count, Function, Link, Literal,
     Signedness, Term, TypeTest,
 };
 use crate::syntax::ast::MemberKind;
@@ -25,19 +26,50 @@ impl Step {
     }
 }
 
+/// A number that a type has.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Measure {
+    Width,
+    Rank,
+    ElementCount,
+    /// The size at this position.
+    Size(usize),
+    /// All sizes, as a list.
+    Shape,
+    /// The parameter with this index of a dialect's type, which is an integer of this fixed type.
+    Parameter(Link, usize, Term),
+}
+
+impl Measure {
+    pub fn apply(&self, term: Term) -> Count {
+        let term = Boxed::new(term);
+        match *self {
+            Measure::Width => Count::Width(term),
+            Measure::Rank => Count::Rank(term),
+            Measure::ElementCount => Count::Call(Function::Product, [Count::Shape(term)].into()),
+            Measure::Size(at) => Count::Size(term, Boxed::new(Count::Fixed(at as i64))),
+            Measure::Shape => Count::Shape(term),
+            Measure::Parameter(item, index, _) => Count::Parameter(term, item, index),
+        }
+    }
+}
+
+/// A number that is known, and the way to the type that has it.
+pub(crate) type KnownNumber<'a> = (&'a [Step], (&'a Measure, &'a Count));
+
 /// A part of a type that is known, and the way to it.
 pub(crate) type Known<'a> = (&'a [Step], &'a Term);
 
-fn within<'a>(known: &[Known<'a>], step: &Step) -> Vec<Known<'a>> {
+fn within<'a, T: Copy>(known: &[(&'a [Step], T)], step: &Step) -> Vec<(&'a [Step], T)> {
     known
         .iter()
         .filter(|(steps, _)| steps.first() == Some(step))
-        .map(|(steps, term)| (&steps[1..], *term))
+        .map(|(steps, part)| (&steps[1..], *part))
         .collect()
 }
 
 /// The tests that must all pass.
-fn type_conjuncts(test: &TypeTest) -> Vec<&TypeTest> {
+pub(crate) fn type_conjuncts(test: &TypeTest) -> Vec<&TypeTest> {
     match test {
         TypeTest::AllOf(parts) => parts.iter().flat_map(type_conjuncts).collect(),
         _ => vec![test],
@@ -63,11 +95,38 @@ pub(crate) fn kind_of(test: &AttributeTest) -> Option<AttributeKind> {
 
 /// The one type that a test admits, once the known parts are put in.
 pub(crate) fn only_type(world: &World, test: &TypeTest, known: &[Known<'_>]) -> Option<Term> {
+    only_sized_type(world, test, known, &[])
+}
+
+/// The same, with the known numbers put in too.
+pub(crate) fn only_sized_type(
+    world: &World,
+    test: &TypeTest,
+    known: &[Known<'_>],
+    numbers: &[KnownNumber<'_>],
+) -> Option<Term> {
     if let Some((_, term)) = known.iter().find(|(steps, _)| steps.is_empty()) {
         return Some((*term).clone());
     }
-    let element = |test| only_type(world, test, &within(known, &Step::Element)).map(Boxed::new);
+    let part =
+        |test, step| only_sized_type(world, test, &within(known, &step), &within(numbers, &step));
+    let element = |test| part(test, Step::Element).map(Boxed::new);
+    let own = numbers
+        .iter()
+        .filter(|(steps, _)| steps.is_empty())
+        .map(|(_, number)| *number);
+    let number = |wanted: Measure| {
+        Some(
+            own.clone()
+                .find(|(measure, _)| **measure == wanted)?
+                .1
+                .clone(),
+        )
+    };
     match test {
+        TypeTest::Integer(None, Some(signedness)) => {
+            Some(Term::IntegerOf(number(Measure::Width)?, *signedness))
+        }
         TypeTest::Integer(Some(width), Some(signedness)) => {
             Some(Term::Integer(*width, *signedness))
         }
@@ -83,11 +142,15 @@ pub(crate) fn only_type(world: &World, test: &TypeTest, known: &[Known<'_>]) -> 
                 .count();
             let argument = |index| match tests.get(index)? {
                 AttributeTest::Type(test) => {
-                    only_type(world, test, &within(known, &Step::Parameter(*item, index)))
-                        .map(Argument::Type)
+                    part(test, Step::Parameter(*item, index)).map(Argument::Type)
                 }
                 AttributeTest::Is(literal) => Some(Argument::Literal(literal.clone())),
-                _ => None,
+                _ => own.clone().find_map(|(measure, count)| match measure {
+                    Measure::Parameter(_, at, ty) if *at == index => {
+                        Some(Argument::Number(count.clone(), ty.clone()))
+                    }
+                    _ => None,
+                }),
             };
             Some(Term::Dialect(
                 *item,
@@ -101,7 +164,24 @@ pub(crate) fn only_type(world: &World, test: &TypeTest, known: &[Known<'_>]) -> 
                 TypeTest::Not(inner) if **inner == TypeTest::Rank(0, None) => Some(None),
                 _ => None,
             });
+            let rank = parts.iter().find_map(|part| match *part {
+                TypeTest::Rank(least, Some(most)) if least == most => Some(*most as usize),
+                _ => None,
+            });
             parts.into_iter().find_map(|part| match (part, shape) {
+                (TypeTest::Shaped(container, inner), None)
+                    if *container != Container::Any && !numbers.is_empty() =>
+                {
+                    if let Some(shape) = number(Measure::Shape) {
+                        return Some(Term::ShapedBy(*container, shape, element(inner)?));
+                    }
+                    let sizes = (0..rank?).map(|at| number(Measure::Size(at)).map(Some));
+                    Some(Term::Shaped(
+                        *container,
+                        sizes.collect::<Option<_>>()?,
+                        element(inner)?,
+                    ))
+                }
                 (TypeTest::Shaped(Container::Tensor, inner), Some(None)) => {
                     element(inner).map(Term::UnrankedTensor)
                 }
@@ -114,7 +194,7 @@ pub(crate) fn only_type(world: &World, test: &TypeTest, known: &[Known<'_>]) -> 
                         element(inner)?,
                     ))
                 }
-                _ => only_type(world, part, known),
+                _ => only_sized_type(world, part, known, numbers),
             })
         }
         _ => None,
@@ -140,10 +220,14 @@ fn in_range<T: PartialOrd>(value: T, least: T, most: Option<T>) -> bool {
 
 /// Whether a test passes the type that a term builds.
 pub(crate) fn accepts(test: &TypeTest, term: &Term) -> Option<bool> {
-    use Term::{Complex, Dialect, Float, Index, Integer, Shaped, UnrankedTensor};
+    use Term::{
+        Complex, Dialect, Float, Index, Integer, IntegerOf, Shaped, ShapedBy, UnrankedTensor,
+    };
     if !matches!(
         term,
-        Integer(..)
+        IntegerOf(..)
+            | ShapedBy(..)
+            | Integer(..)
             | Index
             | Float(_)
             | Term::None
@@ -162,6 +246,12 @@ pub(crate) fn accepts(test: &TypeTest, term: &Term) -> Option<bool> {
         (TypeTest::Integer(width, sign), Integer(bits, signedness)) => Some(
             width.is_none_or(|width| width == *bits) && sign.is_none_or(|sign| sign == *signedness),
         ),
+        (TypeTest::Integer(width, sign), IntegerOf(_, signedness)) => {
+            match sign.is_none_or(|sign| sign == *signedness) {
+                true if width.is_some() => None,
+                answer => Some(answer),
+            }
+        }
         (TypeTest::Float(name), Float(float)) => {
             Some(name.as_ref().is_none_or(|name| name == float))
         }
@@ -169,15 +259,29 @@ pub(crate) fn accepts(test: &TypeTest, term: &Term) -> Option<bool> {
         | (TypeTest::Shaped(Container::Any | Container::Tensor, inner), UnrankedTensor(element)) => {
             accepts(inner, element)
         }
-        (TypeTest::Shaped(wanted, inner), Shaped(container, _, element))
-            if *wanted == Container::Any || wanted == container =>
-        {
-            accepts(inner, element)
-        }
+        (
+            TypeTest::Shaped(wanted, inner),
+            Shaped(container, _, element) | ShapedBy(container, _, element),
+        ) if *wanted == Container::Any || wanted == container => accepts(inner, element),
         (TypeTest::Rank(least, most), Shaped(_, sizes, _)) => {
             Some(in_range(sizes.len() as u32, *least, *most))
         }
-        (TypeTest::StaticShape, Shaped(_, sizes, _)) => Some(sizes.iter().all(Option::is_some)),
+        (TypeTest::StaticShape, Shaped(container, sizes, _)) => {
+            let is_static = |size: &Option<Count>| match size {
+                None => Some(false),
+                Some(Count::Fixed(_)) => Some(true),
+                Some(_) => (*container == Container::Vector).then_some(true),
+            };
+            combine(sizes.iter().map(is_static), false)
+        }
+        (
+            TypeTest::Rank(..)
+            | TypeTest::StaticShape
+            | TypeTest::Shape(_)
+            | TypeTest::Dimensions(_)
+            | TypeTest::ElementCount(_),
+            ShapedBy(..),
+        ) => None,
         (TypeTest::Dialect(wanted, tests), Dialect(item, arguments)) if wanted == item => {
             let answers = tests
                 .iter()
@@ -185,7 +289,7 @@ pub(crate) fn accepts(test: &TypeTest, term: &Term) -> Option<bool> {
                 .map(|(test, argument)| match argument {
                     Argument::Type(term) => admits(test, &Literal::Type(Boxed::new(term.clone()))),
                     Argument::Literal(literal) => admits(test, literal),
-                    Argument::Absent => None,
+                    Argument::Number(..) | Argument::Absent => None,
                 });
             combine(answers, false)
         }
@@ -253,90 +357,4 @@ pub(crate) fn admits(test: &AttributeTest, literal: &Literal) -> Option<bool> {
         | (Test::Typed(_), Literal::String(_) | Literal::Dialect(..)) => None,
         _ => Some(false),
     }
-}
-
-/// The terms and numbers directly inside a term.
-fn parts_mut(term: &mut Term) -> (Vec<&mut Term>, Vec<&mut Count>) {
-    match term {
-        Term::Complex(inner)
-        | Term::UnrankedTensor(inner)
-        | Term::Element(inner)
-        | Term::ElementOrSelf(inner)
-        | Term::Parameter(inner, ..)
-        | Term::Inputs(inner)
-        | Term::Outputs(inner)
-        | Term::Until(inner, _) => (vec![inner.to_mut()], Vec::new()),
-        Term::Shaped(_, sizes, element) => (
-            vec![element.to_mut()],
-            sizes.to_mut().iter_mut().flatten().collect(),
-        ),
-        Term::Repeat(inner, count) => (vec![inner.to_mut()], vec![count]),
-        Term::WithElement(container, element) => {
-            (vec![container.to_mut(), element.to_mut()], Vec::new())
-        }
-        Term::List(members, rest) => (
-            members
-                .to_mut()
-                .iter_mut()
-                .chain(rest.as_mut().map(Boxed::to_mut))
-                .collect(),
-            Vec::new(),
-        ),
-        Term::Dialect(_, arguments) => {
-            let types = arguments
-                .to_mut()
-                .iter_mut()
-                .filter_map(|argument| match argument {
-                    Argument::Type(term) => Some(term),
-                    Argument::Literal(_) | Argument::Absent => None,
-                });
-            (types.collect(), Vec::new())
-        }
-        Term::TypeOf(_)
-        | Term::Held(_)
-        | Term::Yielded(_)
-        | Term::Arguments(_)
-        | Term::Integer(..)
-        | Term::Index
-        | Term::Float(_)
-        | Term::None
-        | Term::Named(_) => (Vec::new(), Vec::new()),
-    }
-}
-
-/// Puts `new` wherever a term has `old`.
-pub(crate) fn replace(term: &mut Term, old: &Term, new: &Term) {
-    if term == old {
-        term.clone_from(new);
-    } else {
-        parts_mut(term)
-            .0
-            .into_iter()
-            .for_each(|part| replace(part, old, new));
-    }
-}
-
-/// The fields that a term reads, with repeats.
-pub(crate) fn fields_read(term: &Term) -> Vec<Field> {
-    fn collect(term: &mut Term, fields: &mut Vec<Field>) {
-        match term {
-            Term::TypeOf(field) => fields.push(*field),
-            Term::Held(index) => fields.push(Field::Attribute(*index)),
-            Term::Yielded(index) | Term::Arguments(index) => fields.push(Field::Region(*index)),
-            _ => {}
-        }
-        let (terms, counts) = parts_mut(term);
-        terms.into_iter().for_each(|part| collect(part, fields));
-        for count in counts {
-            match count {
-                Count::Attribute(index) => fields.push(Field::Attribute(*index)),
-                Count::Members(field) => fields.push(*field),
-                Count::Types(term) => collect(term.to_mut(), fields),
-                Count::Fixed(_) | Count::Dictionary => {}
-            }
-        }
-    }
-    let mut fields = Vec::new();
-    collect(&mut term.clone(), &mut fields);
-    fields
 }

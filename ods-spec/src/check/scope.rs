@@ -26,7 +26,7 @@ pub(crate) enum OwnerKind {
 pub(crate) struct Inference {
     pub derivation: Derivation,
     /// What the printer must test if a form relies on it, since the verifier asks for less.
-    /// Only `SameOperandsAndResultType` has one.
+    /// That is so for `SameOperandsAndResultType`, for `~`, and where a number may be dynamic.
     pub test: Option<Equation>,
 }
 
@@ -68,6 +68,23 @@ pub(crate) struct Variable {
     pub sources: Vec<Term>,
 }
 
+/// A `let N: Integer`.
+pub(crate) struct NumberVariable {
+    pub name: ast::Name,
+    /// What stands for it in terms. `None` if no single field has it.
+    pub value: Option<model::Count>,
+    /// The other ways to find it, for a derivation that cannot read all that `value` reads.
+    pub sources: Vec<model::Count>,
+}
+
+/// A `let Name = ...`. It names no later one.
+pub(crate) struct Abbreviation {
+    pub name: ast::Name,
+    pub value: ast::Expr,
+    pub is_number: bool,
+    pub is_used: std::cell::Cell<bool>,
+}
+
 /// One op, type or attribute, with everything but its format checked.
 pub(crate) struct Scope<'a> {
     pub kind: OwnerKind,
@@ -85,6 +102,10 @@ pub(crate) struct Scope<'a> {
     pub incomplete: bool,
     pub world: &'a World,
     pub variables: Vec<Variable>,
+    pub numbers: Vec<NumberVariable>,
+    pub abbreviations: Vec<Abbreviation>,
+    /// The lists that stand for one member each, in a `require` that has a `for`.
+    pub narrowed: Vec<Field>,
     /// The name of each declared field.
     pub names: Vec<(ast::Name, Field)>,
     pub broken: HashSet<Field>,
@@ -109,6 +130,9 @@ impl<'a> Scope<'a> {
             incomplete: item.damaged,
             world,
             variables: Vec::new(),
+            numbers: Vec::new(),
+            abbreviations: Vec::new(),
+            narrowed: Vec::new(),
             names: Vec::new(),
             broken: HashSet::new(),
             lost_words: item.lost_words.clone(),
@@ -135,6 +159,24 @@ impl<'a> Scope<'a> {
             .iter()
             .enumerate()
             .find(|(_, variable)| variable.name.text == name)
+    }
+
+    /// The index of the number variable of this name.
+    pub fn number(&self, name: &str) -> Option<usize> {
+        self.numbers.iter().position(|one| one.name.text == name)
+    }
+
+    pub fn abbreviation(&self, name: &str) -> Option<&Abbreviation> {
+        self.abbreviations.iter().find(|one| one.name.text == name)
+    }
+
+    /// Where a `let` declares this name.
+    pub fn declaration(&self, name: &str) -> Option<&ast::Name> {
+        let variable = self.variable(name).map(|(_, one)| &one.name);
+        let number = self.number(name).map(|at| &self.numbers[at].name);
+        variable
+            .or(number)
+            .or(self.abbreviation(name).map(|one| &one.name))
     }
 
     /// The field that `$name` means. Reports an unknown one, with a suggestion.
@@ -201,6 +243,7 @@ impl<'a> Scope<'a> {
     pub fn is_single(&self, field: Field) -> bool {
         self.value(field)
             .is_none_or(|value| value.arity == model::Arity::Single)
+            || self.narrowed.contains(&field)
     }
 
     /// Where a field is declared; for segment sizes, the op's name.

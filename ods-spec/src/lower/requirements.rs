@@ -129,6 +129,7 @@ impl Requirements<'_> {
             | Directive::Types(..)
             | Directive::StrippedType(..)
             | Directive::FunctionalType(..)
+            | Directive::SizesAndElement(..)
             | Directive::Dictionary(_)
             | Directive::Properties
             | Directive::Successors(..)

@@ -149,6 +149,8 @@ impl Budget {
             ExprKind::Name(path, _) => ExprKind::Name(path.clone(), parts),
             ExprKind::Call(name, _) => ExprKind::Call(name.clone(), parts),
             ExprKind::List(_) => ExprKind::List(parts),
+            ExprKind::Arithmetic(operator, _) => ExprKind::Arithmetic(*operator, parts),
+            ExprKind::Inside(_, path) => ExprKind::Inside(Box::new(parts.remove(0)), path.clone()),
             ExprKind::Or(_) => ExprKind::Or(parts),
             ExprKind::And(_) => ExprKind::And(parts),
             ExprKind::Rest(_) => ExprKind::Rest(Box::new(parts.remove(0))),
@@ -174,6 +176,7 @@ impl Budget {
                 .iter()
                 .map(|(sign, side)| (*sign, self.expr(sink, side, bindings)))
                 .collect(),
+            relation: condition.relation,
             span: condition.span,
         }
     }

@@ -11,7 +11,8 @@ use super::specs::{Id, Namespace, Specs};
 use crate::limits::MAX_NESTING;
 use crate::sink::Sink;
 use crate::syntax::ast::{
-    Branch, Expr, ExprKind, Field, Item, ItemKind, Member, MemberKind, Span, Statement,
+    Branch, Expr, ExprKind, Field, Item, ItemKind, Member, MemberKind, Restrictions, Span,
+    Statement,
 };
 
 /// An op with its templates expanded.
@@ -193,9 +194,12 @@ impl<'a> Expander<'a, '_> {
             MemberKind::Let(name, constraint, text) => {
                 MemberKind::Let(name.clone(), put(constraint), text.as_ref().map(put))
             }
-            MemberKind::Require(condition, text) => {
-                let text = text.as_ref().map(put);
-                MemberKind::Require(budget.condition(sink, condition, bindings), text)
+            MemberKind::Define(name, value) => MemberKind::Define(name.clone(), put(value)),
+            MemberKind::Require(condition, text, Restrictions { lists, guards }) => {
+                let (text, lists) = (text.as_ref().map(&mut put), lists.iter().map(put).collect());
+                let mut put = |condition| budget.condition(sink, condition, bindings);
+                let guards = guards.iter().map(&mut put).collect();
+                MemberKind::Require(put(condition), text, Restrictions { lists, guards })
             }
             MemberKind::Meaning(statement) => MemberKind::Meaning(Statement {
                 before: statement.before.iter().map(&mut put).collect(),

@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use crate::model::{Comparison, Hook};
+use crate::model::{Comparison, Hook, Operator};
 pub(crate) use crate::span::Span;
 
 /// A word or a string. For `$x` the text is `x` and the span includes the `$`.
@@ -46,6 +46,10 @@ pub(crate) enum ExprKind {
     Name(Path, Vec<Expr>),
     /// `$x`.
     Variable(Name),
+    /// `$x.a.b`: a parameter of an attribute.
+    Inside(Box<Expr>, Vec<Name>),
+    /// `a + b`, with its two sides.
+    Arithmetic(Operator, Vec<Expr>),
     /// `type($x)`.
     Call(Name, Vec<Expr>),
     Integer(i128),
@@ -101,10 +105,13 @@ impl Expr {
         match &self.kind {
             ExprKind::Name(_, parts)
             | ExprKind::Call(_, parts)
+            | ExprKind::Arithmetic(_, parts)
             | ExprKind::List(parts)
             | ExprKind::Or(parts)
             | ExprKind::And(parts) => parts,
-            ExprKind::Rest(part) | ExprKind::Not(part) => std::slice::from_ref(part),
+            ExprKind::Rest(part) | ExprKind::Not(part) | ExprKind::Inside(part, _) => {
+                std::slice::from_ref(part)
+            }
             _ => &[],
         }
     }
@@ -125,7 +132,25 @@ impl Expr {
 pub(crate) struct Condition {
     pub first: Expr,
     pub rest: Vec<(Comparison, Expr)>,
+    pub relation: Relation,
     pub span: Span,
+}
+
+/// What a condition asks of its sides. Unless they are compared, each sign is `Equal`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relation {
+    Compared,
+    /// `a ~ b`.
+    Compatible,
+    /// `a is Constraint`.
+    Is,
+}
+
+/// The `for $a, $b` and the `when C, D` of a `require`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Restrictions {
+    pub lists: Vec<Expr>,
+    pub guards: Vec<Condition>,
 }
 
 /// A whole format, the body of a `syntax`, or one of several alternatives, clauses or items.
@@ -355,7 +380,9 @@ pub(crate) enum MemberKind {
     /// `let T: C "text";`
     Let(Name, Expr, Option<Expr>),
     /// `require E "text";`
-    Require(Condition, Option<Expr>),
+    Require(Condition, Option<Expr>, Restrictions),
+    /// `let Name = E;`
+    Define(Name, Expr),
     Infer(Condition),
     Meaning(Statement),
     Hook(Hook),

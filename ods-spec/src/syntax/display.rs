@@ -4,8 +4,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::ast::{Branch, Condition, Element, ElementKind, Expr, ExprKind, Name, Path};
-use crate::model::Comparison;
+use super::ast::{Branch, Condition, Element, ElementKind, Expr, ExprKind, Name, Path, Relation};
+use crate::model::{Comparison, Operator};
 
 struct Joined<'a, T>(&'a [T], &'a str);
 
@@ -42,6 +42,19 @@ fn tight(expr: &Expr) -> String {
     }
 }
 
+/// How tightly an operator binds.
+pub(super) fn precedence(operator: Operator) -> u8 {
+    1 + u8::from(!matches!(operator, Operator::Add | Operator::Subtract))
+}
+
+/// A side of an operator, in parentheses if it binds less tightly than `least`.
+fn bracketed(expr: &Expr, least: u8) -> String {
+    match expr.kind {
+        ExprKind::Arithmetic(operator, _) if precedence(operator) < least => format!("({expr})"),
+        _ => tight(expr),
+    }
+}
+
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.kind {
@@ -49,6 +62,12 @@ impl Display for Expr {
             ExprKind::Name(path, arguments) => write!(f, "{path}<{}>", Joined(arguments, ", ")),
             ExprKind::Variable(name) => write!(f, "${name}"),
             ExprKind::Call(name, arguments) => write!(f, "{name}({})", Joined(arguments, ", ")),
+            ExprKind::Inside(whole, path) => write!(f, "{whole}.{}", Joined(path, ".")),
+            ExprKind::Arithmetic(operator, sides) => {
+                let own = precedence(*operator);
+                let (left, right) = (bracketed(&sides[0], own), bracketed(&sides[1], own + 1));
+                write!(f, "{left} {} {right}", operator.text())
+            }
             ExprKind::Integer(value) => value.fmt(f),
             ExprKind::Float(value) => write!(f, "{value:?}"),
             ExprKind::String(text) => write!(f, "{text:?}"),
@@ -73,6 +92,8 @@ impl Display for Condition {
         self.first.fmt(f)?;
         for (comparison, side) in &self.rest {
             let sign = match comparison {
+                _ if self.relation == Relation::Compatible => "~",
+                _ if self.relation == Relation::Is => "is",
                 Comparison::Equal => "=",
                 Comparison::NotEqual => "!=",
                 Comparison::Less => "<",

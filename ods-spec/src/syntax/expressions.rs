@@ -2,9 +2,13 @@
 //!
 //! Invariant: a span ends at its last token, never in the blanks or comments after it.
 
-use super::ast::{Branch, Condition, Element, ElementKind, Expr, ExprKind, Name, Path, Span};
+use super::ast::{
+    Branch, Condition, Element, ElementKind, Expr, ExprKind, Name, Path, Relation, Span,
+};
+use super::display::precedence;
 use super::{Node, Reader, Rule};
-use crate::model::Comparison;
+use crate::limits::MAX_EXPANSION_DEPTH;
+use crate::model::{Comparison, Operator};
 
 /// One part as it is, or several joined by an operator.
 fn join(mut parts: Vec<Expr>, operator: fn(Vec<Expr>) -> ExprKind) -> Expr {
@@ -15,6 +19,10 @@ fn join(mut parts: Vec<Expr>, operator: fn(Vec<Expr>) -> ExprKind) -> Expr {
         },
         _ => parts.pop().unwrap_or(Expr::error(Span::default())),
     }
+}
+
+fn height(expr: &Expr) -> usize {
+    1 + expr.parts().iter().map(height).max().unwrap_or(0)
 }
 
 fn number(text: &str) -> Option<ExprKind> {
@@ -97,9 +105,15 @@ impl Reader<'_> {
     }
 
     pub(super) fn expr(&mut self, node: Node<'_>) -> Expr {
+        self.combined(node.into_inner())
+    }
+
+    /// Atoms, and the operators between them.
+    fn combined<'p>(&mut self, parts: impl Iterator<Item = Node<'p>>) -> Expr {
         let (mut any, mut all) = (Vec::new(), Vec::new());
         let mut negation = None;
-        for part in node.into_inner() {
+        let mut parts = parts.peekable();
+        while let Some(part) = parts.next() {
             match part.as_rule() {
                 Rule::not => negation = negation.xor(Some(self.span(&part))),
                 Rule::operator if part.as_str() == "|" => {
@@ -107,7 +121,8 @@ impl Reader<'_> {
                 }
                 Rule::operator => {}
                 _ => {
-                    let atom = self.atom(part);
+                    let first = self.atom(part);
+                    let atom = self.arithmetic(first, &mut parts, 0);
                     all.push(match negation.take() {
                         Some(not) => Expr {
                             span: not.to(atom.span),
@@ -122,11 +137,67 @@ impl Reader<'_> {
         join(any, ExprKind::Or)
     }
 
+    /// Goes on after `left` while the operators bind more tightly than `bound`, by precedence climbing.
+    fn arithmetic<'p>(
+        &mut self,
+        mut left: Expr,
+        rest: &mut std::iter::Peekable<impl Iterator<Item = Node<'p>>>,
+        bound: u8,
+    ) -> Expr {
+        use Operator::{Add, Divide, Multiply, Remainder, Subtract};
+        while let Some(sign) = rest
+            .peek()
+            .filter(|next| next.as_rule() == Rule::arithmetic)
+            && let Some(operator) = [Add, Subtract, Multiply, Divide, Remainder]
+                .into_iter()
+                .find(|one| one.text() == sign.as_str() && precedence(*one) > bound)
+        {
+            rest.next();
+            let first = rest
+                .next()
+                .map_or(Expr::error(left.span), |next| match next.as_rule() {
+                    Rule::not => {
+                        self.sink
+                            .error(self.span(&next), "expected a number, found `!`");
+                        Expr::error(left.span)
+                    }
+                    _ => self.atom(next),
+                });
+            let right = self.arithmetic(first, rest, precedence(operator));
+            let span = left.span.to(right.span);
+            left = if left.is_error() || right.is_error() {
+                Expr::error(span)
+            } else if height(&left).max(height(&right)) >= MAX_EXPANSION_DEPTH {
+                self.sink.error(
+                    span,
+                    format!("this nests more than {MAX_EXPANSION_DEPTH} deep"),
+                );
+                Expr::error(span)
+            } else {
+                Expr {
+                    kind: ExprKind::Arithmetic(operator, vec![left, right]),
+                    span,
+                }
+            };
+        }
+        left
+    }
+
     pub(super) fn atom(&mut self, node: Node<'_>) -> Expr {
         let span = self.span(&node);
         let kind = match node.as_rule() {
             Rule::reference => return self.reference(node),
-            Rule::name => ExprKind::Name(
+            Rule::side => return self.expr(node),
+            Rule::inside => {
+                let mut names = node.into_inner().map(|name| self.name(&name));
+                let whole = names.next().unwrap_or_default();
+                let whole = Expr {
+                    span: whole.span,
+                    kind: ExprKind::Variable(whole),
+                };
+                ExprKind::Inside(Box::new(whole), names.collect())
+            }
+            Rule::name | Rule::lone_name => ExprKind::Name(
                 Path {
                     dialect: None,
                     name: self.name(&node),
@@ -205,8 +276,26 @@ impl Reader<'_> {
             span: first.span,
             first,
             rest: Vec::new(),
+            relation: Relation::Compared,
         };
+        if parts.peek()?.as_rule() == Rule::is_word {
+            let constraint = self.combined(parts.skip(1));
+            condition.span = condition.span.to(constraint.span);
+            condition.rest.push((Comparison::Equal, constraint));
+            condition.relation = Relation::Is;
+            return Some(condition);
+        }
         while let (Some(sign), Some(side)) = (parts.next(), parts.next()) {
+            let relation = match sign.as_str() {
+                "~" => Relation::Compatible,
+                _ => Relation::Compared,
+            };
+            if std::mem::replace(&mut condition.relation, relation) != relation
+                && !condition.rest.is_empty()
+            {
+                self.sink
+                    .error(self.span(&sign), "a chain has only `~`, or none");
+            }
             let comparison = match sign.as_str() {
                 "!=" => Comparison::NotEqual,
                 "<" => Comparison::Less,

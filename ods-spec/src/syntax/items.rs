@@ -3,8 +3,8 @@
 //! Invariant: whatever has a name keeps it, even with a fault, so that its uses still resolve.
 
 use super::ast::{
-    Branch, Case, Expr, Field, FieldKind, File, Item, ItemKind, Member, MemberKind, Name,
-    Parameter, Span,
+    Branch, Case, Expr, ExprKind, Field, FieldKind, File, Item, ItemKind, Member, MemberKind, Name,
+    Parameter, Restrictions, Span,
 };
 use super::{Node, Reader, Rule, is_member, scan};
 use crate::limits::{MAX_EXPANSION, MAX_FIELDS};
@@ -292,9 +292,8 @@ impl Reader<'_> {
                 let name = self.name(&parts.next()?);
                 MemberKind::Let(name, self.expr(parts.next()?), self.wording(parts.next()))
             }
-            Rule::require => {
-                MemberKind::Require(self.condition(parts.next()?)?, self.wording(parts.next()))
-            }
+            Rule::definition => self.definition(&parts.next()?, parts.next()?),
+            Rule::require => self.requirement(parts)?,
             Rule::infer => MemberKind::Infer(self.condition(parts.next()?)?),
             Rule::hook => MemberKind::Hook(self.hook(
                 word.as_str(),
@@ -307,6 +306,41 @@ impl Reader<'_> {
             _ => MemberKind::Rest,
         };
         Some(Member { kind, span })
+    }
+
+    fn definition(&mut self, name: &Node<'_>, value: Node<'_>) -> MemberKind {
+        let (name, value) = (self.name(name), self.expr(value));
+        match value.kind {
+            ExprKind::Name(..) | ExprKind::And(_) | ExprKind::Or(_) | ExprKind::Not(_) => {
+                self.sink
+                    .error(
+                        value.span,
+                        format!("expected a term or a number, found `{value}`"),
+                    )
+                    .help(format!(
+                        "a type variable is declared with `:`, as in `let {name}: {value};`"
+                    ));
+                MemberKind::Let(name, Expr::error(value.span), None)
+            }
+            _ => MemberKind::Define(name, value),
+        }
+    }
+
+    fn requirement<'p>(&mut self, mut parts: impl Iterator<Item = Node<'p>>) -> Option<MemberKind> {
+        let condition = self.condition(parts.next()?)?;
+        let (mut restrictions, mut text) = (Restrictions::default(), None);
+        for part in parts {
+            let members = part.clone().into_inner().skip(1);
+            match part.as_rule() {
+                Rule::each_of => restrictions.lists = members.map(|list| self.atom(list)).collect(),
+                Rule::guards => {
+                    restrictions.guards =
+                        members.filter_map(|guard| self.condition(guard)).collect()
+                }
+                _ => text = text.or(self.wording(Some(part))),
+            }
+        }
+        Some(MemberKind::Require(condition, text, restrictions))
     }
 
     fn wording(&mut self, node: Option<Node<'_>>) -> Option<Expr> {

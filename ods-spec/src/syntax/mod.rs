@@ -35,6 +35,7 @@ fn is_member(rule: Rule) -> bool {
         rule,
         field
             | format
+            | definition
             | let_member
             | require
             | infer

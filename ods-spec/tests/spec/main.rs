@@ -7,6 +7,7 @@ mod lowered;
 mod markdown;
 mod model;
 mod mutations;
+mod numbers;
 mod ops;
 mod syntax;
 mod uses;

@@ -5,9 +5,11 @@ use ods_program::{
 };
 
 use crate::engine::CustomFields;
-use crate::engine::eval::constraints::member;
+use crate::engine::eval::compatible::holds_compatibly;
+use crate::engine::eval::constraints::{Accepts, member};
 use crate::engine::eval::literal::Build;
-use crate::engine::eval::terms::{EvaluateCount, EvaluateEquation, EvaluateTerm, Fields, Types};
+use crate::engine::eval::numbers;
+use crate::engine::eval::terms::{EvaluateEquation, EvaluateTerm, Fields, Types};
 use crate::engine::eval::view::View;
 use crate::engine::syntax::spelling::{can_write, write_spelled};
 use crate::text::print::Printer;
@@ -25,10 +27,7 @@ pub(crate) fn compare(
     comparison: Comparison,
     right: &Count,
 ) -> bool {
-    let (Ok(left), Ok(right)) = (left.value(of), right.value(of)) else {
-        return false;
-    };
-    comparison.holds(left, right)
+    numbers::comparison(of, left, comparison, right) != Some(false)
 }
 
 impl View<'_> {
@@ -77,7 +76,23 @@ impl View<'_> {
         fields.iter().any(|&field| self.is_present(field))
     }
 
-    fn passes(&self, test: &Test) -> bool {
+    /// Whether the test holds whatever the dynamic numbers are, and whatever a missing hook would say.
+    fn is_certain(&self, test: &Test) -> bool {
+        match test {
+            Test::Compare(left, sign, right) => {
+                numbers::comparison(self, left, *sign, right) == Some(true)
+            }
+            Test::Satisfies(_, of_type) if of_type.is_uncertain(&self.env) => false,
+            Test::AttributeSatisfies(index, of_attribute)
+                if of_attribute.is_uncertain(&self.env) || self.attribute(*index).is_none() =>
+            {
+                false
+            }
+            _ => self.passes(test),
+        }
+    }
+
+    pub(crate) fn passes(&self, test: &Test) -> bool {
         let ctx = self.ctx();
         match *test {
             Test::Present(field) => self.is_present(field),
@@ -88,6 +103,17 @@ impl View<'_> {
             Test::Types(ref equation) => equation.holds(self),
             Test::Compare(ref left, comparison, ref right) => {
                 compare(self, left, comparison, right)
+            }
+            Test::Agree(ref lists) => numbers::common(self, lists).is_ok(),
+            Test::Compatible(ref equation) => holds_compatibly(equation, self),
+            Test::Satisfies(ref list, ref test) => list
+                .types(self, 0)
+                .is_ok_and(|types| types.iter().all(|&ty| test.accepts(&self.env, ty))),
+            Test::AttributeSatisfies(index, ref test) => self
+                .attribute(index)
+                .is_none_or(|value| test.accepts(&self.env, value)),
+            Test::When(ref guards, ref test) => {
+                !guards.iter().all(|guard| self.is_certain(guard)) || self.passes(test)
             }
             Test::NoLeadingFunction(ref list) => list
                 .types(self, 0)

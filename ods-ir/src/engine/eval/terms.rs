@@ -7,10 +7,12 @@ use ods_program::{Argument, Container, Count, Equation, Field, Layout, Term};
 use smallvec::SmallVec;
 
 use super::constraints::Accepts;
-use super::literal::Build;
+use super::literal::{Build, checked_integer};
+use super::numbers;
+pub(crate) use super::numbers::EvaluateCount;
 use crate::core::definition::NO_OP;
 use crate::core::links::Env;
-use crate::limits::MAX_REPEATED_TYPES;
+use crate::limits::{MAX_INTEGER_WIDTH, MAX_REPEATED_TYPES};
 use crate::support::bytes::same_text;
 use crate::{Attribute, Context, DYNAMIC, FloatKind, Ir, RegionId, Traits, Type};
 
@@ -25,13 +27,15 @@ pub(crate) enum Stuck {
     Mismatch,
     /// Its parts make no valid type. The string says why.
     Invalid(Attribute),
+    /// It needs a list of which not even the length is known, such as the shape of `tensor<*xf32>`.
+    Unranked,
     NotSingleBlock,
     NoTerminator,
     TooManyTypes,
 }
 
 #[cold]
-fn invalid(ctx: &Context, why: impl ToString) -> Stuck {
+pub(super) fn invalid(ctx: &Context, why: impl ToString) -> Stuck {
     Stuck::Invalid(Attribute::string(ctx, why.to_string()))
 }
 
@@ -43,6 +47,10 @@ pub(crate) trait Fields {
     fn value_types(&self, field: Field, out: &mut Types) -> Result<(), Stuck>;
     /// A short cut to the type of a field that has exactly one.
     fn only_type(&self, _: Field) -> Option<Type> {
+        None
+    }
+    /// The value of a single operand, if that is a constant.
+    fn constant(&self, _operand: usize) -> Option<Attribute> {
         None
     }
     /// The attribute, or its default.
@@ -109,10 +117,10 @@ pub(crate) trait EvaluateTerm {
     fn fixed(&self, env: &Env<'_>) -> Type;
 
     /// The types, with any repeated last one filling the list up to `length`.
-    fn types(&self, of: &impl Fields, length: usize) -> Result<Types, Stuck>;
+    fn types(&self, of: &dyn Fields, length: usize) -> Result<Types, Stuck>;
 
     /// A short cut to the value of the commonest terms that give exactly one type.
-    fn only_type(&self, of: &impl Fields) -> Option<Type>;
+    fn only_type(&self, of: &(impl Fields + ?Sized)) -> Option<Type>;
 }
 
 impl EvaluateTerm for Term {
@@ -121,7 +129,7 @@ impl EvaluateTerm for Term {
     }
 
     #[inline]
-    fn types(&self, of: &impl Fields, length: usize) -> Result<Types, Stuck> {
+    fn types(&self, of: &dyn Fields, length: usize) -> Result<Types, Stuck> {
         let mut types = Types::new();
         if let Some(ty) = self.only_type(of) {
             types.push(ty);
@@ -140,7 +148,7 @@ impl EvaluateTerm for Term {
     }
 
     #[inline(always)]
-    fn only_type(&self, of: &impl Fields) -> Option<Type> {
+    fn only_type(&self, of: &(impl Fields + ?Sized)) -> Option<Type> {
         match *self {
             Self::TypeOf(field) => of.only_type(field),
             _ => plain_type(self, of.env()),
@@ -159,7 +167,7 @@ fn plain_type(term: &Term, env: &Env<'_>) -> Option<Type> {
     }
 }
 
-fn single(term: &Term, of: &impl Fields) -> Result<Type, Stuck> {
+fn single(term: &Term, of: &dyn Fields) -> Result<Type, Stuck> {
     if let Some(ty) = term.only_type(of) {
         return Ok(ty);
     }
@@ -169,7 +177,7 @@ fn single(term: &Term, of: &impl Fields) -> Result<Type, Stuck> {
     }
 }
 
-fn append(term: &Term, of: &impl Fields, out: &mut Types) -> Result<(), Stuck> {
+fn append(term: &Term, of: &dyn Fields, out: &mut Types) -> Result<(), Stuck> {
     let (env, ctx) = (of.env(), of.env().ctx);
     let attribute = |index| of.attribute(index).ok_or(Stuck::Unknown);
     let mut map = |list: &Term, convert: &dyn Fn(Type) -> Result<Type, Stuck>| {
@@ -216,7 +224,7 @@ fn append(term: &Term, of: &impl Fields, out: &mut Types) -> Result<(), Stuck> {
         }
         Term::Repeat(ref list, ref times) => {
             let types = list.types(of, 0)?;
-            let times = usize::try_from(times.value(of)?).map_err(|_| Stuck::Mismatch)?;
+            let times = usize::try_from(numbers::known(times, of)?).map_err(|_| Stuck::Mismatch)?;
             if types.len().saturating_mul(times) > MAX_REPEATED_TYPES {
                 return Err(Stuck::TooManyTypes);
             }
@@ -229,6 +237,36 @@ fn append(term: &Term, of: &impl Fields, out: &mut Types) -> Result<(), Stuck> {
         }
         Term::List(ref parts, _) => return parts.iter().try_for_each(|part| append(part, of, out)),
         Term::Integer(width, signedness) => Type::integer(ctx, width, signedness),
+        Term::IntegerOf(ref width, signedness) => {
+            let width = numbers::known(width, of)?;
+            match u32::try_from(width) {
+                Ok(width @ ..=MAX_INTEGER_WIDTH) => Type::integer(ctx, width, signedness),
+                _ => {
+                    return Err(invalid(
+                        ctx,
+                        format_args!("no integer has the width {width}"),
+                    ));
+                }
+            }
+        }
+        Term::ShapedBy(container, ref shape, ref elements) => {
+            let shape = shape.numbers(of)?;
+            return map(elements, &|element| {
+                with_shape(ctx, container, &shape, element)
+            });
+        }
+        Term::Tuple(ref members) => Type::tuple(ctx, &members.types(of, 0)?),
+        Term::Members(ref tuple) => {
+            out.extend_from_slice(single(tuple, of)?.as_tuple(ctx).ok_or(Stuck::Mismatch)?);
+            return Ok(());
+        }
+        Term::At(ref list, ref positions) => {
+            let types = list.types(of, 0)?;
+            for position in positions.numbers(of)? {
+                out.push(types[numbers::index(position, types.len())?]);
+            }
+            return Ok(());
+        }
         Term::Index => Type::INDEX,
         Term::Float(ref name) => {
             Type::of_float(FloatKind::from_name(name.as_bytes()).ok_or(Stuck::Mismatch)?)
@@ -269,24 +307,39 @@ fn no_element(ctx: &Context, element: Type) -> Stuck {
 }
 
 fn shaped_type(
-    of: &impl Fields,
+    of: &dyn Fields,
     container: Container,
     sizes: &[Option<Count>],
     element: &Term,
 ) -> Result<Type, Stuck> {
-    let (ctx, mut shape) = (of.env().ctx, SmallVec::<[i64; 4]>::new());
+    let mut shape = numbers::Numbers::new();
     for size in sizes {
-        shape.push(size.as_ref().map_or(Ok(DYNAMIC), |size| size.value(of))?);
+        shape.push(
+            size.as_ref()
+                .map_or(Ok(None), |size| numbers::one(size, of))?,
+        );
     }
-    let element = single(element, of)?;
+    with_shape(of.env(), container, &shape, single(element, of)?)
+}
+
+fn with_shape(
+    ctx: &Context,
+    container: Container,
+    sizes: &[numbers::Number],
+    element: Type,
+) -> Result<Type, Stuck> {
+    let shape = SmallVec::<[i64; 6]>::from_iter(sizes.iter().map(|size| size.unwrap_or(DYNAMIC)));
     shaped(ctx, container, &shape, element).ok_or_else(|| match can_hold(ctx, container, element) {
-        true => invalid(ctx, format_args!("it cannot have the shape {shape:?}")),
+        true => invalid(
+            ctx,
+            format_args!("it cannot have the shape [{}]", numbers::display(sizes)),
+        ),
         false => no_element(ctx, element),
     })
 }
 
 fn dialect_type(
-    of: &impl Fields,
+    of: &dyn Fields,
     form: ods_program::Link,
     arguments: &[Argument],
 ) -> Result<Type, Stuck> {
@@ -295,6 +348,21 @@ fn dialect_type(
         parameters.push(match argument {
             Argument::Type(ty) => Some(Attribute::of_type(env, single(ty, of)?)),
             Argument::Literal(literal) => Some(literal.build(env)),
+            Argument::Number(count, ty) => {
+                let (value, ty) = (numbers::known(count, of)?, ty.fixed(env));
+                let fits = |number: &Attribute| number.as_number(env) == Some(value.into());
+                let fault = || {
+                    invalid(
+                        env,
+                        format_args!("{value} does not fit in '{}'", ty.display(env)),
+                    )
+                };
+                Some(
+                    checked_integer(env, ty, value.into())
+                        .filter(fits)
+                        .ok_or_else(fault)?,
+                )
+            }
             Argument::Absent => None,
         });
     }
@@ -345,33 +413,9 @@ pub(crate) fn with_element(ctx: &Context, ty: Type, element: Type) -> Option<Typ
     can_hold(ctx, container, element).then(|| ty.with_element_type(ctx, element))
 }
 
-/// Evaluates a [`Count`].
-pub(crate) trait EvaluateCount {
-    fn value(&self, of: &impl Fields) -> Result<i64, Stuck>;
-}
-
 /// Evaluates an [`Equation`].
 pub(crate) trait EvaluateEquation {
     fn holds(&self, of: &impl Fields) -> bool;
-}
-
-impl EvaluateCount for Count {
-    fn value(&self, of: &impl Fields) -> Result<i64, Stuck> {
-        let count = match *self {
-            Self::Fixed(value) => return Ok(value),
-            Self::Attribute(index) => {
-                let value = of
-                    .attribute(index)
-                    .ok_or(Stuck::Unknown)?
-                    .as_number(of.env());
-                return value.and_then(|v| v.try_into().ok()).ok_or(Stuck::Mismatch);
-            }
-            Self::Members(field) => of.member_count(field)?,
-            Self::Types(ref list) => list.types(of, 0)?.len(),
-            Self::Dictionary => of.dictionary_len(),
-        };
-        Ok(count as i64)
-    }
 }
 
 impl EvaluateEquation for Equation {

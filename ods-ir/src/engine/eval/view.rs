@@ -405,6 +405,12 @@ impl Fields for View<'_> {
         Some(self.op().0.type_of(value))
     }
 
+    fn constant(&self, operand: usize) -> Option<Attribute> {
+        self.op()
+            .0
+            .constant(self.only_value(Field::Operand(operand))?)
+    }
+
     fn attribute(&self, index: usize) -> Option<Attribute> {
         let whole = self.stored(index).or_else(|| self.default(index))?;
         match self.share(Field::Attribute(index)) {

@@ -3,6 +3,7 @@
 pub(super) mod cases;
 pub(super) mod custom;
 mod signature;
+mod sizes;
 pub(super) mod spelling;
 
 /// Calls the method of a parser or printer that has a directive's name, as compiled code would.
@@ -17,6 +18,7 @@ macro_rules! run_directive {
             Directive::List(index, ref spelling, ref length) => $form.list(index, spelling, length),
             Directive::NamedEntries(ref entries, bare) => $form.named_entries(entries, bare),
             Directive::Mixed(operand, index) => $form.mixed(operand, index),
+            Directive::SizesAndElement(sizes, element) => $form.sizes_and_element(sizes, element),
             Directive::Dictionary(keyword) => $form.dictionary(keyword),
             Directive::Properties => $form.properties(),
             Directive::Regions(index, ref length, all) => $form.regions(index, length, all),

@@ -24,7 +24,7 @@ fn plain_string(ctx: &Context, value: Attribute) -> Option<&[u8]> {
     }
 }
 
-fn dimensions(ctx: &Context, value: Attribute) -> Option<Vec<i64>> {
+pub(super) fn dimensions(ctx: &Context, value: Attribute) -> Option<Vec<i64>> {
     match value.as_array(ctx) {
         Some(sizes) => sizes
             .iter()

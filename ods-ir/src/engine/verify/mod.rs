@@ -1,5 +1,6 @@
 //! The checks that follow from an op's fields and rules, in MLIR's words.
 
+mod found;
 mod steps;
 mod traits;
 mod type_traits;
@@ -321,7 +322,7 @@ impl<'v> Verifier<'v> {
         let verdict = self.view.check(&self.view.layout.required);
         verdict.map_err(|text| {
             self.unmade_result()
-                .unwrap_or_else(|| self.unverified(None, text))
+                .unwrap_or_else(|| self.unverified(None, &format!("{text}{}", self.found())))
         })
     }
 

@@ -4,16 +4,17 @@
 //! gives `None` and is skipped: the verifier has the last word.
 
 use ods_program::{
-    ArgumentType, Arity, Binding, Comparison, Count, Derivation, Equation, Field, ItemLists,
-    Requirement, Share, Side, Term, Test,
+    ArgumentType, Arity, Binding, Comparison, Container, Count, Derivation, Equation, Field,
+    ItemLists, Requirement, Share, Side, Term, Test,
 };
 
 use super::maker::Maker;
 use super::plan::{MAX_MEMBERS, Plan};
 use crate::engine::{
-    Build, EvaluateCount, EvaluateEquation, EvaluateTerm, Fields, compare, integer, with_element,
+    Build, EvaluateCount, EvaluateEquation, EvaluateTerm, Fields, compare, integer, shaped,
+    with_element,
 };
-use crate::{Attribute, DYNAMIC, Type};
+use crate::{Attribute, Context, DYNAMIC, Type};
 
 /// One step may undo another, so all are taken this often.
 const ROUNDS: usize = 3;
@@ -72,7 +73,16 @@ impl<'c> Maker<'c> {
             Test::Absent(field) => self.set_presence(plan, field, false),
             Test::Readable(index) => self.set_presence(plan, Field::Attribute(index), true),
             Test::Is(index, ref literal) => plan.set_attribute(index, literal.build(&self.env)),
-            Test::Types(ref equation) => self.equate(plan, equation),
+            Test::Types(ref equation) | Test::Compatible(ref equation) => {
+                self.equate(plan, equation)
+            }
+            Test::Agree(ref lists) => {
+                let value = lists.last()?.value(plan).ok()?;
+                for list in lists {
+                    self.set_count(plan, list, value);
+                }
+                Some(())
+            }
             Test::Compare(ref left, comparison, ref right) => {
                 self.order(plan, left, comparison, right)
             }
@@ -191,7 +201,29 @@ impl<'c> Maker<'c> {
                 plan.is_annotated = value > 0;
                 Some(())
             }
-            Count::Fixed(_) => None,
+            Count::Width(ref term) => {
+                let (_, signedness) = term.types(plan, 0).ok()?.first()?.as_integer(self.ctx)?;
+                let width = u32::try_from(value).ok().filter(|&width| width <= 1024)?;
+                self.assign(plan, term, &[Type::integer(self.ctx, width, signedness)])
+            }
+            Count::Size(ref term, ref position) => {
+                let ty = *term.types(plan, 0).ok()?.first()?;
+                let mut shape = ty.shape(self.ctx)?.to_vec();
+                *shape.get_mut(usize::try_from(position.value(plan).ok()?).ok()?)? = value;
+                self.assign(plan, term, &[reshaped(self.ctx, ty, &shape)?])
+            }
+            Count::Rank(ref term) => {
+                let ty = *term.types(plan, 0).ok()?.first()?;
+                let mut shape = ty.shape(self.ctx)?.to_vec();
+                shape.resize(
+                    usize::try_from(value)
+                        .ok()
+                        .filter(|&rank| rank <= MAX_MEMBERS)?,
+                    1,
+                );
+                self.assign(plan, term, &[reshaped(self.ctx, ty, &shape)?])
+            }
+            _ => None,
         }
     }
 
@@ -381,6 +413,16 @@ impl<'c> Maker<'c> {
         }
         Some(arguments)
     }
+}
+
+/// The same container and element with another shape.
+fn reshaped(ctx: &Context, ty: Type, shape: &[i64]) -> Option<Type> {
+    let container = match ty {
+        _ if ty.is_vector(ctx) => Container::Vector,
+        _ if ty.is_memref(ctx) => Container::MemRef,
+        _ => Container::Tensor,
+    };
+    shaped(ctx, container, shape, ty.element_type(ctx)?)
 }
 
 fn share_size(plan: &Plan<'_>, share: Share) -> Option<usize> {

@@ -35,6 +35,26 @@ impl Parser<'_> {
         Ok(dimensions)
     }
 
+    /// Reads the dimensions before an element type, each with its `x`: the `4x?x` of `4x?xi8`.
+    ///
+    /// There may be none. Each is read as by [`Parser::parse_dimensions`].
+    pub fn parse_leading_dimensions(&mut self) -> ParseResult<Vec<Dimension>> {
+        let mut dimensions = Vec::new();
+        while matches!(
+            self.token.kind,
+            TokenKind::Integer | TokenKind::Question | TokenKind::Minus
+        ) {
+            let negative = self.eat(TokenKind::Minus);
+            if negative && !self.at(TokenKind::Integer) {
+                return Err(self.error("expected decimal integer value"));
+            }
+            let (size, end) = self.dimension()?;
+            dimensions.push(if negative { -size } else { size });
+            self.expect_x_after(end)?;
+        }
+        Ok(dimensions)
+    }
+
     /// The value of the integer or `?` at the current token, and the offset after it.
     fn dimension(&self) -> ParseResult<(Dimension, usize)> {
         if self.at(TokenKind::Question) {

@@ -79,6 +79,14 @@ impl Printer<'_> {
         }
     }
 
+    /// Writes the dimensions before an element type, each with its `x`: the `4x?x` of `4x?xi8`.
+    pub fn print_leading_dimensions(&mut self, dimensions: &[Dimension]) {
+        for &size in dimensions {
+            self.print_dimension(size);
+            self.write("x");
+        }
+    }
+
     pub(super) fn print_dimension(&mut self, size: Dimension) {
         match size {
             DYNAMIC => self.write("?"),

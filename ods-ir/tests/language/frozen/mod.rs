@@ -7,4 +7,5 @@ pub(crate) mod base;
 pub(crate) mod every;
 pub(crate) mod meant;
 pub(crate) mod rare;
+pub(crate) mod sized;
 pub(crate) mod spelled;

@@ -6,19 +6,39 @@
 pub(crate) mod builtin;
 mod literal;
 pub(crate) mod named;
+mod sized;
 
-use super::facts::{self, Step};
+use super::facts::{self, Measure, Step};
 use super::resolver::Resolver;
 use crate::model::{AttributeConstraint, AttributeKind, AttributeTest, Boxed, Repr, TypeTest};
 use crate::syntax::ast::{Expr, ExprKind, Span};
 
-/// A type variable inside a constraint.
+/// What a constraint says of a part of a type that depends on the op.
+#[derive(Clone, Debug)]
+pub(crate) enum Meaning {
+    /// It is the type variable with this index.
+    Variable(usize),
+    /// It has this number, which is resolved once all fields are declared.
+    Number(Measure, Expr),
+}
+
+/// A type variable, or a number that is no constant, inside a constraint.
 #[derive(Clone, Debug)]
 pub(crate) struct Carried {
-    pub variable: usize,
+    pub meaning: Meaning,
     /// The way to it from the type that is tested, or that the attribute has or holds.
     pub steps: Vec<Step>,
     pub span: Span,
+}
+
+impl Carried {
+    /// The index of the type variable, if it is one.
+    pub fn variable(&self) -> Option<usize> {
+        match self.meaning {
+            Meaning::Variable(index) => Some(index),
+            Meaning::Number(..) => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -191,6 +211,15 @@ impl Resolver<'_> {
         let Some(first) = carried.first() else {
             return Some(());
         };
+        if let Meaning::Number(_, number) = &first.meaning {
+            self.sink
+                .error(
+                    first.span,
+                    format!("`{number}` is no constant, so it cannot stand {place}"),
+                )
+                .help("say it with `require`, as in `require width($x) = N;`");
+            return None;
+        }
         self.sink.error(first.span, format!("a type variable cannot stand {place}"))
             .help("it can stand alone, in `T & C`, or as the element or parameter of one type; say the rest with `require`");
         None

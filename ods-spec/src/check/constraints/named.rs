@@ -2,8 +2,8 @@
 //!
 //! Invariant: a constraint with no parameters is resolved once, however often it is named.
 
-use super::{Carried, Constraint, builtin, inside};
-use crate::check::facts::Step;
+use super::{Carried, Constraint, Meaning, builtin, inside};
+use crate::check::facts::{Measure, Step};
 use crate::check::hints;
 use crate::check::resolver::Resolver;
 use crate::check::world::World;
@@ -32,11 +32,21 @@ impl Resolver<'_> {
                 let mut constraint = variable.constraint.clone()?;
                 self.spend(variable.parts, variable.height)?;
                 constraint.carried.push(Carried {
-                    variable: index,
+                    meaning: Meaning::Variable(index),
                     steps: Vec::new(),
                     span,
                 });
                 return Some(constraint);
+            }
+            if let Some(declared) = self
+                .scope
+                .and_then(|scope| scope.declaration(&path.name.text))
+            {
+                self.sink
+                    .error(span, format!("`{path}` is not a constraint"))
+                    .label(declared.span, "declared here")
+                    .help(format!("a number is a part of a type, as in `I<{path}>`; a term goes in a `require`"));
+                return None;
             }
             if path.name.text == "hook" {
                 return self.hook(span);
@@ -85,6 +95,14 @@ impl Resolver<'_> {
                 let parameter = &parameters[index];
                 if parameter.constraint.repr != Repr::Type {
                     words.push(argument.to_string());
+                    if let Repr::Integer(ty) = &parameter.constraint.repr
+                        && this.is_computed(argument)
+                    {
+                        carried.push(
+                            this.carry(Measure::Parameter(item.link, index, ty.clone()), argument)?,
+                        );
+                        return Some(AttributeTest::Any);
+                    }
                     return this.parameter_test(parameter, argument);
                 }
                 let inner = this.type_constraint(argument)?;

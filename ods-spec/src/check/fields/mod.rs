@@ -9,7 +9,7 @@ mod sizes;
 
 pub(crate) use self::sizes::add_sizes;
 use super::constraints::{Carried, Constraint, Tested};
-use super::scope::{OwnerKind, Scope, Variable};
+use super::scope::{Abbreviation, NumberVariable, OwnerKind, Scope, Variable};
 use super::terms::equations::Carriers;
 use crate::limits::MAX_FIELDS;
 use crate::model::{Arity, Field, FieldName, Repr, TypeConstraint, TypeTest, ValueField};
@@ -42,11 +42,13 @@ pub(crate) fn declare(scope: &mut Scope<'_>, sink: &mut Sink, members: &[&Member
         carriers: Vec::new(),
         groups: Vec::new(),
     };
-    let mut fields = Vec::new();
+    let (mut fields, mut variables, mut count) = (Vec::new(), Vec::new(), 0);
     for member in members {
-        if fields.len() + this.scope.variables.len() == MAX_FIELDS
-            && matches!(member.kind, MemberKind::Field(_) | MemberKind::Let(..))
-        {
+        count += usize::from(matches!(
+            member.kind,
+            MemberKind::Field(_) | MemberKind::Let(..) | MemberKind::Define(..)
+        ));
+        if count > MAX_FIELDS {
             this.sink.error(
                 member.span,
                 format!("{} has more than {MAX_FIELDS} fields", this.scope.title()),
@@ -55,10 +57,20 @@ pub(crate) fn declare(scope: &mut Scope<'_>, sink: &mut Sink, members: &[&Member
             break;
         }
         match &member.kind {
-            MemberKind::Let(name, constraint, _) => this.variable(name, constraint),
+            MemberKind::Let(name, kind, _)
+                if kind.word() == Some("Integer") && !this.is_declared(kind) =>
+            {
+                this.number(name)
+            }
+            MemberKind::Let(name, constraint, _) => variables.push((name, constraint)),
+            MemberKind::Define(name, value) => this.abbreviation(name, value),
             MemberKind::Field(field) => fields.push(field),
             _ => {}
         }
+    }
+    // The constraint of a type variable may name any number.
+    for (name, constraint) in variables {
+        this.variable(name, constraint);
     }
     let results = fields
         .iter()
@@ -80,11 +92,53 @@ pub(crate) fn declare(scope: &mut Scope<'_>, sink: &mut Sink, members: &[&Member
 }
 
 impl Fields<'_, '_> {
-    fn variable(&mut self, name: &Name, expr: &Expr) {
-        if let Some((_, first)) = self.scope.variable(&name.text) {
+    /// Whether no other `let` has the name. If one does, that is reported.
+    fn is_new(&mut self, name: &Name) -> bool {
+        let first = self.scope.declaration(&name.text);
+        if let Some(first) = first {
             self.sink
                 .error(name.span, format!("`{name}` is declared twice"))
-                .label(first.name.span, "first declared here");
+                .label(first.span, "first declared here");
+        }
+        first.is_none()
+    }
+
+    fn number(&mut self, name: &Name) {
+        if self.is_new(name) {
+            self.scope.numbers.push(NumberVariable {
+                name: name.clone(),
+                value: None,
+                sources: Vec::new(),
+            });
+        }
+    }
+
+    fn abbreviation(&mut self, name: &Name, value: &Expr) {
+        fn find<'e>(expr: &'e Expr, name: &str) -> Option<&'e Expr> {
+            let inside = || expr.parts().iter().find_map(|part| find(part, name));
+            (expr.word() == Some(name)).then_some(expr).or_else(inside)
+        }
+        if !self.is_new(name) {
+            return;
+        }
+        self.scope.abbreviations.push(Abbreviation {
+            name: name.clone(),
+            value: value.clone(),
+            is_number: false,
+            is_used: false.into(),
+        });
+        for earlier in &mut self.scope.abbreviations {
+            if let Some(span) = find(&earlier.value, &name.text).map(|used| used.span) {
+                self.sink
+                    .error(span, format!("`{name}` is used before it is defined"))
+                    .label(name.span, "defined here");
+                earlier.value = Expr::error(span);
+            }
+        }
+    }
+
+    fn variable(&mut self, name: &Name, expr: &Expr) {
+        if !self.is_new(name) {
             return;
         }
         let mut resolver = self.scope.resolver(self.sink, expr.span);

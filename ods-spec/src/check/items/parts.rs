@@ -27,7 +27,10 @@ fn misplaced(item: &Item, member: &Member) -> Option<(&'static str, &'static str
             "a type or attribute has only `param` fields",
             "write `param`",
         )),
-        MemberKind::Let(..) | MemberKind::Require(..) | MemberKind::Infer(_) => Some((
+        MemberKind::Define(..)
+        | MemberKind::Let(..)
+        | MemberKind::Require(..)
+        | MemberKind::Infer(_) => Some((
             "only an op has rules about types",
             "check parameters against each other in `verify;`",
         )),

@@ -4,14 +4,16 @@
 //! its own field, and never gives a list of open length to results, whose number nothing else tells.
 
 use super::Types;
+use super::numbers::is_number;
+use super::walk::{Part, reads, reads_constant};
 use crate::check::facts::{self, Step, fields_read};
 use crate::check::scope::{Resolved, Scope};
 use crate::model::{
-    Argument, AttributeKind, Boxed, Comparison, Derivation, Equation, Field, Literal, Repr, Term,
-    Test,
+    Argument, AttributeKind, AttributeTest, Boxed, Comparison, Derivation, Equation, Field,
+    Literal, Repr, Term, Test,
 };
 use crate::sink::Sink;
-use crate::syntax::ast::{Condition, Expr, ExprKind};
+use crate::syntax::ast::{Condition, Expr, ExprKind, Relation};
 
 /// The most ways in which one term is rewritten to other sources of its type variables.
 pub(crate) const MAX_VARIANTS: usize = 256;
@@ -20,31 +22,45 @@ fn sides(condition: &Condition) -> impl Iterator<Item = &Expr> {
     std::iter::once(&condition.first).chain(condition.rest.iter().map(|(_, side)| side))
 }
 
-/// Whether a side makes its condition one about numbers.
-pub(crate) fn is_number(scope: &Scope<'_>, side: &Expr) -> bool {
-    match &side.kind {
-        ExprKind::Integer(_) => true,
-        ExprKind::Call(name, _) => name.text == "count",
-        ExprKind::Variable(name) => {
-            matches!(scope.find_field(&name.text), Some(Field::Attribute(index)) if matches!(scope.op.attributes[index].constraint.repr, Repr::Integer(_)))
-        }
-        _ => false,
-    }
-}
-
 /// Whether an expression depends on the op.
 fn varies(scope: &Scope<'_>, expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Variable(_) | ExprKind::Call(..))
-        || expr
-            .word()
-            .is_some_and(|word| scope.variable(word).is_some())
+    matches!(
+        expr.kind,
+        ExprKind::Variable(_) | ExprKind::Call(..) | ExprKind::Arithmetic(..)
+    ) || expr
+        .word()
+        .is_some_and(|word| scope.declaration(word).is_some())
         || expr.parts().iter().any(|part| varies(scope, part))
 }
 
+/// A condition of a format. A parser derives only from what it can know exactly.
 pub(crate) fn condition(
     scope: &Scope<'_>,
     sink: &mut Sink,
     condition: &Condition,
+) -> Option<Vec<Resolved>> {
+    let mut parts = resolve(scope, sink, condition, true)?;
+    for part in &mut parts {
+        part.derivations
+            .retain(|one| condition.relation == Relation::Compared && !reads_constant(&one.term));
+    }
+    Some(parts)
+}
+
+/// The condition of a `require`, or one after its `when`.
+pub(crate) fn rule(
+    scope: &Scope<'_>,
+    sink: &mut Sink,
+    condition: &Condition,
+) -> Option<Vec<Resolved>> {
+    resolve(scope, sink, condition, false)
+}
+
+fn resolve(
+    scope: &Scope<'_>,
+    sink: &mut Sink,
+    condition: &Condition,
+    in_format: bool,
 ) -> Option<Vec<Resolved>> {
     let plain = |test| Resolved {
         test,
@@ -52,6 +68,11 @@ pub(crate) fn condition(
     };
     if sides(condition).any(Expr::is_error) {
         return None;
+    }
+    match condition.relation {
+        Relation::Compared => {}
+        Relation::Compatible => return equations(scope, sink, condition, in_format),
+        Relation::Is => return Some(vec![plain(satisfies(scope, sink, condition)?)]),
     }
     if let [(sign @ (Comparison::Equal | Comparison::NotEqual), second)] = condition.rest.as_slice()
     {
@@ -66,6 +87,18 @@ pub(crate) fn condition(
                 _ if value.word() == Some("none") => {
                     return Some(vec![plain(presence(scope, sink, field, *sign, value)?)]);
                 }
+                // In a rule, a type attribute is a term, from which types can be derived.
+                (Field::Attribute(index), _)
+                    if !in_format && scope.op.attributes[index].constraint.repr == Repr::Type => {}
+                (Field::Attribute(index), Comparison::NotEqual)
+                    if !varies(scope, value) && !is_number(scope, value) =>
+                {
+                    let literal = scope
+                        .resolver(sink, value.span)
+                        .value(&scope.op.attributes[index], value)?;
+                    let test = AttributeTest::Not(Boxed::new(AttributeTest::Is(literal)));
+                    return Some(vec![plain(Test::AttributeSatisfies(index, test))]);
+                }
                 (Field::Attribute(index), Comparison::Equal) if !varies(scope, value) => {
                     return Some(vec![plain(has_value(scope, sink, index, value)?)]);
                 }
@@ -74,27 +107,63 @@ pub(crate) fn condition(
         }
     }
     if !sides(condition).any(|side| is_number(scope, side)) {
-        return equations(scope, sink, condition, true);
+        return equations(scope, sink, condition, in_format);
     }
-    let counts: Vec<_> = sides(condition)
-        .map(|side| scope.resolver(sink, side.span).count(side))
-        .collect();
-    if counts
-        .iter()
-        .all(|count| matches!(count, Some(crate::model::Count::Fixed(_))))
-    {
+    let sides =
+        Vec::from_iter(sides(condition).map(|side| scope.resolver(sink, side.span).numbers(side)));
+    let sides = sides.into_iter().collect::<Option<Vec<_>>>()?;
+    let is_constant = |count: &crate::model::Count| {
+        *count != crate::model::Count::Dictionary
+            && reads(Part::Count(&mut count.clone())).is_empty()
+    };
+    if sides.iter().all(|side| is_constant(&side.count)) {
         return refuse_constant(sink, condition);
     }
-    let pairs = counts.windows(2).zip(&condition.rest);
-    pairs
+    let pairs = sides
+        .windows(2)
+        .zip(&condition.rest)
         .map(|(pair, (sign, _))| {
-            Some(plain(Test::Compare(
-                pair[0].clone()?,
+            let many = pair[0].many || pair[1].many;
+            plain(Test::Compare(
+                pair[0].clone().beside(many),
                 *sign,
-                pair[1].clone()?,
-            )))
-        })
-        .collect()
+                pair[1].clone().beside(many),
+            ))
+        });
+    Some(pairs.collect())
+}
+
+/// `A is Constraint`, of types or of an attribute.
+fn satisfies(scope: &Scope<'_>, sink: &mut Sink, condition: &Condition) -> Option<Test> {
+    let (subject, constraint) = (&condition.first, &condition.rest[0].1);
+    let mut resolver = scope.resolver(sink, condition.span);
+    let field = match &subject.kind {
+        ExprKind::Variable(name) => scope.find_field(&name.text),
+        _ => None,
+    };
+    let (test, carried) = match field {
+        Some(Field::Attribute(index)) => {
+            let constraint = resolver.attribute_constraint(constraint)?;
+            let carried = constraint.carried.clone();
+            (
+                Test::AttributeSatisfies(index, constraint.into_attribute().test),
+                carried,
+            )
+        }
+        _ => {
+            let (types, constraint) = (
+                resolver.types_of(subject),
+                resolver.type_constraint(constraint)?,
+            );
+            (
+                Test::Satisfies(types?.term, constraint.test),
+                constraint.carried,
+            )
+        }
+    };
+    resolver
+        .refuse_variables(&carried, "after `is`")
+        .map(|()| test)
 }
 
 fn refuse_constant<T>(sink: &mut Sink, condition: &Condition) -> Option<T> {
@@ -168,13 +237,19 @@ pub(crate) fn equations(
     if types.iter().all(|side| fields_read(&side.term).is_empty()) {
         return refuse_constant(sink, condition);
     }
-    refuse_impossible(scope, sink, condition, &types)?;
+    let test = match condition.relation {
+        Relation::Compatible => Test::Compatible,
+        Relation::Compared | Relation::Is => {
+            refuse_impossible(scope, sink, condition, &types)?;
+            Test::Types
+        }
+    };
     let gives_single = in_format
         && matches!(types.as_slice(), [Types { term: Term::TypeOf(_), many: false }, list] if list.many && !matches!(list.term, Term::TypeOf(_)));
     if types.iter().any(|side| !side.many) && !types.iter().any(Types::is_open) && !gives_single {
         let derivations = all_same(scope, &types);
         return Some(vec![Resolved {
-            test: Test::Types(Equation::AllSame(
+            test: test(Equation::AllSame(
                 types.into_iter().map(|side| side.term).collect(),
             )),
             derivations,
@@ -194,7 +269,7 @@ pub(crate) fn equations(
     Some(
         others
             .map(|(_, other)| Resolved {
-                test: Test::Types(Equation::Equal(
+                test: test(Equation::Equal(
                     types[anchor].term.clone(),
                     other.term.clone(),
                 )),

@@ -6,20 +6,24 @@
 use std::collections::HashSet;
 
 use super::conditions::{self, MAX_VARIANTS, can_derive, for_each_value};
+use super::sizes::{self, Place};
 use crate::check::constraints::Carried;
 use crate::check::facts::{self, Known, fields_read};
 use crate::check::scope::{Inference, Scope};
 use crate::model::{
-    BuiltinTrait, Comparison, Derivation, Equation, Field, Repr, Term, Test, TypeRule,
+    Arity, Boxed, BuiltinTrait, Comparison, Derivation, Equation, Field, Repr, Share, Term, Test,
+    TypeRule,
 };
 use crate::sink::Sink;
-use crate::syntax::ast::{Condition, Expr, ExprKind, Member, MemberKind, Name};
+use crate::syntax::ast::{
+    Condition, Expr, ExprKind, Member, MemberKind, Name, Relation, Restrictions,
+};
 
 /// The type variables in the constraints of fields.
 pub(crate) type Carriers = Vec<(Field, Carried)>;
 
 /// The types that a field gives a variable.
-fn carried_term(scope: &Scope<'_>, field: Field, carried: &Carried) -> Term {
+pub(super) fn carried_term(scope: &Scope<'_>, field: Field, carried: &Carried) -> Term {
     let whole = match field {
         Field::Attribute(index) if scope.op.attributes[index].constraint.repr == Repr::Type => {
             Term::Held(index)
@@ -39,16 +43,27 @@ pub(crate) fn check(
     carriers: &Carriers,
 ) {
     find_sources(scope, carriers);
-    derive_from_constraints(scope, carriers);
+    let places = sizes::places(scope, sink, carriers);
+    derive_from_constraints(scope, carriers, &places);
     for member in members {
         let sound = match &member.kind {
+            MemberKind::Let(name, _, text) if scope.number(&name.text).is_some() => {
+                let text = wording(scope, sink, text.as_ref());
+                sizes::variable(scope, sink, name, text, &places)
+            }
             MemberKind::Let(name, _, text) => variable(scope, sink, name, text.as_ref(), carriers),
-            MemberKind::Require(condition, text) => require(scope, sink, condition, text.as_ref()),
+            MemberKind::Require(condition, text, restrictions) => {
+                let sound = require(scope, sink, condition, text.as_ref(), restrictions);
+                scope.narrowed.clear();
+                sound
+            }
             MemberKind::Infer(condition) => infer(scope, sink, condition),
             _ => Some(()),
         };
         scope.incomplete |= sound.is_none();
     }
+    sizes::add_rules(scope, &places);
+    sizes::check_unused(scope, sink);
     derive_from_traits(scope);
     scope.op.inferred_results = inferred_results(scope);
 }
@@ -66,27 +81,27 @@ fn find_sources(scope: &mut Scope<'_>, carriers: &Carriers) {
         )
     });
     for (field, carried) in single {
-        let term = carried_term(scope, *field, carried);
-        scope.variables[carried.variable].sources.push(term);
+        if let Some(variable) = carried.variable() {
+            let term = carried_term(scope, *field, carried);
+            scope.variables[variable].sources.push(term);
+        }
     }
 }
 
-fn add(scope: &mut Scope<'_>, derivations: Vec<Derivation>) {
-    let of_values = derivations
-        .into_iter()
-        .filter(|derivation| !matches!(derivation.field, Field::Attribute(_)));
-    scope
-        .inferences
-        .extend(of_values.map(|derivation| Inference {
-            derivation,
-            test: None,
-        }));
+/// Adds derivations. Unless the verifier asks for `exactly` their types, a printer must test them.
+fn add(scope: &mut Scope<'_>, derivations: Vec<Derivation>, exactly: bool) {
+    for derivation in derivations {
+        if !matches!(derivation.field, Field::Attribute(_)) {
+            let test = (!exactly)
+                .then(|| Equation::Equal(Term::TypeOf(derivation.field), derivation.term.clone()));
+            scope.inferences.push(Inference { derivation, test });
+        }
+    }
 }
 
 /// Derives each operand and result whose constraint leaves one type once its variables are known.
-fn derive_from_constraints(scope: &mut Scope<'_>, carriers: &Carriers) {
-    let mut derivations = Vec::new();
-    for &field in &scope.op.fields {
+fn derive_from_constraints(scope: &mut Scope<'_>, carriers: &Carriers, places: &[Place<'_>]) {
+    for field in scope.op.fields.clone() {
         let Some(value) = scope.value(field) else {
             continue;
         };
@@ -94,7 +109,7 @@ fn derive_from_constraints(scope: &mut Scope<'_>, carriers: &Carriers) {
         if facts::only_type(scope.world, &value.constraint.test, &[]).is_none() {
             let own: Vec<_> = carriers
                 .iter()
-                .filter(|(carrier, _)| *carrier == field)
+                .filter(|(carrier, carried)| *carrier == field && carried.variable().is_some())
                 .map(|(_, carried)| carried)
                 .collect();
             for carried in &own {
@@ -108,7 +123,8 @@ fn derive_from_constraints(scope: &mut Scope<'_>, carriers: &Carriers) {
                     continue;
                 }
                 let sources: Vec<_> = here
-                    .flat_map(|other| &scope.variables[other.variable].sources)
+                    .filter_map(|other| other.variable())
+                    .flat_map(|variable| &scope.variables[variable].sources)
                     .filter(|source| !fields_read(source).contains(&field))
                     .collect();
                 if !sources.is_empty() {
@@ -121,21 +137,33 @@ fn derive_from_constraints(scope: &mut Scope<'_>, carriers: &Carriers) {
                 }
             }
         }
+        let numbers = places
+            .iter()
+            .filter(|place| place.field == field)
+            .filter_map(|place| {
+                Some((
+                    &*place.carried.steps,
+                    (place.measure, place.wanted.as_ref()?),
+                ))
+            });
+        let numbers = Vec::from_iter(numbers);
         let mut terms: Vec<_> = choices
             .iter()
-            .filter_map(|known| facts::only_type(scope.world, &value.constraint.test, known))
+            .filter_map(|known| {
+                facts::only_sized_type(scope.world, &value.constraint.test, known, &numbers)
+            })
+            .flat_map(|term| sizes::variants(scope, field, term))
+            .take(MAX_VARIANTS)
             .collect();
         terms.dedup();
-        let terms = terms
+        let derivations = terms
             .into_iter()
-            .map(|term| for_each_value(scope, field, term));
-        derivations.extend(
-            terms
-                .filter(|term| can_derive(scope, field, term))
-                .map(|term| Derivation { field, term }),
-        );
+            .map(|term| for_each_value(scope, field, term))
+            .filter(|term| can_derive(scope, field, term))
+            .map(|term| Derivation { field, term })
+            .collect();
+        add(scope, derivations, numbers.is_empty());
     }
-    add(scope, derivations);
 }
 
 fn derive_from_traits(scope: &mut Scope<'_>) {
@@ -195,7 +223,7 @@ fn variable(
     variable.constraint.as_ref()?;
     let own: Vec<_> = carriers
         .iter()
-        .filter(|(_, carried)| carried.variable == index)
+        .filter(|(_, carried)| carried.variable() == Some(index))
         .collect();
     match own.as_slice() {
         [] if !scope.incomplete && scope.broken.is_empty() => {
@@ -242,25 +270,82 @@ fn require(
     sink: &mut Sink,
     condition: &Condition,
     text: Option<&Expr>,
+    Restrictions { lists, guards }: &Restrictions,
 ) -> Option<()> {
     let text = wording(scope, sink, text).unwrap_or_else(|| condition.to_string());
-    let parts = if conditions::is_number(scope, &condition.first) {
-        conditions::condition(scope, sink, condition)
-    } else {
-        conditions::equations(scope, sink, condition, false)
-    };
-    for resolved in parts? {
+    for list in lists {
+        let field = variadic_field(scope, sink, list)?;
+        scope.narrowed.push(field);
+    }
+    let guards = Vec::from_iter(
+        guards
+            .iter()
+            .map(|guard| conditions::rule(scope, sink, guard)),
+    );
+    let parts = conditions::rule(scope, sink, condition)?;
+    let guards = guards.into_iter().collect::<Option<Vec<_>>>()?;
+    let guards = Vec::from_iter(guards.into_iter().flatten().map(|guard| guard.test));
+    // A builder leaves optional attributes absent, so it can follow a rule that asks only for that.
+    let derives = lists.is_empty()
+        && guards
+            .iter()
+            .all(|guard| matches!(guard, Test::Absent(Field::Attribute(_))));
+    for resolved in parts {
+        if derives {
+            add(
+                scope,
+                resolved.derivations,
+                guards.is_empty() && condition.relation == Relation::Compared,
+            );
+        }
+        let mut test = resolved.test;
+        if !guards.is_empty() {
+            test = Test::When(guards.clone().into(), Boxed::new(test));
+        }
+        if !lists.is_empty() {
+            let lists = scope.narrowed.iter().map(|&field| (field, Share::One));
+            test = Test::Items(
+                lists.collect(),
+                [ods_program::Requirement {
+                    test,
+                    text: text.clone().into(),
+                }]
+                .into(),
+            );
+        }
         scope
             .op
             .type_rules
-            .push(TypeRule::Require(resolved.test, text.clone()));
-        add(scope, resolved.derivations);
+            .push(TypeRule::Require(test, text.clone()));
     }
     Some(())
 }
 
+/// A list that a `for` goes through.
+fn variadic_field(scope: &Scope<'_>, sink: &mut Sink, list: &Expr) -> Option<Field> {
+    if let ExprKind::Variable(name) = &list.kind {
+        let field = scope
+            .field(sink, name)
+            .filter(|field| !scope.is_broken(*field))?;
+        let is_list = match field {
+            Field::Region(index) => scope.op.regions[index].variadic,
+            _ => scope
+                .value(field)
+                .is_some_and(|value| matches!(value.arity, Arity::Variadic | Arity::Optional)),
+        };
+        if is_list && !scope.narrowed.contains(&field) {
+            return Some(field);
+        }
+    }
+    scope
+        .resolver(sink, list.span)
+        .expected("another variadic operand, result or region", list)
+}
+
 fn infer(scope: &mut Scope<'_>, sink: &mut Sink, condition: &Condition) -> Option<()> {
-    let [(Comparison::Equal, written)] = condition.rest.as_slice() else {
+    let ([(Comparison::Equal, written)], Relation::Compared) =
+        (condition.rest.as_slice(), condition.relation)
+    else {
         sink.error(condition.span, "`infer` takes one equation")
             .help("write `infer type($result) = ...;` for each result");
         return None;
@@ -303,7 +388,7 @@ fn infer(scope: &mut Scope<'_>, sink: &mut Sink, condition: &Condition) -> Optio
         } else {
             conditions::all_same(scope, &sides)
         };
-        add(scope, derivations);
+        add(scope, derivations, true);
         scope.op.type_rules.push(TypeRule::Infer(Derivation {
             field,
             term: value.term.clone(),

@@ -5,7 +5,11 @@
 
 pub(crate) mod conditions;
 pub(crate) mod equations;
+mod numbers;
+mod sizes;
+pub(crate) mod walk;
 
+use super::constraints::Meaning;
 use super::constraints::builtin::shaped_container;
 use super::facts;
 use super::resolver::Resolver;
@@ -17,7 +21,7 @@ use crate::resolve::specs::{Id, Namespace};
 use crate::syntax::ast::{Expr, ExprKind, ItemKind, Name, Path};
 
 /// The functions of terms, with their parameters.
-pub(crate) const FUNCTIONS: [(&str, &str); 10] = [
+const FUNCTIONS: &[(&str, &str)] = &[
     ("type", "$field"),
     ("element", "type"),
     ("element_or_self", "type"),
@@ -28,7 +32,15 @@ pub(crate) const FUNCTIONS: [(&str, &str); 10] = [
     ("arguments", "$region"),
     ("until", "list, Constraint"),
     ("repeat", "list, count"),
+    ("at", "list, positions"),
+    ("tuple", "list"),
+    ("members", "tuple"),
 ];
+
+/// The functions of terms and of numbers, with their parameters.
+pub(crate) fn functions() -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
+    FUNCTIONS.iter().chain(numbers::FUNCTIONS).copied()
+}
 
 /// A term, and whether it is a list.
 #[derive(Clone)]
@@ -55,8 +67,14 @@ impl Types {
 impl<'a> Resolver<'a> {
     /// A whole side of an equation.
     pub fn side(&mut self, expr: &Expr) -> Option<Types> {
+        if let Some(value) = self.abbreviated(expr) {
+            return self.side(value);
+        }
         self.descend(|this| match &expr.kind {
-            ExprKind::Name(path, arguments) => Types::one(this.named_type(path, arguments, expr)?),
+            ExprKind::Name(path, arguments) => match this.container(path, arguments) {
+                Some(container) => this.shaped_type(container, &arguments[0], &arguments[1]),
+                None => Types::one(this.named_type(path, arguments, expr)?),
+            },
             ExprKind::Call(name, arguments) => this.call(name, arguments, expr),
             ExprKind::List(members) => this.type_list(members),
             ExprKind::Variable(name) => Types::one(this.held(name)?),
@@ -71,6 +89,34 @@ impl<'a> Resolver<'a> {
             return self.expected("a list of known length, with no `...`", expr);
         }
         Some(types)
+    }
+
+    /// What a name from a `let Name = ...` stands for.
+    fn abbreviated(&self, expr: &Expr) -> Option<&'a Expr> {
+        let found = self.scope?.abbreviation(expr.word()?)?;
+        found.is_used.set(true);
+        Some(&found.value)
+    }
+
+    /// The argument of a function that looks into types, where `$x` is short for `type($x)`.
+    fn types_of(&mut self, expr: &Expr) -> Option<Types> {
+        match &expr.kind {
+            ExprKind::Variable(name) => match self.sound_field(name)? {
+                (scope, Field::Attribute(index))
+                    if scope.op.attributes[index].constraint.repr == Repr::Type =>
+                {
+                    self.types(expr)
+                }
+                _ => self.type_of(expr),
+            },
+            ExprKind::List(members) => {
+                let members = self.descend(|this| {
+                    this.each(members, |this, _, member| Some(this.types_of(member)?.term))
+                });
+                Types::many(Term::List(members?.into(), None))
+            }
+            _ => self.types(expr),
+        }
     }
 
     fn one_type(&mut self, expr: &Expr) -> Option<Term> {
@@ -100,18 +146,23 @@ impl<'a> Resolver<'a> {
             return Some(Term::Named(text.to_owned().into()));
         }
         let constraint = self.type_constraint(expr)?;
-        let sources = constraint
-            .carried
-            .iter()
-            .map(|carried| self.source(carried.variable, expr))
-            .collect::<Option<Vec<_>>>()?;
-        let known: Vec<_> = constraint
-            .carried
-            .iter()
-            .map(|carried| carried.steps.as_slice())
-            .zip(&sources)
-            .collect();
-        let term = facts::only_type(self.world, &constraint.test, &known);
+        let (mut types, mut numbers) = (Vec::new(), Vec::new());
+        for carried in &constraint.carried {
+            let steps = carried.steps.as_slice();
+            match &carried.meaning {
+                Meaning::Variable(index) => types.push((steps, self.source(*index, expr)?)),
+                Meaning::Number(measure, number) => {
+                    numbers.push((steps, measure, self.measured(measure, number)?))
+                }
+            }
+        }
+        let types = Vec::from_iter(types.iter().map(|(steps, term)| (*steps, term)));
+        let numbers = Vec::from_iter(
+            numbers
+                .iter()
+                .map(|(steps, measure, count)| (*steps, (*measure, count))),
+        );
+        let term = facts::only_sized_type(self.world, &constraint.test, &types, &numbers);
         if term.is_none() {
             self.sink
                 .error(
@@ -185,19 +236,16 @@ impl<'a> Resolver<'a> {
         let name = path.name.text.as_str();
         match (
             self.world.find(self.sink, Namespace::Constraint, path)?,
-            shaped_container(name),
             arguments,
         ) {
             (Some(id), ..) if matches!(self.world.item(id).kind, ItemKind::Type) => {
                 self.dialect_type(id, arguments, expr)
             }
-            (None, Some(container), [shape, element]) => {
-                self.shaped_type(container, shape, element)
-            }
-            (None, _, [element]) if name == "Complex" => {
+
+            (None, [element]) if name == "Complex" => {
                 Some(Term::Complex(Boxed::new(self.one_type(element)?)))
             }
-            (None, _, [element]) if name == "UnrankedTensorOf" => {
+            (None, [element]) if name == "UnrankedTensorOf" => {
                 Some(Term::UnrankedTensor(Boxed::new(self.one_type(element)?)))
             }
             _ => self.only_type(expr),
@@ -217,17 +265,45 @@ impl<'a> Resolver<'a> {
                     }
                     Some(Argument::Type(term))
                 }
-                _ => this.value(parameter, argument).map(Argument::Literal),
+                _ => match &parameter.constraint.repr {
+                    Repr::Integer(ty) if this.is_computed(argument) => {
+                        Some(Argument::Number(this.count(argument)?, ty.clone()))
+                    }
+                    _ => this.value(parameter, argument).map(Argument::Literal),
+                },
             },
             |default| default.map_or(Argument::Absent, Argument::Literal),
         )?;
         Some(Term::Dialect(self.world.link(id), arguments.into()))
     }
 
-    fn shaped_type(&mut self, container: Container, shape: &Expr, element: &Expr) -> Option<Term> {
-        let sizes = self.dimensions(container, shape, Count::Fixed, Self::count);
-        let element = Boxed::new(self.one_type(element)?);
-        Some(Term::Shaped(container, sizes?.into(), element))
+    /// What `RankedTensor`, `Vector` or `MemRef` builds, unless a spec has an item of that name.
+    fn container(&self, path: &Path, arguments: &[Expr]) -> Option<Container> {
+        let is_builtin = self.world.peek(Namespace::Constraint, path).is_none()
+            && path
+                .dialect
+                .as_ref()
+                .is_none_or(|dialect| dialect.text == "builtin");
+        shaped_container(&path.name.text).filter(|_| is_builtin && arguments.len() == 2)
+    }
+
+    fn shaped_type(&mut self, container: Container, shape: &Expr, element: &Expr) -> Option<Types> {
+        let is_list = |this: &mut Self, size: &Expr| {
+            this.is_computed(size) && this.numbers(size).is_some_and(|size| size.many)
+        };
+        let sizes = match &shape.kind {
+            ExprKind::List(sizes) if sizes.iter().any(|size| is_list(self, size)) => None,
+            ExprKind::List(_) => Some(self.dimensions(container, shape, Count::Fixed, Self::count)),
+            _ if self.is_computed(shape) => None,
+            _ => return self.expected("a shape such as `[2, 4]`", shape),
+        };
+        let Types { term, many } = self.types(element)?;
+        let term = match sizes {
+            Some(sizes) if !many => Term::Shaped(container, sizes?.into(), Boxed::new(term)),
+            Some(None) => return None,
+            _ => Term::ShapedBy(container, self.list_of_numbers(shape)?, Boxed::new(term)),
+        };
+        Some(Types { term, many })
     }
 
     fn type_list(&mut self, members: &[Expr]) -> Option<Types> {
@@ -358,7 +434,11 @@ impl<'a> Resolver<'a> {
 
     fn region(&mut self, argument: &Expr) -> Option<usize> {
         match self.field_argument(argument)? {
-            (scope, Field::Region(index)) if !scope.op.regions[index].variadic => Some(index),
+            (scope, field @ Field::Region(index))
+                if !scope.op.regions[index].variadic || scope.narrowed.contains(&field) =>
+            {
+                Some(index)
+            }
             _ => self.expected("a single region", argument),
         }
     }
@@ -375,16 +455,16 @@ impl<'a> Resolver<'a> {
     fn call(&mut self, name: &Name, arguments: &[Expr], expr: &Expr) -> Option<Types> {
         match (name.text.as_str(), arguments) {
             ("type", [field]) => self.type_of(field),
-            ("element", [of]) => self.types(of).map(|of| Types {
+            ("element", [of]) => self.types_of(of).map(|of| Types {
                 term: Term::Element(Boxed::new(of.term)),
                 ..of
             }),
-            ("element_or_self", [of]) => self.types(of).map(|of| Types {
+            ("element_or_self", [of]) => self.types_of(of).map(|of| Types {
                 term: Term::ElementOrSelf(Boxed::new(of.term)),
                 ..of
             }),
             ("with_element", [of, element]) => {
-                let (of, element) = (self.types(of), self.one_type(element)?);
+                let (of, element) = (self.types_of(of), self.one_type(element)?);
                 of.map(|of| Types {
                     term: Term::WithElement(Boxed::new(of.term), Boxed::new(element)),
                     ..of
@@ -406,13 +486,24 @@ impl<'a> Resolver<'a> {
                 }
                 Types::many(Term::Repeat(Boxed::new(list?.term), count))
             }
-            ("count", _) => self.expected("a type", expr),
+            ("at", [list, positions]) => {
+                let (list, positions) = (self.types_of(list), self.numbers(positions)?);
+                Some(Types {
+                    term: Term::At(Boxed::new(list?.term), positions.count),
+                    many: positions.many,
+                })
+            }
+            ("tuple", [list]) => Types::one(Term::Tuple(Boxed::new(self.types_of(list)?.term))),
+            ("members", [tuple]) => {
+                Types::many(Term::Members(Boxed::new(self.types_of(tuple)?.term)))
+            }
+            (called, _) if numbers::is_function(called) => self.expected("a type", expr),
             _ => self.refuse_call(name, expr),
         }
     }
 
     fn refuse_call<T>(&mut self, name: &Name, expr: &Expr) -> Option<T> {
-        match FUNCTIONS.iter().find(|(known, _)| *known == name.text) {
+        match functions().find(|(known, _)| *known == name.text) {
             Some((_, parameters)) => self
                 .sink
                 .error(
@@ -420,10 +511,7 @@ impl<'a> Resolver<'a> {
                     format!("`{name}` has the wrong number of arguments"),
                 )
                 .help(format!("write `{name}({parameters})`")),
-            None if name.text == "count" => self
-                .sink
-                .error(expr.span, "`count` has the wrong number of arguments")
-                .help("write `count($field)`"),
+
             None if name.text.starts_with(char::is_uppercase) => self
                 .sink
                 .error(name.span, format!("unknown function `{name}`"))
@@ -431,74 +519,13 @@ impl<'a> Resolver<'a> {
                     "arguments of a type go in angle brackets: `{name}<...>`"
                 )),
             None => {
-                let known = FUNCTIONS.map(|(known, _)| known);
+                let known = Vec::from_iter(functions().map(|(known, _)| known));
                 self.sink
                     .error(name.span, format!("unknown function `{name}`"))
-                    .suggest(&name.text, known.into_iter().chain(["count"]))
-                    .or_help(format!(
-                        "the functions are `{}` and `count`",
-                        known.join("`, `")
-                    ))
+                    .suggest(&name.text, known.iter().copied())
+                    .or_help(format!("the functions are `{}`", known.join("`, `")))
             }
         };
         None
-    }
-
-    pub fn count(&mut self, expr: &Expr) -> Option<Count> {
-        self.descend(|this| match &expr.kind {
-            ExprKind::Integer(_) => this.integer(expr, i64::MIN, i64::MAX).map(Count::Fixed),
-            ExprKind::Variable(name) => match this.sound_field(name)? {
-                (scope, Field::Attribute(index))
-                    if facts::kind_of(&scope.op.attributes[index].constraint.test)
-                        == Some(AttributeKind::Integer) =>
-                {
-                    Some(Count::Attribute(index))
-                }
-                _ => {
-                    this.sink
-                        .error(expr.span, format!("`{expr}` is not an integer attribute"))
-                        .help(format!("the number of its members is `count({expr})`"));
-                    None
-                }
-            },
-            ExprKind::Call(name, arguments) => match (name.text.as_str(), arguments.as_slice()) {
-                ("count", [of]) => this.members(of),
-                (called, _) if FUNCTIONS.iter().any(|(known, _)| *known == called) => {
-                    this.expected("a number", expr)
-                }
-                _ => this.refuse_call(name, expr),
-            },
-            _ => this.expected("a number", expr),
-        })
-    }
-
-    fn members(&mut self, of: &Expr) -> Option<Count> {
-        let types = match (&of.kind, of.word()) {
-            (_, Some("attr-dict"))
-                if self
-                    .scope
-                    .is_some_and(|scope| scope.kind == super::scope::OwnerKind::Op) =>
-            {
-                return Some(Count::Dictionary);
-            }
-            (_, Some("operands" | "results")) => self.type_of(of)?,
-            (ExprKind::Variable(name), _) => {
-                let (scope, field) = self.sound_field(name)?;
-                if let Field::Attribute(index) = field
-                    && !matches!(
-                        facts::kind_of(&scope.op.attributes[index].constraint.test),
-                        Some(AttributeKind::Array | AttributeKind::DenseArray(_))
-                    )
-                {
-                    return self.expected("a field that has members", of);
-                }
-                return Some(Count::Members(field));
-            }
-            _ => self.types(of)?,
-        };
-        Some(match types.term {
-            Term::TypeOf(field @ (Field::Operand(_) | Field::Result(_))) => Count::Members(field),
-            term => Count::Types(Boxed::new(term)),
-        })
     }
 }

@@ -18,7 +18,8 @@ fn usage(directive: &str) -> String {
         "qualified" => "($attribute)` or `qualified(type($field))",
         "functional-type" => "(inputs, results)`, as in `functional-type(operands, $result)",
         "struct" => "(params)` or `struct($a, $b)",
-        "unsigned" | "keyword" | "hex" | "dimensions" | "inner" | "quoted" => "($attribute)",
+        "dimensions" => "($sizes)` or `dimensions($sizes, $element)",
+        "unsigned" | "keyword" | "hex" | "inner" | "quoted" => "($attribute)",
         "terminated" | "wrapped" => "($region)",
         "bare" => "(struct(params))",
         "arg" => "($region, $value)` or `arg($region, Type)",
@@ -125,6 +126,7 @@ impl TreeBuilder<'_, '_> {
             ("signature", Some(arguments @ ([_, _] | [_, _, _, _]))) => {
                 self.signature(arguments)?
             }
+            ("dimensions", Some([sizes, element])) => self.sizes_and_element(sizes, element)?,
             ("mixed", Some([dynamic, fixed])) => self.mixed(dynamic, fixed)?,
             _ => {
                 self.error(span, format!("`{word}` does not take these arguments"))
@@ -395,6 +397,39 @@ impl TreeBuilder<'_, '_> {
             result_attributes,
         }));
         Some((element, binds))
+    }
+
+    fn sizes_and_element(
+        &mut self,
+        sizes: &Expr,
+        element: &Expr,
+    ) -> Option<(Element, Vec<Target>)> {
+        let (owner, in_item) = (self.owner, self.in_item());
+        let is_whole = |index| !owner.may_be_missing(index) && !in_item;
+        let sizes = self.attribute_that(
+            "dimensions",
+            sizes,
+            "a whole list of `i64` that is not optional",
+            |index| {
+                is_whole(index)
+                    && spelling::choose(owner, &owner.attributes[index], Style::Dimensions, false)
+                        .is_some()
+            },
+        )?;
+        let element = self.attribute_that(
+            "dimensions",
+            element,
+            "a type that is not optional",
+            |index| {
+                is_whole(index)
+                    && spelling::held_type(&owner.attributes[index].constraint.test).is_some()
+            },
+        )?;
+        let binds = values_of(vec![Field::Attribute(sizes), Field::Attribute(element)]);
+        Some((
+            Element::Directive(Directive::SizesAndElement(sizes, element)),
+            binds,
+        ))
     }
 
     fn mixed(&mut self, dynamic: &Expr, fixed: &Expr) -> Option<(Element, Vec<Target>)> {

@@ -92,6 +92,13 @@ impl Automaton<'_> {
             }
             Directive::NamedEntries(members, bare) => self.structure(run, members, *bare),
             Directive::Mixed(..) => mixed(),
+            Directive::SizesAndElement(_, element) => {
+                let mut whole = Nonterminal::spelled(owner, test(element), &Spelling::Type(None));
+                for first in [Token::Integer, Token::literal("?"), Token::literal("-")] {
+                    whole.add(first, Some(Token::Any), true);
+                }
+                whole
+            }
             Directive::Dictionary(keyword) => {
                 let first = Token::literal(if *keyword { "attributes" } else { "{" });
                 let nonterminal = Nonterminal::opening(first.clone());

@@ -48,7 +48,8 @@ impl Automaton<'_> {
             Directive::Types(values, _) | Directive::FunctionalType(_, values) => {
                 Ending::Open(self.type_kinds(*values) & TUPLE != 0)
             }
-            Directive::StrippedType(..)
+            Directive::SizesAndElement(..)
+            | Directive::StrippedType(..)
             | Directive::Signature(_)
             | Directive::NamedEntries(..)
             | Directive::Wrapped(_) => Ending::Open(true),

@@ -3,9 +3,10 @@
 //! Invariant: a derivation is true of each op that its branch prints without the field's types, so
 //! the parser may run them in any order.
 
+use crate::check::terms::walk::{Part, reads};
 use crate::format::owner::Owner;
 use crate::format::tree::{ROOT, Role, RunId, Target, Tree, distinct};
-use crate::model::{Argument, Comparison, Count, Derivation, Equation, Field, List, Term, Test};
+use crate::model::{Comparison, Count, Derivation, Equation, Field, List, Term, Test};
 
 /// The operands and results that are empty wherever the run prints.
 pub(crate) fn absent_values(owner: &Owner<'_>, tree: &Tree, run: RunId) -> Vec<Field> {
@@ -86,9 +87,17 @@ pub(crate) fn install(
             .extend(fields.into_iter().map(empty));
     }
     for (run, derivation, test) in chosen {
+        let name = owner.name(derivation.field);
         tree.runs[run].derivations.push(derivation);
         if let Some(equation) = test {
-            let text = "the operands and results have the very same type".to_owned();
+            let text = match equation {
+                Equation::AllSame(_) => {
+                    "the operands and results have the very same type".to_owned()
+                }
+                Equation::Equal(..) => {
+                    format!("`{name}` has the very type that the parser would derive")
+                }
+            };
             tree.require(run, Test::Types(equation), text);
         }
     }
@@ -96,57 +105,9 @@ pub(crate) fn install(
 
 /// Adds what the parser must have read to work out the term.
 pub(crate) fn term_inputs(term: &Term, inputs: &mut Vec<Target>) {
-    match term {
-        Term::TypeOf(field) => inputs.push(Target::Types(*field)),
-        Term::Held(index) => inputs.push(Target::Value(Field::Attribute(*index))),
-        Term::Yielded(index) | Term::Arguments(index) => {
-            inputs.push(Target::Value(Field::Region(*index)))
-        }
-        Term::Integer(..) | Term::Index | Term::Float(_) | Term::None | Term::Named(_) => {}
-        Term::Complex(inner)
-        | Term::UnrankedTensor(inner)
-        | Term::Element(inner)
-        | Term::ElementOrSelf(inner)
-        | Term::Parameter(inner, ..)
-        | Term::Inputs(inner)
-        | Term::Outputs(inner)
-        | Term::Until(inner, _) => term_inputs(inner, inputs),
-        Term::Shaped(_, dimensions, element) => {
-            dimensions
-                .iter()
-                .flatten()
-                .for_each(|count| count_inputs(count, inputs));
-            term_inputs(element, inputs);
-        }
-        Term::Dialect(_, arguments) => {
-            for argument in arguments {
-                if let Argument::Type(inner) = argument {
-                    term_inputs(inner, inputs);
-                }
-            }
-        }
-        Term::WithElement(container, element) => {
-            term_inputs(container, inputs);
-            term_inputs(element, inputs);
-        }
-        Term::Repeat(inner, count) => {
-            term_inputs(inner, inputs);
-            count_inputs(count, inputs);
-        }
-        Term::List(members, rest) => {
-            members
-                .iter()
-                .chain(rest.as_deref())
-                .for_each(|member| term_inputs(member, inputs));
-        }
-    }
-}
-
-fn count_inputs(count: &Count, inputs: &mut Vec<Target>) {
-    match count {
-        Count::Fixed(_) | Count::Dictionary => {}
-        Count::Attribute(index) => inputs.push(Target::Value(Field::Attribute(*index))),
-        Count::Members(field) => inputs.push(Target::Value(*field)),
-        Count::Types(term) => term_inputs(term, inputs),
-    }
+    let read = reads(Part::Term(&mut term.clone())).into_iter();
+    inputs.extend(read.map(|(field, types)| match types {
+        true => Target::Types(field),
+        false => Target::Value(field),
+    }));
 }

@@ -12,6 +12,7 @@ use super::build::spelling;
 use super::owner::{Owner, enumerate};
 use super::tree::{NodeId, ROOT, Role, RunId, Target, Tree, distinct};
 use super::types::derivations::{absent_values, empty_unless_read, install, term_inputs};
+use crate::check::terms::walk::reads_constant;
 use crate::model::{
     ArgumentType, Arity, Derivation, Directive, Element, EntryArgument, Equation, Field, Place,
     Term,
@@ -114,7 +115,8 @@ impl<'a> Simulation<'a> {
                     .map(|candidate| step(id, candidate, None)),
             );
         }
-        for inference in &owner.scope.inferences {
+        let inferences = owner.scope.inferences.iter();
+        for inference in inferences.filter(|one| !reads_constant(&one.derivation.term)) {
             let at_root = step(ROOT, &inference.derivation, inference.test.as_ref());
             // The test goes with the branch that writes the source, so that another can print
             // the ops that fail it.
@@ -128,6 +130,20 @@ impl<'a> Simulation<'a> {
                             .any(|target| at_root.inputs.contains(target))
                 });
                 steps.extend(writers.map(|node| step(node.run, at_root.derivation, at_root.test)));
+            }
+            // So does it with each branch that leaves out a type which a sibling writes.
+            if let Some(Equation::Equal(..)) = inference.test {
+                let target = Target::Types(inference.derivation.field);
+                let writes = |run: &RunId| tree.targets(*run).iter().any(|one| one.0 == target);
+                let choices = tree.nodes.iter().filter(|node| {
+                    matches!(node.element, Element::Choice { .. })
+                        && tree.item(node.run).is_none()
+                        && node.children.iter().any(writes)
+                });
+                let omitting = choices
+                    .flat_map(|node| &node.children)
+                    .filter(|run| !writes(run));
+                steps.extend(omitting.map(|&run| step(run, at_root.derivation, at_root.test)));
             }
             steps.push(at_root);
         }

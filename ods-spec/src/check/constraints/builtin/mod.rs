@@ -175,6 +175,9 @@ impl Resolver<'_> {
         };
         check_arity(self.sink, span, name, parameters, arguments.len())?;
         let argument = &arguments[0];
+        if self.is_sized(name, argument) {
+            return self.sized(name, arguments);
+        }
         match (parameters[0], shaped_container(name)) {
             (_, Some(container)) => self.shaped(name, container, argument, &arguments[1]),
             ("C", _) => self.over_type(name, argument),
