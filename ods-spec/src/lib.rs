@@ -82,6 +82,22 @@ pub fn dialect_name(text: &str) -> Option<&str> {
     syntax::dialect_name(text)
 }
 
+/// The length of the word, string, literal, mark, comment or run of blanks that starts the text.
+pub fn token_length(text: &str) -> usize {
+    syntax::token_length(text)
+}
+
+/// A text that two specs share only if they differ in nothing but layout and plain comments.
+///
+/// # Errors
+///
+/// Gives the syntax errors.
+pub fn syntax_shape(source: &Source) -> Result<String, Diagnostics> {
+    let (text, mut sink) = (Text::new(&source.name, &source.text), Sink::default());
+    let shape = syntax::shape(&text.text, &mut sink);
+    Diagnostics::of(sink, &[text]).map(|()| shape)
+}
+
 /// Checks a spec.
 ///
 /// # Errors

@@ -36,7 +36,5 @@ pub(crate) use parse::{State as FormState, parse_form};
 pub use print::FormPrinter;
 pub(crate) use print::print_form;
 pub(crate) use syntax::cases::case_attribute;
-#[cfg(feature = "load")]
-pub(crate) use syntax::custom::NEEDS_HOOK;
 pub use syntax::custom::{CustomFields, CustomParser, CustomPrinter};
 pub use verify::{Verdict, Verifier};

@@ -10,7 +10,7 @@ use crate::Source;
 pub(crate) const MARKER: &str = "// -----";
 
 /// The text before, between and after the markers. The rest of a marker's line is a comment.
-pub(super) fn split(file: &Source) -> impl Iterator<Item = Source> {
+pub(crate) fn split(file: &Source) -> impl Iterator<Item = Source> {
     let marker = memmem::Finder::new(MARKER);
     let mut remaining = Some(file.bytes());
     let mut line = file.first_line();

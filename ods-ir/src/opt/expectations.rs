@@ -49,7 +49,7 @@ impl Expectation {
 }
 
 /// The expectations of one file or chunk.
-pub(super) struct Expectations {
+pub(crate) struct Expectations {
     source: Arc<Source>,
     all: Vec<Expectation>,
     /// Indices into `all`. The key of `@unknown` is `None`.
@@ -58,7 +58,7 @@ pub(super) struct Expectations {
 }
 
 impl Expectations {
-    pub(super) fn read(source: &Source) -> Self {
+    pub(crate) fn read(source: &Source) -> Self {
         let mut found = Expectations {
             source: Arc::new(source.clone()),
             all: Vec::new(),
@@ -104,7 +104,7 @@ impl Expectations {
     }
 
     /// The differences between `actual` and what was expected.
-    pub(super) fn compare(mut self, actual: &Diagnostics, ctx: &Context) -> Diagnostics {
+    pub(crate) fn compare(mut self, actual: &Diagnostics, ctx: &Context) -> Diagnostics {
         for diagnostic in actual {
             self.meet(diagnostic);
             diagnostic.notes().iter().for_each(|note| self.meet(note));

@@ -21,7 +21,8 @@ use std::fmt;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-pub(crate) use chunks::MARKER as CHUNK_MARKER;
+pub(crate) use chunks::{MARKER as CHUNK_MARKER, split as split_chunks};
+pub(crate) use expectations::Expectations;
 use run::{Input, Run};
 
 use crate::pass::{Pass, PassRegistry};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::checks;
-use crate::engine::NEEDS_HOOK;
+
 use crate::{Attribute, Context, Diagnostic, Diagnostics, FoldResult, Ir, OpId, Order, Source};
 
 /// How many examples [`check_examples`] found.
@@ -65,10 +65,7 @@ pub fn check_examples(
         ) {
             Ok(true) => examples.passed += 1,
             Ok(false) => examples.skipped += 1,
-            Err(errors)
-                if errors
-                    .iter()
-                    .any(|error| error.message().contains(NEEDS_HOOK)) =>
+            Err(errors) if errors.iter().any(Diagnostic::needs_hook) =>
             {
                 examples.skipped += 1
             }

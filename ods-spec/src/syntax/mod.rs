@@ -10,13 +10,15 @@ mod faults;
 mod items;
 mod scan;
 mod statements;
+mod shape;
 pub(crate) mod words;
 
 use ast::Span;
 use grammar::{Grammar, Rule};
 use pest::Parser;
 use pest::iterators::Pair;
-pub(crate) use scan::{dialect_name, used_paths};
+pub(crate) use scan::{dialect_name, token_length, used_paths};
+pub(crate) use shape::shape;
 
 use crate::limits::{MAX_FILE_SIZE, MAX_NESTING};
 use crate::sink::Sink;

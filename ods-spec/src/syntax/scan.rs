@@ -9,7 +9,7 @@ fn is_letter(c: char) -> bool {
 }
 
 /// The length of the token, comment or blank at the start of the text.
-fn token_length(text: &str) -> usize {
+pub(crate) fn token_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let run = |from: usize, keeps: fn(u8) -> bool| {
         let mut end = from;

@@ -17,8 +17,15 @@ use crate::text::print::Printer;
 use crate::{Attribute, BlockId, Context, RegionId, Type, Value};
 
 /// The error for text that only a missing hook could read.
-pub(crate) const NEEDS_HOOK: &str =
-    "needs a `custom<>` hook here, which a loaded dialect does not have";
+const NEEDS_HOOK: &str = "needs a `custom<>` hook here, which a loaded dialect does not have";
+
+impl crate::Diagnostic {
+    /// Whether the text may be right, but only a `custom<>` hook that a loaded dialect lacks could
+    /// read it.
+    pub fn needs_hook(&self) -> bool {
+        self.message().contains(NEEDS_HOOK)
+    }
+}
 
 #[track_caller]
 fn wrong_kind(argument: usize, wanted: &str) -> ! {

@@ -11,6 +11,7 @@ mod maker;
 mod plan;
 mod repair;
 mod report;
+mod sample;
 mod scene;
 mod types;
 
@@ -22,6 +23,7 @@ use self::dice::Dice;
 use self::maker::{Maker, Mood};
 use self::report::Tally;
 pub use self::report::{Coverage, RandomError};
+pub use self::sample::sample_op;
 use self::scene::Scene;
 use super::checks::{self, Checked};
 use crate::core::definition::{DialectDefinition, Form, OpDefinition};
