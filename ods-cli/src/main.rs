@@ -22,14 +22,20 @@
 //! ```
 //!
 //! `ods new NAME` makes a crate for a dialect, `ods test` tests a spec with no crate, `ods doc`
-//! writes its reference, and `ods import` brings one across from TableGen.
+//! writes its reference, `ods fmt` formats it, and `ods import` brings one across from TableGen.
+//! `ods lsp` is a language server for specs and for their IR.
 //!
 //! Invariant: it exits with 0 on success, 1 when the input is wrong and 2 when the command line is.
 
 mod commands;
 mod doc;
+mod fmt;
 mod import;
+mod loader;
+mod lsp;
 mod new;
+mod outline;
+mod project;
 mod specs;
 
 use std::io::Write;

@@ -36,9 +36,20 @@ impl Source {
     /// Says why the file cannot be a spec.
     pub fn read(file: &Path) -> Result<Source, String> {
         let name = file.display().to_string();
+        let file = File::open(file).map_err(|error| format!("cannot read {name}: {error}"))?;
+        Source::read_from(&name, file)
+    }
+
+    /// The spec in this stream, which messages call `name`.
+    ///
+    /// # Errors
+    ///
+    /// Says why its bytes cannot be a spec.
+    pub fn read_from(name: &str, input: impl Read) -> Result<Source, String> {
         let mut bytes = Vec::new();
-        File::open(file)
-            .and_then(|file| file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes))
+        input
+            .take(MAX_FILE_SIZE as u64 + 1)
+            .read_to_end(&mut bytes)
             .map_err(|error| format!("cannot read {name}: {error}"))?;
         if bytes.len() > MAX_FILE_SIZE {
             let limit = MAX_FILE_SIZE >> 20;

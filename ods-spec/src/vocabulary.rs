@@ -14,6 +14,16 @@ pub fn keywords() -> Vec<&'static str> {
     .concat()
 }
 
+/// The words that start an item.
+pub fn item_words() -> Vec<&'static str> {
+    ITEM_WORDS.to_vec()
+}
+
+/// The words that start a member.
+pub fn member_words() -> Vec<&'static str> {
+    words::member_words()
+}
+
 /// The built-in traits of ops.
 pub fn traits() -> Vec<&'static str> {
     check::traits::builtin_names().collect()

@@ -2,7 +2,9 @@
 
 mod check;
 mod doc;
+mod fmt;
 mod import;
+mod lsp;
 mod new;
 mod test;
 
@@ -23,8 +25,10 @@ pub const ALL: &[Subcommand] = &[
     (new::command, new::run),
     (check::command, check::run),
     (test::command, test::run),
-    (doc::command, doc::run),
+    (fmt::command, fmt::run),
+(doc::command, doc::run),
     (import::command, import::run),
+(lsp::command, lsp::run),
 ];
 
 /// Writes to standard output. A reader that has seen enough is no error.
@@ -57,6 +61,9 @@ fn write_file(path: &Path, text: &str) -> Result<(), String> {
                 std::fs::File::create_new(name)
             })?;
         file.write_all(text.as_bytes())?;
+        if let Ok(old) = path.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
         file.persist(path).map(drop).map_err(io::Error::from)
     };
     replace().map_err(|error| format!("cannot write {}: {error}", path.display()))

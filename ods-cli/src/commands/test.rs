@@ -5,11 +5,12 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgMatches, Command, value_parser};
 use ods_ir::Context;
-use ods_ir::load::{LoadError, Loaded, Spec};
+use ods_ir::load::Loaded;
 use ods_ir::testing::{check_examples, check_random_ops_of};
 
 use super::{Outcome, write_stderr, write_stdout};
-use crate::specs::{self, Resolver, use_argument};
+use crate::loader::Loader;
+use crate::specs::{Resolver, use_argument};
 
 pub fn command() -> Command {
     Command::new("test")
@@ -75,18 +76,20 @@ pub fn run(arguments: &ArgMatches) -> Outcome {
 }
 
 /// Loads `files`, and after them those that they use, beside the shipped dialects that they do not replace.
-fn load(files: &[&PathBuf], resolver: &Resolver) -> Result<(Context, Vec<Loaded>), LoadError> {
-    let used = resolver
-        .files()
-        .iter()
-        .map(|(path, file)| Ok(Spec::read(file)?.used_as(path)));
-    let specs: Vec<_> = files
-        .iter()
-        .map(Spec::read)
-        .chain(used)
-        .collect::<Result<_, _>>()?;
-    let mut context =
-        specs::context_without(&Vec::from_iter(specs.iter().filter_map(Spec::dialect_name)));
-    let loaded = context.load(specs)?;
-    Ok((context, loaded))
+fn load(files: &[&PathBuf], resolver: &Resolver) -> Result<(Context, Vec<Loaded>), String> {
+    let read = |file| resolver.read(file).map_err(|error| format!("error: {error}"));
+    let mut sources = Vec::new();
+    for file in files {
+        sources.push(read(file)?);
+    }
+    let mut given = Vec::new();
+    for (path, file) in resolver.files() {
+        given.push((path.clone(), read(file)?.into()));
+    }
+    if let Some(first) = sources.first_mut() {
+        first.uses.extend(given);
+    }
+    let mut loader = Loader::making_room_for(&sources);
+    let loaded = loader.load(&sources).map_err(|error| error.to_string())?;
+    Ok((loader.context, loaded))
 }

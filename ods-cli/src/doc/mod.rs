@@ -3,7 +3,7 @@
 //! Invariant: the page depends only on the spec's text, so one that is stored can be compared.
 
 mod layout;
-mod markdown;
+pub mod markdown;
 mod ops;
 
 use layout::lay_out;

@@ -46,7 +46,7 @@ pub fn import(records: &Records, name: Option<&str>) -> Result<(String, Report),
         let file = format!("{}.ods", chosen.text("name"));
         let source = Resolver::default().source(&file, text.text.clone())?;
         let Err(errors) = ods_spec::check(&source) else {
-            return Ok((text.text, report));
+            return Ok((crate::fmt::format(&source)?, report));
         };
         let refused = errors.iter().filter_map(|error| {
             let mut parts = text.parts_at(error.location.line - 1, error.location.column - 1);

@@ -128,12 +128,14 @@ fn files(
     templates: Templates,
     values: &Values,
 ) -> Vec<(String, String)> {
+    // The spec has been checked, so it can be formatted.
+    let spec = crate::fmt::format(source).unwrap_or_else(|_| source.text.clone());
     let filled = COMMON
         .iter()
         .chain(templates)
         .map(|(path, text)| ((*path).to_owned(), fill(text, values)));
     filled
-        .chain([(format!("src/{}.ods", package.as_str()), source.text.clone())])
+        .chain([(format!("src/{}.ods", package.as_str()), spec)])
         .collect()
 }
 
