@@ -16,6 +16,8 @@ pub enum Break {
     Wording,
     /// After a comma.
     Comma,
+    /// In a format, before the `` attr-dict `:` `` that leads to the types.
+    Signature,
     /// In a format, before a group, or before a literal that introduces something.
     Phrase,
     /// Between any other elements of a format.
@@ -34,6 +36,11 @@ impl Break {
     /// Whether all of a run's breaks of this kind are taken if one is. The others fill each line.
     pub fn is_consistent(self) -> bool {
         self <= Break::Condition
+    }
+
+    /// Whether it is between two elements of a format, whose lines all start in one column.
+    pub fn is_in_sequence(self) -> bool {
+        matches!(self, Break::Signature | Break::Phrase | Break::Element)
     }
 }
 
@@ -113,7 +120,7 @@ fn is_head(outline: &Outline<'_>, at: usize) -> bool {
 
 fn break_in_format(outline: &Outline<'_>, at: usize) -> Option<Break> {
     let (before, token) = (&outline.tokens[at - 1], &outline.tokens[at]);
-    let is_closing = |text| matches!(text, "`)`" | "`]`" | "`>`" | "`}`" | "``");
+    let is_closing = |text| matches!(text, "`)`" | "`]`" | "`>`" | "`}`");
     let statement = &outline.statements[token.statement?];
     Some(match (before.text, token.text) {
         (_, "|") => Break::Branch,
@@ -121,13 +128,14 @@ fn break_in_format(outline: &Outline<'_>, at: usize) -> Option<Break> {
         _ if at == statement.head.start + 1 => return None,
         ("=", _) if !before.in_format && before.parent.is_none() => Break::Equals,
         (_, "where" | "when") => Break::Condition,
-        (":" | "``", _) => Break::Element,
+        (_, "`\\n`" | "`\\n+`") => Break::Phrase,
+        ("`(`" | "`[`" | "`<`" | "`{`" | "``", _) | (_, "``") => return None,
+        (_, text) if is_closing(text) => return None,
+        (_, "attr-dict") if outline.text(at + 1) == "`:`" => Break::Signature,
+        (previous, "`:`") if previous != "attr-dict" => Break::Signature,
+        (":", _) | (_, "`(`" | "`[`" | "`<`") => Break::Element,
         (_, "(" | ":" | "oilist" | "each" | "attr-dict" | "attr-dict-with-keyword") => Break::Phrase,
-        (previous, text)
-            if token.kind == Kind::Literal
-                && !is_closing(text)
-                && (before.kind != Kind::Literal || is_closing(previous)) =>
-        {
+        (previous, _) if token.kind == Kind::Literal && (before.kind != Kind::Literal || is_closing(previous)) => {
             Break::Phrase
         }
         _ => Break::Element,

@@ -125,14 +125,15 @@ impl<'a> Run<'a> {
         else {
             return self.emit(page, range, hang);
         };
-        let (starts_line, after) = (page.is_at_line_start(), inside.end..range.end);
+        let starts_line = page.is_at_line_start() && range.start > 0;
+let after = inside.end..range.end;
         self.emit(page, range.start..inside.start, hang);
         let indent = page.indent();
         if has_branches {
             // Each `|` stands under the start of the group, if that starts a line.
             let is_cut = |at: usize| self.units[at].line_break == Some(Break::Branch);
             let is_aligned = starts_line && self.outermost(inside.clone()).skip(1).any(is_cut);
-            let hang = if is_aligned { indent } else { hang };
+            let hang = if is_aligned { indent } else { hang.max(indent + INDENT) };
             self.write_comments(page, inside.start, hang);
             self.lay_out(page, inside, hang, self.width(&after) + tail);
             self.write_comments(page, after.start, hang);
@@ -156,14 +157,24 @@ impl<'a> Run<'a> {
                 && (best.is_consistent()
                     || best == Break::Comma && was_broken
                     || !comments.is_empty()
-                    || !self.fits(page, &piece, tail))
+                    || !self.can_go_on(page, &piece, best, hang, tail))
             {
                 page.break_line(comments, hang);
             }
-            let is_nested = page.indent() == hang || best == Break::Branch;
+            let is_nested = page.indent() == hang && !best.is_in_sequence() || best == Break::Branch;
             let line = page.line();
             self.lay_out(page, piece, hang + INDENT * usize::from(is_nested), tail);
             (start, was_broken) = (end, page.line() > line);
+        }
+    }
+
+    /// Whether a piece may start on the last line. One that is too long for any line need not fit.
+    fn can_go_on(&self, page: &Page, piece: &Range<usize>, best: Break, hang: usize, tail: usize) -> bool {
+        let mut gaps = self.outermost(piece.clone()).skip(1);
+        let is_long = best == Break::Signature && hang + self.width(piece) + tail > WIDTH + 1;
+        match gaps.find(|&at| is_long && self.units[at].line_break == Some(Break::Phrase)) {
+            Some(end) => self.fits(page, &(piece.start..end), 0),
+            None => self.fits(page, piece, tail),
         }
     }
 

@@ -18,12 +18,15 @@ use std::process::ExitCode;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notice, Notification as _};
-use lsp_types::{PublishDiagnosticsParams, Uri, WorkspaceFolder};
+use lsp_types::{DiagnosticSeverity, Range, PublishDiagnosticsParams, Uri, WorkspaceFolder};
 use serde_json::{Value, json};
 
 use self::problems::Problem;
 use self::transport::send;
 use self::workspace::{Workspace, path_of};
+
+/// What the client hears of a panic, in a build that can catch one.
+const BUG: &str = "ods has a bug";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -111,7 +114,7 @@ impl Server {
             (Phase::Running, _) => {
                 let answer = || requests::answer(&self.workspace, &method, params);
                 catch_unwind(AssertUnwindSafe(answer))
-                    .unwrap_or_else(|_| refuse(ErrorCode::InternalError, "ods has a bug"))
+                    .unwrap_or_else(|_| refuse(ErrorCode::InternalError, BUG))
             }
             (Phase::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "it has been shut down"),
         };
@@ -182,7 +185,9 @@ impl Server {
             let document = &workspace.documents[&name];
             let check = if document.is_spec { spec::problems } else { mlir::problems };
             let problems = catch_unwind(AssertUnwindSafe(|| check(workspace, document)));
-            let problems = problems.unwrap_or_default();
+            let problems = problems.unwrap_or_else(|_| {
+                vec![Problem::new(DiagnosticSeverity::ERROR, Range::default(), BUG.to_owned())]
+            });
             if document.problems.as_ref() != Some(&problems) {
                 send_diagnostics(document.uri.clone(), &problems, Some(document.version));
             }

@@ -54,7 +54,7 @@ fn json_has_one_object_for_each_error() {
 #[test]
 fn other_specs_are_given_with_use() {
     let folder = folder_with(&[
-        ("base.ods", "dialect base;\ntype Coin;"),
+        ("base.ods", "dialect money;\ntype Coin;"),
         (
             "shop.ods",
             "dialect shop;\nuse crate::Base;\nop Pay { operand coin: Coin; }",

@@ -3,11 +3,14 @@
 mod check;
 mod doc;
 mod flags;
+mod fmt;
 mod front_page;
 mod import;
+mod lsp;
 mod new;
 mod test;
 mod threads;
+mod uses;
 
 use std::path::Path;
 use std::process::Command;
@@ -39,7 +42,9 @@ fn run(command: &mut Command) -> Run {
 fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
-        std::fs::write(folder.path().join(name), text).unwrap();
+        let file = folder.path().join(name);
+std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+std::fs::write(file, text).unwrap();
     }
     folder
 }
