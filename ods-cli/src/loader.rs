@@ -56,7 +56,7 @@ impl Loader {
         self.context.dialects().any(|name| name == dialect)
     }
 
-    /// Loads these specs, and then those that they use and the context lacks.
+    /// Loads these specs and those that they use and the context lacks. The result has these first.
     pub fn load(&mut self, sources: &[Source]) -> Result<Vec<Loaded>, LoadError> {
         let mut names: HashSet<_> = sources.iter().map(dialect_name).collect();
         let used = used_by(sources).into_iter().map(|(_, used)| used);
@@ -64,14 +64,18 @@ impl Loader {
             let name = dialect_name(used);
             !self.has(name) && names.insert(name)
         });
-        let specs = sources.iter().chain(missing).map(|source| {
+        // Paths may end alike, so each spec comes after those that it uses, which use fewer.
+        let mut order = Vec::from_iter(sources.iter().chain(missing).enumerate());
+        order.sort_by_cached_key(|(_, source)| used_by(std::slice::from_ref(source)).len());
+        let specs = order.iter().map(|(_, source)| {
             let spec = Spec::new(&source.name, &source.text);
             match self.paths.get(dialect_name(source)) {
                 Some(path) => spec.used_as(path),
                 None => spec,
             }
         });
-        let specs = Vec::from_iter(specs);
-        self.context.load(specs)
+        let mut loaded = Vec::from_iter(order.iter().zip(self.context.load(specs)?));
+        loaded.sort_by_key(|((index, _), _)| *index);
+        Ok(loaded.into_iter().map(|(_, one)| one).collect())
     }
 }

@@ -62,7 +62,7 @@ pub fn read(dialects: &Dialects, chunk: &Chunk<'_>, lines: &Lines<'_>, keeps_loc
 
 fn excuse(dialects: &Dialects, error: &Diagnostic) -> Option<String> {
     let message = error.message();
-    let is_missing = |name: &&String| message.starts_with(&format!("Dialect `{name}` not found"));
+    let is_missing = |name: &&String| message.contains(&format!(" not found for custom op '{name}."));
     if error.needs_hook() {
         Some("it needs a `custom<>` hook in Rust to parse".to_owned())
     } else if message.contains(UNKNOWN) {

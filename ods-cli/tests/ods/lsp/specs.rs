@@ -11,7 +11,7 @@ const BASE: &str = "dialect base;
 type Coin;
 enum Side { Heads, Tails }
 template Priced { operand price: Coin; ..; format $price $label attr-dict; }
-op Mint { result coin: Coin; }
+op Mint { result coin: Coin; region body; }
 ";
 
 const SHOP: &str = "dialect shop;
