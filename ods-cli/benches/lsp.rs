@@ -11,9 +11,13 @@ const EDITS: usize = 41;
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let entries = walkdir::WalkDir::new(root.join("dialects/src")).into_iter().flatten();
+    let entries = walkdir::WalkDir::new(root.join("dialects/src"))
+        .into_iter()
+        .flatten();
     let specs = entries.filter(|entry| entry.path().extension().is_some_and(|it| it == "ods"));
-    let largest = specs.max_by_key(|entry| entry.metadata().unwrap().len()).unwrap();
+    let largest = specs
+        .max_by_key(|entry| entry.metadata().unwrap().len())
+        .unwrap();
     let file = largest.path().strip_prefix(root).unwrap().to_str().unwrap();
     let text = std::fs::read_to_string(largest.path()).unwrap();
 

@@ -55,7 +55,10 @@ fn format_file(file: &Path, only_checks: bool) -> Result<(), String> {
         let diff = similar::TextDiff::configure()
             .timeout(std::time::Duration::from_secs(1))
             .diff_lines(&source.text, &formatted);
-        let diff = diff.unified_diff().header(&source.name, &source.name).to_string();
+        let diff = diff
+            .unified_diff()
+            .header(&source.name, &source.name)
+            .to_string();
         write_stdout(&diff).map_err(as_error)?;
         Err(as_error(format!("{} is not formatted", source.name)))
     } else {

@@ -26,9 +26,9 @@ pub const ALL: &[Subcommand] = &[
     (check::command, check::run),
     (test::command, test::run),
     (fmt::command, fmt::run),
-(doc::command, doc::run),
+    (doc::command, doc::run),
     (import::command, import::run),
-(lsp::command, lsp::run),
+    (lsp::command, lsp::run),
 ];
 
 /// Writes to standard output. A reader that has seen enough is no error.

@@ -77,7 +77,11 @@ pub fn run(arguments: &ArgMatches) -> Outcome {
 
 /// Loads `files`, and after them those that they use, beside the shipped dialects that they do not replace.
 fn load(files: &[&PathBuf], resolver: &Resolver) -> Result<(Context, Vec<Loaded>), String> {
-    let read = |file| resolver.read(file).map_err(|error| format!("error: {error}"));
+    let read = |file| {
+        resolver
+            .read(file)
+            .map_err(|error| format!("error: {error}"))
+    };
     let mut sources = Vec::new();
     for file in files {
         sources.push(read(file)?);

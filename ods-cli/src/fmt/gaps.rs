@@ -88,10 +88,8 @@ pub fn break_before(outline: &Outline<'_>, at: usize) -> Option<Break> {
     }
     Some(match (before.text, token.text) {
         (_, "=>" | "->") => Break::Arrow,
-(_, "for") if !is_head(outline, at) => Break::Arrow,
-        (_, "when" | "where") if !is_head(outline, at) => {
-            Break::Condition
-        }
+        (_, "for") if !is_head(outline, at) => Break::Arrow,
+        (_, "when" | "where") if !is_head(outline, at) => Break::Condition,
         (_, "{") => return None,
         (",", _) => Break::Comma,
         ("=" | "==" | "!=" | "<" | "<=" | ">" | ">=", _) if before.kind == Kind::Mark => {
@@ -134,8 +132,13 @@ fn break_in_format(outline: &Outline<'_>, at: usize) -> Option<Break> {
         (_, "attr-dict") if outline.text(at + 1) == "`:`" => Break::Signature,
         (previous, "`:`") if previous != "attr-dict" => Break::Signature,
         (":", _) | (_, "`(`" | "`[`" | "`<`") => Break::Element,
-        (_, "(" | ":" | "oilist" | "each" | "attr-dict" | "attr-dict-with-keyword") => Break::Phrase,
-        (previous, _) if token.kind == Kind::Literal && (before.kind != Kind::Literal || is_closing(previous)) => {
+        (_, "(" | ":" | "oilist" | "each" | "attr-dict" | "attr-dict-with-keyword") => {
+            Break::Phrase
+        }
+        (previous, _)
+            if token.kind == Kind::Literal
+                && (before.kind != Kind::Literal || is_closing(previous)) =>
+        {
             Break::Phrase
         }
         _ => Break::Element,

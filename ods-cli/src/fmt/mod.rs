@@ -27,7 +27,11 @@ pub fn format(source: &Source) -> Result<String, String> {
         outline: &outline,
         page: Page::default(),
     };
-    writer.statements(&Vec::from_iter(outline.items()), outline.tokens.len() - 1, 0);
+    writer.statements(
+        &Vec::from_iter(outline.items()),
+        outline.tokens.len() - 1,
+        0,
+    );
     let mut text = writer.page.finish();
     let first_line = source.text.split_inclusive('\n').next();
     if first_line.is_some_and(|line| line.ends_with("\r\n")) {
@@ -138,7 +142,11 @@ impl Writer<'_> {
                 false => Run::new(outline, member.head.start..member.end).flat(),
             });
         }
-        let inside = inside.join(if outline.is_enum(statement) { ", " } else { " " });
+        let inside = inside.join(if outline.is_enum(statement) {
+            ", "
+        } else {
+            " "
+        });
         let space = if inside.is_empty() { "" } else { " " };
         let end = Run::new(outline, close..own.end).flat();
         let head = flat_head(outline, statement);
@@ -163,7 +171,11 @@ impl Writer<'_> {
         Run::new(outline, own.head.clone()).write(&mut self.page, " {".len());
         // After a head of several lines, the brace shows where the members start.
         let is_broken = self.page.line() > line && outline.text_before(open) != "=>";
-        let comments = if open > own.head.start { &outline.tokens[open].comments[..] } else { &[] };
+        let comments = if open > own.head.start {
+            &outline.tokens[open].comments[..]
+        } else {
+            &[]
+        };
         if is_broken || !comments.is_empty() {
             self.page.break_line(comments, indent);
         }

@@ -73,7 +73,9 @@ impl Page {
                 self.new_line(indent);
             }
             // In Markdown, spaces at the end of a line mean something.
-            let text = comment.doc().map_or(comment.text.trim_end(), |_| comment.text);
+            let text = comment
+                .doc()
+                .map_or(comment.text.trim_end(), |_| comment.text);
             self.word(true, text);
         }
     }

@@ -34,7 +34,8 @@ impl<'a> Run<'a> {
             let (token, is_first) = (&outline.tokens[at], at == tokens.start);
             if token.kind == Kind::Open {
                 open.push((run.units.len(), outline.holds_branches(at)));
-            } else if let Some((opener, has_branches)) = open.pop_if(|_| token.kind == Kind::Close) {
+            } else if let Some((opener, has_branches)) = open.pop_if(|_| token.kind == Kind::Close)
+            {
                 run.units[opener].closed_by = Some((run.units.len(), has_branches));
             }
             let has_space = !is_first && has_space(outline, at);
@@ -126,14 +127,18 @@ impl<'a> Run<'a> {
             return self.emit(page, range, hang);
         };
         let starts_line = page.is_at_line_start() && range.start > 0;
-let after = inside.end..range.end;
+        let after = inside.end..range.end;
         self.emit(page, range.start..inside.start, hang);
         let indent = page.indent();
         if has_branches {
             // Each `|` stands under the start of the group, if that starts a line.
             let is_cut = |at: usize| self.units[at].line_break == Some(Break::Branch);
             let is_aligned = starts_line && self.outermost(inside.clone()).skip(1).any(is_cut);
-            let hang = if is_aligned { indent } else { hang.max(indent + INDENT) };
+            let hang = if is_aligned {
+                indent
+            } else {
+                hang.max(indent + INDENT)
+            };
             self.write_comments(page, inside.start, hang);
             self.lay_out(page, inside, hang, self.width(&after) + tail);
             self.write_comments(page, after.start, hang);
@@ -161,7 +166,8 @@ let after = inside.end..range.end;
             {
                 page.break_line(comments, hang);
             }
-            let is_nested = page.indent() == hang && !best.is_in_sequence() || best == Break::Branch;
+            let is_nested =
+                page.indent() == hang && !best.is_in_sequence() || best == Break::Branch;
             let line = page.line();
             self.lay_out(page, piece, hang + INDENT * usize::from(is_nested), tail);
             (start, was_broken) = (end, page.line() > line);
@@ -169,7 +175,14 @@ let after = inside.end..range.end;
     }
 
     /// Whether a piece may start on the last line. One that is too long for any line need not fit.
-    fn can_go_on(&self, page: &Page, piece: &Range<usize>, best: Break, hang: usize, tail: usize) -> bool {
+    fn can_go_on(
+        &self,
+        page: &Page,
+        piece: &Range<usize>,
+        best: Break,
+        hang: usize,
+        tail: usize,
+    ) -> bool {
         let mut gaps = self.outermost(piece.clone()).skip(1);
         let is_long = best == Break::Signature && hang + self.width(piece) + tail > WIDTH + 1;
         match gaps.find(|&at| is_long && self.units[at].line_break == Some(Break::Phrase)) {

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notice, Notification as _};
-use lsp_types::{DiagnosticSeverity, Range, PublishDiagnosticsParams, Uri, WorkspaceFolder};
+use lsp_types::{DiagnosticSeverity, PublishDiagnosticsParams, Range, Uri, WorkspaceFolder};
 use serde_json::{Value, json};
 
 use self::problems::Problem;
@@ -96,7 +96,10 @@ fn parameters<N: notice::Notification>(params: Value) -> Option<N::Params> {
 fn send_diagnostics(uri: Uri, problems: &[Problem], version: Option<i32>) {
     let diagnostics = problems.iter().map(|problem| problem.diagnostic.clone());
     let params = PublishDiagnosticsParams::new(uri, diagnostics.collect(), version);
-    send(Notification::new(notice::PublishDiagnostics::METHOD.to_owned(), params));
+    send(Notification::new(
+        notice::PublishDiagnostics::METHOD.to_owned(),
+        params,
+    ));
 }
 
 impl Server {
@@ -105,8 +108,12 @@ impl Server {
         let refuse = |code, message: &str| Err((code, message.to_owned()));
         let outcome = match (self.phase, &*method) {
             (Phase::Starting, "initialize") => Ok(self.initialize(&params)),
-            (Phase::Starting, _) => refuse(ErrorCode::ServerNotInitialized, "`initialize` comes first"),
-            (Phase::Running, "initialize") => refuse(ErrorCode::InvalidRequest, "it has been initialized"),
+            (Phase::Starting, _) => {
+                refuse(ErrorCode::ServerNotInitialized, "`initialize` comes first")
+            }
+            (Phase::Running, "initialize") => {
+                refuse(ErrorCode::InvalidRequest, "it has been initialized")
+            }
             (Phase::Running, "shutdown") => {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
@@ -127,7 +134,9 @@ impl Server {
     /// Takes what it understands of the parameters, since clients differ in the rest.
     fn initialize(&mut self, params: &Value) -> Value {
         let folders = params["workspaceFolders"].as_array().into_iter().flatten();
-        let uris = folders.map(|folder| &folder["uri"]).chain([&params["rootUri"]]);
+        let uris = folders
+            .map(|folder| &folder["uri"])
+            .chain([&params["rootUri"]]);
         let paths = uris.filter_map(|uri| path_of(&uri.as_str()?.parse().ok()?));
         self.workspace.projects_mut().folders = paths.collect();
         let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
@@ -152,7 +161,9 @@ impl Server {
                 workspace.edit(&document.uri, document.version, params.content_changes);
             }
             notice::DidCloseTextDocument::METHOD => {
-                let uri = parameters::<notice::DidCloseTextDocument>(params)?.text_document.uri;
+                let uri = parameters::<notice::DidCloseTextDocument>(params)?
+                    .text_document
+                    .uri;
                 workspace.close(&uri);
                 send_diagnostics(uri, &[], None);
             }
@@ -183,10 +194,18 @@ impl Server {
         stale.sort();
         for (_, name) in stale {
             let document = &workspace.documents[&name];
-            let check = if document.is_spec { spec::problems } else { mlir::problems };
+            let check = if document.is_spec {
+                spec::problems
+            } else {
+                mlir::problems
+            };
             let problems = catch_unwind(AssertUnwindSafe(|| check(workspace, document)));
             let problems = problems.unwrap_or_else(|_| {
-                vec![Problem::new(DiagnosticSeverity::ERROR, Range::default(), BUG.to_owned())]
+                vec![Problem::new(
+                    DiagnosticSeverity::ERROR,
+                    Range::default(),
+                    BUG.to_owned(),
+                )]
             });
             if document.problems.as_ref() != Some(&problems) {
                 send_diagnostics(document.uri.clone(), &problems, Some(document.version));
@@ -200,12 +219,17 @@ impl Server {
 
 /// Asks to hear of the files that decide what a `use` or an op's name means.
 fn watch_files() {
-    let watchers = ["**/*.ods", "**/*.rs", "**/Cargo.toml"].map(|glob| json!({ "globPattern": glob }));
+    let watchers =
+        ["**/*.ods", "**/*.rs", "**/Cargo.toml"].map(|glob| json!({ "globPattern": glob }));
     let registration = json!({
         "id": "files",
         "method": notice::DidChangeWatchedFiles::METHOD,
         "registerOptions": { "watchers": watchers },
     });
     let params = json!({ "registrations": [registration] });
-    send(Request::new(0.into(), "client/registerCapability".to_owned(), params));
+    send(Request::new(
+        0.into(),
+        "client/registerCapability".to_owned(),
+        params,
+    ));
 }

@@ -58,7 +58,10 @@ impl Problem {
         let distance = |word: &Range<usize>| {
             let (word, meant) = (text[word.clone()].to_lowercase(), meant.to_lowercase());
             // Between whole names, the one that the suggestion only adds to is the one.
-            (!meant.contains(&word) || word.len() < 3, strsim::osa_distance(&word, &meant))
+            (
+                !meant.contains(&word) || word.len() < 3,
+                strsim::osa_distance(&word, &meant),
+            )
         };
         let replaced = match meant.contains(['(', ':']) {
             true => Some(place),

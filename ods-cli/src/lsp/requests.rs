@@ -61,22 +61,36 @@ pub fn answer(workspace: &Workspace, method: &str, params: Value) -> Result<Valu
     match method {
         request::GotoDefinition::METHOD => run::<request::GotoDefinition>(params, |params| {
             let found = cursor(&params.text_document_position_params).and_then(|at| {
-                if at.document.is_spec { spec::definition(at) } else { mlir::definition(at) }
+                if at.document.is_spec {
+                    spec::definition(at)
+                } else {
+                    mlir::definition(at)
+                }
             });
-            Ok(found.filter(|found| !found.is_empty()).map(GotoDefinitionResponse::Array))
+            Ok(found
+                .filter(|found| !found.is_empty())
+                .map(GotoDefinitionResponse::Array))
         }),
         request::HoverRequest::METHOD => run::<request::HoverRequest>(params, |params| {
-            Ok(cursor(&params.text_document_position_params).and_then(|at| {
-                if at.document.is_spec { spec::hover(at) } else { mlir::hover(at) }
-            }))
+            Ok(
+                cursor(&params.text_document_position_params).and_then(|at| {
+                    if at.document.is_spec {
+                        spec::hover(at)
+                    } else {
+                        mlir::hover(at)
+                    }
+                }),
+            )
         }),
         request::References::METHOD => run::<request::References>(params, |params| {
             let at = in_spec(&params.text_document_position);
             Ok(at.and_then(|at| spec::references(at, params.context.include_declaration)))
         }),
-        request::PrepareRenameRequest::METHOD => run::<request::PrepareRenameRequest>(params, |params| {
-            in_spec(&params).map(spec::prepare_rename).transpose()
-        }),
+        request::PrepareRenameRequest::METHOD => {
+            run::<request::PrepareRenameRequest>(params, |params| {
+                in_spec(&params).map(spec::prepare_rename).transpose()
+            })
+        }
         request::Rename::METHOD => run::<request::Rename>(params, |params| {
             let at = in_spec(&params.text_document_position);
             at.map(|at| spec::rename(at, &params.new_name)).transpose()
@@ -89,13 +103,18 @@ pub fn answer(workspace: &Workspace, method: &str, params: Value) -> Result<Valu
             let document = document(&params.text_document.uri);
             Ok(document.map(|document| problems::quick_fixes(document, params.range)))
         }),
-        request::DocumentSymbolRequest::METHOD => run::<request::DocumentSymbolRequest>(params, |params| {
-            let symbols = spec(&params.text_document.uri).map(spec::symbols);
-            Ok(symbols.map(DocumentSymbolResponse::Nested))
-        }),
+        request::DocumentSymbolRequest::METHOD => {
+            run::<request::DocumentSymbolRequest>(params, |params| {
+                let symbols = spec(&params.text_document.uri).map(spec::symbols);
+                Ok(symbols.map(DocumentSymbolResponse::Nested))
+            })
+        }
         request::Formatting::METHOD => run::<request::Formatting>(params, |params| {
             Ok(spec(&params.text_document.uri).and_then(spec::formatting))
         }),
-        _ => Err((ErrorCode::MethodNotFound, format!("ods does not know `{method}`"))),
+        _ => Err((
+            ErrorCode::MethodNotFound,
+            format!("ods does not know `{method}`"),
+        )),
     }
 }

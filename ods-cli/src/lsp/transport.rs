@@ -17,7 +17,10 @@ pub fn listen() -> io::Result<Receiver<Incoming>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::Builder::new().spawn(move || {
         while let Ok(Some(body)) = read_body(&mut io::stdin().lock()) {
-            if sender.send(serde_json::from_slice(&body).map_err(|_| body)).is_err() {
+            if sender
+                .send(serde_json::from_slice(&body).map_err(|_| body))
+                .is_err()
+            {
                 break;
             }
         }
@@ -52,7 +55,11 @@ pub fn send(message: impl Into<Message>) {
 /// Answers a body that is no message. Its id may be null, which a [`Message`] cannot say.
 pub fn refuse(body: &[u8]) {
     let (id, code, message) = match serde_json::from_slice::<Value>(body) {
-        Ok(value) => (value["id"].clone(), ErrorCode::InvalidRequest, "this is no request".to_owned()),
+        Ok(value) => (
+            value["id"].clone(),
+            ErrorCode::InvalidRequest,
+            "this is no request".to_owned(),
+        ),
         Err(error) => (Value::Null, ErrorCode::ParseError, error.to_string()),
     };
     let error = json!({ "code": code as i32, "message": message });

@@ -17,7 +17,11 @@ use super::problems::Problem;
 use crate::project::{self, NamedSpec, Projects};
 use crate::specs::{self, Resolver};
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 /// A text that the client has open.
 pub struct Document {
@@ -43,11 +47,16 @@ pub struct Workspace {
 
 /// The file behind a `file:` URI.
 pub fn path_of(uri: &Uri) -> Option<PathBuf> {
-    let path = percent_decode_str(uri.as_str().strip_prefix("file:")?).decode_utf8().ok()?;
-    let path = path.strip_prefix("//localhost/").or(path.strip_prefix("///")).map_or_else(
-        || path.to_string(),
-        |local| format!("{}{local}", if cfg!(windows) { "" } else { "/" }),
-    );
+    let path = percent_decode_str(uri.as_str().strip_prefix("file:")?)
+        .decode_utf8()
+        .ok()?;
+    let path = path
+        .strip_prefix("//localhost/")
+        .or(path.strip_prefix("///"))
+        .map_or_else(
+            || path.to_string(),
+            |local| format!("{}{local}", if cfg!(windows) { "" } else { "/" }),
+        );
     Some(project::absolute(Path::new(&path)))
 }
 
@@ -89,7 +98,8 @@ impl Workspace {
 
     pub fn open(&mut self, item: TextDocumentItem) {
         let name = self.name_of(&item.uri);
-        let is_spec = name.ends_with(".ods") || item.language_id == "ods" && !name.ends_with(".mlir");
+        let is_spec =
+            name.ends_with(".ods") || item.language_id == "ods" && !name.ends_with(".mlir");
         let document = Document {
             name: name.clone(),
             uri: item.uri,
@@ -178,7 +188,12 @@ impl Workspace {
             return uri_of(file);
         }
         let source = specs::shipped_source(name.strip_suffix(".ods")?)?;
-        let folder = || tempfile::Builder::new().prefix("ods-shipped-").tempdir().ok();
+        let folder = || {
+            tempfile::Builder::new()
+                .prefix("ods-shipped-")
+                .tempdir()
+                .ok()
+        };
         let copy = self.copies.get_or_init(folder).as_ref()?.path().join(name);
         if !copy.exists() {
             std::fs::write(&copy, &source.text).ok()?;
@@ -206,7 +221,9 @@ impl Workspace {
         let (lines, dropped) = (Lines::new(text), source.text.len() - text.len());
         let moved = |offset: usize| offset.saturating_sub(dropped);
         let places = places.into_iter();
-        places.map(|place| lines.range(moved(place.start)..moved(place.end))).collect()
+        places
+            .map(|place| lines.range(moved(place.start)..moved(place.end)))
+            .collect()
     }
 }
 

@@ -62,7 +62,10 @@ impl<'a> Outline<'a> {
     fn find_parents(&mut self, statement: usize) {
         let mut open: Vec<usize> = Vec::new();
         for at in self.statements[statement].head.clone() {
-            while open.pop_if(|last| self.tokens[*last].partner <= at).is_some() {}
+            while open
+                .pop_if(|last| self.tokens[*last].partner <= at)
+                .is_some()
+            {}
             self.tokens[at].parent = open.last().copied();
             open.extend((self.tokens[at].kind == Kind::Open).then_some(at));
         }
@@ -110,13 +113,16 @@ impl<'a> Outline<'a> {
         match (before.kind, before.text) {
             (Kind::Close, text) => text == ">",
             (Kind::Variable | Kind::String, _) => !in_format,
-            (Kind::Word, "oilist" | "each" | "type" | "qualified" | "functional-type" | "struct") => {
-                true
-            }
+            (
+                Kind::Word,
+                "oilist" | "each" | "type" | "qualified" | "functional-type" | "struct",
+            ) => true,
             // In a format, a space makes the brackets a group.
             (Kind::Word, _) if in_format => at - 1 != first && self.touches(at),
             (Kind::Word, "require" | "infer" | "rule" | "flow") => at - 1 != first,
-            (Kind::Word, "for" | "in" | "as" | "when" | "where") => self.name(statement) == Some(at - 1),
+            (Kind::Word, "for" | "in" | "as" | "when" | "where") => {
+                self.name(statement) == Some(at - 1)
+            }
             (kind, _) => kind == Kind::Word,
         }
     }

@@ -8,8 +8,19 @@ use super::{FIELD_WORDS, Kind, Outline, Statement, Token};
 const MAX_DEPTH: usize = 2 * ods_spec::limits::MAX_NESTING;
 
 const ITEM_WORDS: [&str; 13] = [
-    "op", "type", "attribute", "enum", "flags", "constraint", "trait", "interface", "template",
-    "pass", "conversion", "resource", "function",
+    "op",
+    "type",
+    "attribute",
+    "enum",
+    "flags",
+    "constraint",
+    "trait",
+    "interface",
+    "template",
+    "pass",
+    "conversion",
+    "resource",
+    "function",
 ];
 
 struct Nester<'a> {
@@ -103,15 +114,21 @@ impl<'a> Nester<'a> {
             self.end_block(at, at + 1);
             return;
         }
-        if text == ";" && self.current.is_none() && self.outline.text_before(at) == "}"
-            && let Some(owner) = self.outline.tokens[at - 1].statement {
-                self.outline.statements[owner].end = at + 1;
-                self.outline.tokens[at].statement = Some(owner);
-                return;
+        if text == ";"
+            && self.current.is_none()
+            && self.outline.text_before(at) == "}"
+            && let Some(owner) = self.outline.tokens[at - 1].statement
+        {
+            self.outline.statements[owner].end = at + 1;
+            self.outline.tokens[at].statement = Some(owner);
+            return;
         }
         let statement = self.statement(at);
         self.outline.tokens[at].statement = Some(statement);
-        let in_enum = self.blocks.last().is_some_and(|&it| self.outline.is_enum(it));
+        let in_enum = self
+            .blocks
+            .last()
+            .is_some_and(|&it| self.outline.is_enum(it));
         match text {
             ";" if !in_braces => self.end_statement(at, at + 1),
             "," if in_enum && self.brackets.is_empty() => self.end_statement(at, at + 1),
@@ -121,7 +138,10 @@ impl<'a> Nester<'a> {
             ">" if self.innermost() == "<" => self.close(at),
             ")" | "]" | "}" => {
                 self.drop_angles(at);
-                if matches!((self.innermost(), text), ("(", ")") | ("[", "]") | ("{", "}")) {
+                if matches!(
+                    (self.innermost(), text),
+                    ("(", ")") | ("[", "]") | ("{", "}")
+                ) {
                     self.close(at);
                 }
             }

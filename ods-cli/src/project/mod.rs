@@ -61,12 +61,17 @@ impl Projects {
             None => own.folder,
         };
         let mut known = self.derives.borrow_mut();
-        let derives = known.entry(folder).or_insert_with_key(|folder| derives::find(folder).into());
-        let ranked = derives.iter().filter(|derive| derive.spec != user).map(|derive| {
-            let pairs = derive.path.iter().rev().zip(wanted.iter().rev());
-            let shared = pairs.take_while(|(own, wanted)| own == *wanted).count();
-            (shared, closeness(&derive.spec, &user), &derive.spec)
-        });
+        let derives = known
+            .entry(folder)
+            .or_insert_with_key(|folder| derives::find(folder).into());
+        let ranked = derives
+            .iter()
+            .filter(|derive| derive.spec != user)
+            .map(|derive| {
+                let pairs = derive.path.iter().rev().zip(wanted.iter().rev());
+                let shared = pairs.take_while(|(own, wanted)| own == *wanted).count();
+                (shared, closeness(&derive.spec, &user), &derive.spec)
+            });
         let (shared, _, spec) = ranked.max()?;
         (shared > 0).then(|| spec.clone())
     }
@@ -83,10 +88,13 @@ impl Projects {
         let item = wanted.next()?;
         let stem = item.strip_suffix("dialect").map(str::to_owned);
         let specs = self.specs_around(&user);
-        [Some(item), stem, wanted.next()].into_iter().find_map(|wanted| {
-            let is_wanted = |(file, name): &&NamedSpec| *file != user && Some(plain(name)) == wanted;
-            specs.iter().find(is_wanted).map(|(file, _)| file.clone())
-        })
+        [Some(item), stem, wanted.next()]
+            .into_iter()
+            .find_map(|wanted| {
+                let is_wanted =
+                    |(file, name): &&NamedSpec| *file != user && Some(plain(name)) == wanted;
+                specs.iter().find(is_wanted).map(|(file, _)| file.clone())
+            })
     }
 
     /// The specs of a file's workspace and those that are open, the nearest first. A file in no
@@ -101,8 +109,12 @@ impl Projects {
         let mut specs = Vec::new();
         for (folder, depth) in searches {
             let mut known = self.specs.borrow_mut();
-            let found = known.entry(folder.to_owned()).or_insert_with(|| find_specs(folder, depth));
-            let saved = found.iter().filter(|(file, _)| !self.unsaved.contains_key(file));
+            let found = known
+                .entry(folder.to_owned())
+                .or_insert_with(|| find_specs(folder, depth));
+            let saved = found
+                .iter()
+                .filter(|(file, _)| !self.unsaved.contains_key(file));
             specs.extend(saved.cloned());
         }
         specs.extend(self.unsaved.iter().map(|(file, text)| {
@@ -137,7 +149,11 @@ fn closeness(a: &Path, b: &Path) -> usize {
 /// The path from the root, with no `..`. Links are not followed, so it stays as an editor has it.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
-    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+    for component in std::path::absolute(path)
+        .as_deref()
+        .unwrap_or(path)
+        .components()
+    {
         match component {
             Component::ParentDir => _ = plain.pop(),
             other => plain.push(other),

@@ -65,10 +65,7 @@ pub fn check_examples(
         ) {
             Ok(true) => examples.passed += 1,
             Ok(false) => examples.skipped += 1,
-            Err(errors) if errors.iter().any(Diagnostic::needs_hook) =>
-            {
-                examples.skipped += 1
-            }
+            Err(errors) if errors.iter().any(Diagnostic::needs_hook) => examples.skipped += 1,
             Err(errors) => failures.extend(errors),
         }
     }

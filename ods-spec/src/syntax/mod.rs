@@ -9,8 +9,8 @@ mod expressions;
 mod faults;
 mod items;
 mod scan;
-mod statements;
 mod shape;
+mod statements;
 pub(crate) mod words;
 
 use ast::Span;

@@ -37,7 +37,8 @@ impl<'a> Token<'a> {
     }
 
     pub fn is_word(&self) -> bool {
-        self.text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        self.text
+            .starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
     }
 }
 
@@ -51,27 +52,35 @@ pub struct Chunk<'a> {
 
 pub fn chunks<'a>(document: &'a Document, lines: &Lines<'_>) -> Vec<Chunk<'a>> {
     let file = Source::new(&document.name, &*document.text);
-    let chunks = ods_ir::testing::chunks(&file).enumerate().map(|(index, source)| {
-        // A later chunk starts with the line break after its marker.
-        let start = match index {
-            0 => lines.offset_in_ir(1, 1),
-            _ => lines.offset_in_ir(source.first_line() + 1, 1) - 1,
-        };
-        let text = document.text.get(start..start + source.bytes().len()).unwrap_or_default();
-        Chunk {
-            source,
-            text,
-            start,
-            tokens: tokens(text, start),
-        }
-    });
+    let chunks = ods_ir::testing::chunks(&file)
+        .enumerate()
+        .map(|(index, source)| {
+            // A later chunk starts with the line break after its marker.
+            let start = match index {
+                0 => lines.offset_in_ir(1, 1),
+                _ => lines.offset_in_ir(source.first_line() + 1, 1) - 1,
+            };
+            let text = document
+                .text
+                .get(start..start + source.bytes().len())
+                .unwrap_or_default();
+            Chunk {
+                source,
+                text,
+                start,
+                tokens: tokens(text, start),
+            }
+        });
     chunks.collect()
 }
 
 fn token_length(text: &str) -> usize {
     let run = |from: usize, marks: &[u8]| {
         let goes_on = |byte: &u8| byte.is_ascii_alphanumeric() || marks.contains(byte);
-        from + text.as_bytes()[from..].iter().take_while(|byte| goes_on(byte)).count()
+        from + text.as_bytes()[from..]
+            .iter()
+            .take_while(|byte| goes_on(byte))
+            .count()
     };
     match text.as_bytes() {
         [b'@', b'"', ..] => 1 + ods_spec::token_length(&text[1..]),
@@ -95,11 +104,17 @@ fn tokens(text: &str, first_offset: usize) -> Vec<Token<'_>> {
     while start < text.len() {
         let piece = &text[start..start + token_length(&text[start..])];
         if piece.starts_with([' ', '\t', '\r', '\n']) {
-            indent = piece.rsplit_once('\n').map(|(_, line)| line.len()).or(indent);
+            indent = piece
+                .rsplit_once('\n')
+                .map(|(_, line)| line.len())
+                .or(indent);
         } else if !piece.starts_with("//") {
             let (at, mut partner) = (tokens.len(), tokens.len());
             let closes = |opener: &mut usize| {
-                matches!((tokens[*opener].text, piece), ("(", ")") | ("[", "]") | ("{", "}"))
+                matches!(
+                    (tokens[*opener].text, piece),
+                    ("(", ")") | ("[", "]") | ("{", "}")
+                )
             };
             if let Some(opener) = open.pop_if(closes) {
                 (tokens[opener].partner, partner, scope) = (at, opener, tokens[opener].scope);
@@ -131,14 +146,20 @@ impl<'a> Chunk<'a> {
 
     /// The last token that starts at or before an offset.
     pub fn token_at(&self, offset: usize) -> Option<usize> {
-        self.tokens.partition_point(|token| token.start <= offset).checked_sub(1)
+        self.tokens
+            .partition_point(|token| token.start <= offset)
+            .checked_sub(1)
     }
 
     /// The names and the counts of the `%a, %b:2 =` that comes right before a token.
     pub fn results_before(&self, at: usize) -> Vec<(usize, usize)> {
         let (mut results, mut end) = (Vec::new(), at);
         while self.text_before(end) == if results.is_empty() { "=" } else { "," } {
-            let count = self.text_before(end - 1).parse().ok().filter(|_| end > 3 && self.text(end - 3) == ":");
+            let count = self
+                .text_before(end - 1)
+                .parse()
+                .ok()
+                .filter(|_| end > 3 && self.text(end - 3) == ":");
             end = end.wrapping_sub(if count.is_some() { 4 } else { 2 });
             if !self.text(end).starts_with('%') {
                 break;
@@ -153,10 +174,14 @@ impl<'a> Chunk<'a> {
     pub fn trailing_locations(&self) -> impl Iterator<Item = Range<usize>> {
         let is_trailing = |&at: &usize| {
             (self.text(at), self.text(at + 1)) == ("loc", "(")
-                && !matches!(self.text_before(at), "=" | "[" | "(" | "<" | "," | ":" | "at")
+                && !matches!(
+                    self.text_before(at),
+                    "=" | "[" | "(" | "<" | "," | ":" | "at"
+                )
         };
         let found = (0..self.tokens.len()).filter(is_trailing);
-        found.map(|at| self.tokens[at].start..self.tokens[self.tokens[at + 1].partner].offsets().end)
+        found
+            .map(|at| self.tokens[at].start..self.tokens[self.tokens[at + 1].partner].offsets().end)
     }
 
     /// The chunk with other texts in these places. Lines keep their numbers, and what is replaced by

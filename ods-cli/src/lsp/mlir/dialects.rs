@@ -51,8 +51,11 @@ impl Dialects {
                 broken.push(name.to_owned());
                 continue;
             };
-            let checks = |hook: &str| !matches!(hook, "fold" | "canonicalize" | "names" | "interface");
-            let lacking = loaded.iter().filter(|one| one.skipped_hooks().any(|(hook, _)| checks(hook)));
+            let checks =
+                |hook: &str| !matches!(hook, "fold" | "canonicalize" | "names" | "interface");
+            let lacking = loaded
+                .iter()
+                .filter(|one| one.skipped_hooks().any(|(hook, _)| checks(hook)));
             lenient.extend(lacking.map(|one| one.name().to_owned()));
         }
         loader.context.allow_unregistered_dialects(true);

@@ -57,9 +57,13 @@ pub fn problems(workspace: &Workspace, document: &Document) -> Vec<Problem> {
 fn runs_passes(text: &str) -> bool {
     let commands = text.lines().filter_map(|line| {
         let comment = line.trim_start().strip_prefix("//")?.trim_start();
-        comment.strip_prefix("flags:").or_else(|| comment.strip_prefix("RUN:"))
+        comment
+            .strip_prefix("flags:")
+            .or_else(|| comment.strip_prefix("RUN:"))
     });
-    let flags = commands.flat_map(str::split_whitespace).filter(|word| word.starts_with('-'));
+    let flags = commands
+        .flat_map(str::split_whitespace)
+        .filter(|word| word.starts_with('-'));
     let mut names = flags.map(|flag| flag.trim_start_matches('-'));
     names.any(|name| !name.is_empty() && !PLAIN_FLAGS.iter().any(|plain| name.starts_with(plain)))
 }
@@ -91,7 +95,10 @@ impl Checker<'_> {
             return self.compare(chunk, &errors, is_complete);
         }
         // An error at a `loc(...)` is in another file, and the user is in this one.
-        if reading.outcome.is_ok() && !errors.is_empty() && chunk.trailing_locations().next().is_some() {
+        if reading.outcome.is_ok()
+            && !errors.is_empty()
+            && chunk.trailing_locations().next().is_some()
+        {
             let plain = read(&self.dialects, chunk, self.lines, false);
             let (located, _) = errors_of(&plain, chunk);
             if plain.outcome.is_ok() && !located.is_empty() {
@@ -103,15 +110,28 @@ impl Checker<'_> {
 
     fn compare(&mut self, chunk: &Chunk<'_>, errors: &Diagnostics, is_complete: bool) {
         let mut named = dialects::named_in(chunk);
-        let is_doubtful = |name| self.dialects.lenient.iter().chain(&self.dialects.broken).any(|it| it == name);
+        let is_doubtful = |name| {
+            self.dialects
+                .lenient
+                .iter()
+                .chain(&self.dialects.broken)
+                .any(|it| it == name)
+        };
         let may_be_met = self.runs_passes || !is_complete || named.any(is_doubtful);
-        for difference in &ods_ir::testing::compare_with_expected(&chunk.source, errors, &self.dialects.context) {
+        for difference in
+            &ods_ir::testing::compare_with_expected(&chunk.source, errors, &self.dialects.context)
+        {
             let is_behind = |error: &&Diagnostic| {
-                error.position() == difference.position() && difference.message().ends_with(error.message())
+                error.position() == difference.position()
+                    && difference.message().ends_with(error.message())
             };
             if may_be_met && difference.message().ends_with("was not produced") {
                 let place = self.place(difference, chunk).unwrap_or(start_of(chunk));
-                self.not_checked(place, "this expectation", "a Rust hook or a pass may meet it");
+                self.not_checked(
+                    place,
+                    "this expectation",
+                    "a Rust hook or a pass may meet it",
+                );
             } else {
                 self.report(errors.iter().find(is_behind).unwrap_or(difference), chunk);
             }
@@ -119,13 +139,22 @@ impl Checker<'_> {
     }
 
     fn not_checked(&mut self, place: Range<usize>, what: &str, reason: &str) {
-        let (range, message) = (self.lines.range(place), format!("{what} is not checked: {reason}"));
-        self.problems.push(Problem::new(DiagnosticSeverity::INFORMATION, range, message));
+        let (range, message) = (
+            self.lines.range(place),
+            format!("{what} is not checked: {reason}"),
+        );
+        self.problems.push(Problem::new(
+            DiagnosticSeverity::INFORMATION,
+            range,
+            message,
+        ));
     }
 
     /// The token at a diagnostic or, in a comment, the rest of its line.
     fn place(&self, diagnostic: &Diagnostic, chunk: &Chunk<'_>) -> Option<Range<usize>> {
-        let position = diagnostic.position().filter(|at| at.file == self.document.name && at.line > 0)?;
+        let position = diagnostic
+            .position()
+            .filter(|at| at.file == self.document.name && at.line > 0)?;
         let offset = self.lines.offset_in_ir(position.line, position.column);
         let token = chunk.token_at(offset).map(|at| chunk.tokens[at].offsets());
         let token = token.filter(|token| token.contains(&offset));
@@ -146,8 +175,13 @@ impl Checker<'_> {
             problem.find_fix(&self.document.text, self.lines, rest, ".");
         }
         for note in error.callers().iter().chain(error.notes()) {
-            let range = self.place(note, chunk).map_or(range, |place| self.lines.range(place));
-            problem.relate(Location::new(self.document.uri.clone(), range), note.message());
+            let range = self
+                .place(note, chunk)
+                .map_or(range, |place| self.lines.range(place));
+            problem.relate(
+                Location::new(self.document.uri.clone(), range),
+                note.message(),
+            );
         }
         self.problems.push(problem);
     }
@@ -155,5 +189,8 @@ impl Checker<'_> {
 
 /// Where an error with no place in the file is shown.
 fn start_of(chunk: &Chunk<'_>) -> Range<usize> {
-    chunk.tokens.first().map_or(chunk.start..chunk.start, |token| token.offsets())
+    chunk
+        .tokens
+        .first()
+        .map_or(chunk.start..chunk.start, |token| token.offsets())
 }

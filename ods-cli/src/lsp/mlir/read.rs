@@ -36,18 +36,29 @@ pub struct Reading {
 }
 
 /// Parses a chunk. Without its `loc(...)`, each op and argument is located at its text.
-pub fn read(dialects: &Dialects, chunk: &Chunk<'_>, lines: &Lines<'_>, keeps_locations: bool) -> Reading {
+pub fn read(
+    dialects: &Dialects,
+    chunk: &Chunk<'_>,
+    lines: &Lines<'_>,
+    keeps_locations: bool,
+) -> Reading {
     let mut skipped = Vec::<Skipped>::new();
     let mut rounds = MAX_ROUNDS.min(MAX_BYTES / (chunk.text.len() + 1));
     loop {
         let locations = chunk.trailing_locations().take_while(|_| !keeps_locations);
         let edits = skipped.iter().map(|op| op.stand_in(chunk));
-        let source = chunk.edited(edits.chain(locations.map(|at| (at, String::new()))).collect());
+        let source = chunk.edited(
+            edits
+                .chain(locations.map(|at| (at, String::new())))
+                .collect(),
+        );
         let outcome = Ir::parse(Arc::clone(&dialects.context), source);
         let error = outcome.as_ref().err().and_then(|errors| errors.first());
         let excuse = error.and_then(|error| excuse(dialects, error));
         let is_mended = error.zip(excuse.as_ref()).is_some_and(|(error, reason)| {
-            rounds > 0 && (learn_type(&mut skipped, error).is_some() || skip(&mut skipped, chunk, lines, error, reason).is_some())
+            rounds > 0
+                && (learn_type(&mut skipped, error).is_some()
+                    || skip(&mut skipped, chunk, lines, error, reason).is_some())
         });
         if !is_mended {
             return Reading {
@@ -62,7 +73,8 @@ pub fn read(dialects: &Dialects, chunk: &Chunk<'_>, lines: &Lines<'_>, keeps_loc
 
 fn excuse(dialects: &Dialects, error: &Diagnostic) -> Option<String> {
     let message = error.message();
-    let is_missing = |name: &&String| message.contains(&format!(" not found for custom op '{name}."));
+    let is_missing =
+        |name: &&String| message.contains(&format!(" not found for custom op '{name}."));
     if error.needs_hook() {
         Some("it needs a `custom<>` hook in Rust to parse".to_owned())
     } else if message.contains(UNKNOWN) {
@@ -79,7 +91,13 @@ fn learn_type(skipped: &mut [Skipped], error: &Diagnostic) -> Option<()> {
     let (op, result) = numbers.strip_suffix(">'")?.split_once(',')?;
     let wanted = match before.split_once("prior uses: '") {
         Some((_, wanted)) => wanted.strip_suffix("' vs ")?,
-        None => error.notes().first()?.message().split_once('\'')?.1.strip_suffix('\'')?,
+        None => error
+            .notes()
+            .first()?
+            .message()
+            .split_once('\'')?
+            .1
+            .strip_suffix('\'')?,
     };
     let types = &mut skipped.get_mut(op.parse::<usize>().ok()?)?.types;
     wanted.clone_into(types.get_mut(result.parse::<usize>().ok()?)?);
@@ -87,27 +105,45 @@ fn learn_type(skipped: &mut [Skipped], error: &Diagnostic) -> Option<()> {
 }
 
 /// Adds the innermost op that has the error.
-fn skip(skipped: &mut Vec<Skipped>, chunk: &Chunk<'_>, lines: &Lines<'_>, error: &Diagnostic, reason: &str) -> Option<()> {
+fn skip(
+    skipped: &mut Vec<Skipped>,
+    chunk: &Chunk<'_>,
+    lines: &Lines<'_>,
+    error: &Diagnostic,
+    reason: &str,
+) -> Option<()> {
     let position = error.position()?;
     let offset = lines.offset_in_ir(position.line, position.column);
     // A hook that is last in its format is missed only at the token after the op.
     let culprit = chunk.token_at(offset.saturating_sub(usize::from(error.needs_hook())))?;
-    let mut names = (0..=culprit).rev().filter(|&at| is_op_name(chunk, at, error.message()));
-    let tokens = names.find_map(|name| Some(name..end_of_op(chunk, name)).filter(|op| op.end > culprit))?;
-    let count: usize = chunk.results_before(tokens.start).iter().map(|(_, count)| count.min(&4096)).sum();
+    let mut names = (0..=culprit)
+        .rev()
+        .filter(|&at| is_op_name(chunk, at, error.message()));
+    let tokens =
+        names.find_map(|name| Some(name..end_of_op(chunk, name)).filter(|op| op.end > culprit))?;
+    let count: usize = chunk
+        .results_before(tokens.start)
+        .iter()
+        .map(|(_, count)| count.min(&4096))
+        .sum();
     let number = skipped.len();
     skipped.iter().all(|known| known.tokens != tokens).then(|| {
         skipped.push(Skipped {
             tokens,
             reason: reason.to_owned(),
-            types: (0..count).map(|result| format!("{UNKNOWN}{number},{result}>")).collect(),
+            types: (0..count)
+                .map(|result| format!("{UNKNOWN}{number},{result}>"))
+                .collect(),
         });
     })
 }
 
 /// The first token of the op with this name.
 fn start_of_op(chunk: &Chunk<'_>, name: usize) -> usize {
-    chunk.results_before(name).first().map_or(name, |&(first, _)| first)
+    chunk
+        .results_before(name)
+        .first()
+        .map_or(name, |&(first, _)| first)
 }
 
 fn is_op_name(chunk: &Chunk<'_>, at: usize, message: &str) -> bool {
@@ -124,7 +160,10 @@ fn is_op_name(chunk: &Chunk<'_>, at: usize, message: &str) -> bool {
 
 /// An op ends with its region, or at a line that is indented no further than its own.
 fn end_of_op(chunk: &Chunk<'_>, name: usize) -> usize {
-    let indent = chunk.tokens[..=name].iter().rev().find_map(|token| token.indent);
+    let indent = chunk.tokens[..=name]
+        .iter()
+        .rev()
+        .find_map(|token| token.indent);
     let mut end = name + 1;
     while let Some(token) = chunk.tokens.get(end)
         && token.partner >= end
@@ -137,7 +176,10 @@ fn end_of_op(chunk: &Chunk<'_>, name: usize) -> usize {
 
 impl Skipped {
     fn stand_in(&self, chunk: &Chunk<'_>) -> (Range<usize>, String) {
-        let (first, last) = (&chunk.tokens[self.tokens.start], &chunk.tokens[self.tokens.end - 1]);
+        let (first, last) = (
+            &chunk.tokens[self.tokens.start],
+            &chunk.tokens[self.tokens.end - 1],
+        );
         let text = format!("\"unchecked.op\"() : () -> ({})", self.types.join(", "));
         (first.start..last.offsets().end, text)
     }

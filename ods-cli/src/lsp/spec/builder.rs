@@ -49,7 +49,11 @@ fn rust_type(repr: &Repr) -> String {
         Repr::Attribute => "Attribute",
         Repr::Unit | Repr::Bool => "bool",
         Repr::Integer(Term::Integer(width, signedness)) => {
-            let sign = if *signedness == Signedness::Unsigned { 'u' } else { 'i' };
+            let sign = if *signedness == Signedness::Unsigned {
+                'u'
+            } else {
+                'i'
+            };
             return format!("{sign}{}", width.next_power_of_two().clamp(8, 64));
         }
         Repr::Integer(_) => "i64",

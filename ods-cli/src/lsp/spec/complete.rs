@@ -23,8 +23,16 @@ const STAND_IN: &str = "X";
 
 /// What only a field's declaration can say.
 const WRAPPERS: [&str; 10] = [
-    "Optional", "Variadic", "VariadicOfVariadic", "List", "Self", "AnyRegion", "SizedRegion",
-    "MinSizedRegion", "MaxSizedRegion", "AnySuccessor",
+    "Optional",
+    "Variadic",
+    "VariadicOfVariadic",
+    "List",
+    "Self",
+    "AnyRegion",
+    "SizedRegion",
+    "MinSizedRegion",
+    "MaxSizedRegion",
+    "AnySuccessor",
 ];
 
 struct Completer<'a> {
@@ -117,7 +125,10 @@ impl Completer<'_> {
         self.add_items(Namespace::Op, ItemKind::CLASS);
         let token = self.index.token(self.site);
         let outline = self.index.outline(self.site);
-        if token.statement.is_some_and(|own| places::rule_of(outline, own).is_some()) {
+        if token
+            .statement
+            .is_some_and(|own| places::rule_of(outline, own).is_some())
+        {
             if let Some(open) = token.parent.filter(|&open| open > 0) {
                 self.add_fields_of(open - 1);
             }
@@ -188,8 +199,13 @@ impl Completer<'_> {
     fn add_items(&mut self, namespace: Namespace, kind: ItemKind) {
         for file in self.index.searched(self.site) {
             for item in all_of(file, namespace) {
-                let has_prefix = namespace == Namespace::Op && item.site.file != 0 && !self.is_qualified();
-                let prefix = if has_prefix { format!("{}.", file.dialect) } else { String::new() };
+                let has_prefix =
+                    namespace == Namespace::Op && item.site.file != 0 && !self.is_qualified();
+                let prefix = if has_prefix {
+                    format!("{}.", file.dialect)
+                } else {
+                    String::new()
+                };
                 self.add_declared(item.site, &prefix, kind);
             }
         }
@@ -213,7 +229,9 @@ impl Completer<'_> {
 
     fn add_built_in(&mut self, words: impl IntoIterator<Item = &'static str>, kind: ItemKind) {
         let outline = self.index.outline(self.site);
-        if places::qualifier(outline, self.site.token).is_some_and(|at| outline.text(at) != "builtin") {
+        if places::qualifier(outline, self.site.token)
+            .is_some_and(|at| outline.text(at) != "builtin")
+        {
             return;
         }
         for word in words {
@@ -235,7 +253,10 @@ impl Completer<'_> {
             detail,
             documentation: (!doc.is_empty()).then_some(Documentation::MarkupContent(documentation)),
             sort_text: Some(format!("{:05}", self.items.len())),
-            text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(self.range, label.clone()))),
+            text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(
+                self.range,
+                label.clone(),
+            ))),
             label,
             ..CompletionItem::default()
         });

@@ -29,7 +29,8 @@ pub fn hover(at: Cursor<'_>) -> Option<Hover> {
 pub fn doc_comment(index: &Index<'_>, site: Site) -> String {
     let outline = index.outline(site);
     let statement = index.token(site).statement;
-    let first = statement.map(|statement| &outline.tokens[outline.statements[statement].head.start]);
+    let first =
+        statement.map(|statement| &outline.tokens[outline.statements[statement].head.start]);
     let docs = first.into_iter().flat_map(|first| &first.comments);
     Vec::from_iter(docs.filter_map(|comment| comment.doc())).join("\n")
 }
@@ -40,13 +41,18 @@ pub fn describe(index: &Index<'_>, site: Site) -> String {
     if let Some(statement) = index.token(site).statement {
         page.fenced("ods", &flat_head(index.outline(site), statement));
     }
-    let namespace = index.declaration(site).map(|declaration| declaration.namespace);
+    let namespace = index
+        .declaration(site)
+        .map(|declaration| declaration.namespace);
     if namespace.is_some_and(|namespace| namespace != Namespace::Parameter) {
         page.doc(&doc_comment(index, site));
     }
     if namespace == Some(Namespace::Op)
         && let Ok(dialect) = ods_spec::check(index.source(site))
-        && let Some(op) = dialect.ops.iter().find(|op| op.name == index.token(site).text)
+        && let Some(op) = dialect
+            .ops
+            .iter()
+            .find(|op| op.name == index.token(site).text)
     {
         let name = format!("{}.{}", dialect.name, op.mnemonic);
         if let Some(sample) = sample(index.source(site), &name) {

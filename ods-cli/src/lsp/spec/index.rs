@@ -62,9 +62,14 @@ impl<'a> File<'a> {
         };
         let mut declarations = HashMap::<_, Vec<_>>::new();
         for statement in 0..outline.statements.len() {
-            let item = (file, outline.enclosing(statement).last().unwrap_or(statement));
+            let item = (
+                file,
+                outline.enclosing(statement).last().unwrap_or(statement),
+            );
             for (token, namespace) in places::declarations(&outline, statement) {
-                let named = declarations.entry(outline.tokens[token].name()).or_default();
+                let named = declarations
+                    .entry(outline.tokens[token].name())
+                    .or_default();
                 named.push(Declaration {
                     site: Site { file, token },
                     namespace,
@@ -82,7 +87,11 @@ impl<'a> File<'a> {
         }
     }
 
-    fn named(&self, name: &str, namespace: Namespace) -> impl Iterator<Item = &Declaration> + use<'_, 'a> {
+    fn named(
+        &self,
+        name: &str,
+        namespace: Namespace,
+    ) -> impl Iterator<Item = &Declaration> + use<'_, 'a> {
         let named = self.declarations.get(name).into_iter().flatten();
         named.filter(move |declaration| declaration.namespace == namespace)
     }
@@ -109,14 +118,24 @@ impl<'a> Index<'a> {
             *numbers.entry(&source.name).or_insert(next) == next
         });
         let files = all.iter().enumerate().map(|(file, source)| {
-            let used = source.uses.iter().filter_map(|(_, used)| numbers.get(&used.name));
-            File::new(file, source, [&file].into_iter().chain(used).copied().collect())
+            let used = source
+                .uses
+                .iter()
+                .filter_map(|(_, used)| numbers.get(&used.name));
+            File::new(
+                file,
+                source,
+                [&file].into_iter().chain(used).copied().collect(),
+            )
         });
         let mut index = Self {
             files: files.collect(),
             parts: HashMap::new(),
             users: HashMap::new(),
-            built_in: vocabulary::constraints().into_iter().chain(vocabulary::traits()).collect(),
+            built_in: vocabulary::constraints()
+                .into_iter()
+                .chain(vocabulary::traits())
+                .collect(),
         };
         for (user, part) in Vec::from_iter(index.sites().filter_map(|site| index.expansion(site))) {
             index.parts.entry(user).or_default().push(part);
@@ -128,16 +147,19 @@ impl<'a> Index<'a> {
     /// Every word and variable.
     pub fn sites(&self) -> impl Iterator<Item = Site> {
         let files = self.files.iter().enumerate();
-        let sites = files.flat_map(|(file, own)| (0..own.outline.tokens.len()).map(move |token| Site { file, token }));
+        let sites = files.flat_map(|(file, own)| {
+            (0..own.outline.tokens.len()).map(move |token| Site { file, token })
+        });
         sites.filter(|&site| self.token(site).is_name())
     }
 
     /// The item around a word, and the template or `syntax` that the word puts into it.
     fn expansion(&self, site: Site) -> Option<(Item, Item)> {
         match places::place(self.outline(site), site.token) {
-            Place::Name(namespace @ (Namespace::Trait | Namespace::Syntax)) => {
-                Some((self.item_around(site)?, self.item_named(site, namespace)?.item))
-            }
+            Place::Name(namespace @ (Namespace::Trait | Namespace::Syntax)) => Some((
+                self.item_around(site)?,
+                self.item_named(site, namespace)?.item,
+            )),
             _ => None,
         }
     }
@@ -172,7 +194,9 @@ impl<'a> Index<'a> {
     /// The op, type or attribute of the first file that has this name in MLIR's text.
     pub fn with_mnemonic(&self, keyword: &str, mnemonic: &str) -> Option<Site> {
         let outline = &self.files.first()?.outline;
-        let items = outline.items().filter(|&item| outline.keyword(item) == keyword);
+        let items = outline
+            .items()
+            .filter(|&item| outline.keyword(item) == keyword);
         let token = items.filter_map(|item| outline.name(item)).find(|&name| {
             match outline.text(name + 1).strip_prefix('"') {
                 Some(given) => given.trim_end_matches('"') == mnemonic,
@@ -184,13 +208,18 @@ impl<'a> Index<'a> {
 
     /// What is declared at this very token.
     pub fn declaration(&self, site: Site) -> Option<&Declaration> {
-        let named = self.files[site.file].declarations.get(self.token(site).name())?;
+        let named = self.files[site.file]
+            .declarations
+            .get(self.token(site).name())?;
         let at = named.binary_search_by_key(&site, |declaration| declaration.site);
         named.get(at.ok()?)
     }
 
     fn item_around(&self, site: Site) -> Option<Item> {
-        let outermost = self.outline(site).enclosing(self.token(site).statement?).last();
+        let outermost = self
+            .outline(site)
+            .enclosing(self.token(site).statement?)
+            .last();
         Some((site.file, outermost?))
     }
 
@@ -198,13 +227,17 @@ impl<'a> Index<'a> {
     pub fn searched(&self, site: Site) -> impl Iterator<Item = &File<'a>> {
         let dialect = places::qualifier(self.outline(site), site.token);
         let dialect = dialect.map(|at| self.outline(site).text(at));
-        let visible = self.files[site.file].visible.iter().map(|&file| &self.files[file]);
+        let visible = self.files[site.file]
+            .visible
+            .iter()
+            .map(|&file| &self.files[file]);
         visible.filter(move |file| dialect.is_none_or(|dialect| dialect == file.dialect))
     }
 
     fn item_named(&self, site: Site, namespace: Namespace) -> Option<&Declaration> {
         let name = self.token(site).name();
-        self.searched(site).find_map(|file| file.named(name, namespace).next())
+        self.searched(site)
+            .find_map(|file| file.named(name, namespace).next())
     }
 
     /// Whether a parameter of an item or of a `for` is in sight at a site, and is spelled like it.
@@ -226,14 +259,26 @@ impl<'a> Index<'a> {
     ) -> [Vec<Site>; 2] {
         let among = |items: HashSet<Item>| {
             let picked = self.files.iter().flat_map(&pick);
-            Vec::from_iter(picked.filter(|it| items.contains(&it.item)).map(|it| it.site))
+            Vec::from_iter(
+                picked
+                    .filter(|it| items.contains(&it.item))
+                    .map(|it| it.site),
+            )
         };
         let item = self.item_around(site);
-        [reach(item, &self.parts), reach(reach(item, &self.users), &self.parts)].map(among)
+        [
+            reach(item, &self.parts),
+            reach(reach(item, &self.users), &self.parts),
+        ]
+        .map(among)
     }
 
     fn member_named(&self, owner: Site, name: &str, namespace: Namespace) -> Vec<Site> {
-        if self.files.iter().all(|file| file.named(name, namespace).next().is_none()) {
+        if self
+            .files
+            .iter()
+            .all(|file| file.named(name, namespace).next().is_none())
+        {
             return Vec::new();
         }
         let [own, of_users] = self.members(owner, |file| file.named(name, namespace));
@@ -249,21 +294,28 @@ impl<'a> Index<'a> {
             Some(variable) => places::column_of(self.outline(site), variable.token),
             None => vec![site.token],
         };
-        let tokens = written.into_iter().filter(|&at| at < self.outline(site).tokens.len());
+        let tokens = written
+            .into_iter()
+            .filter(|&at| at < self.outline(site).tokens.len());
         let ops = tokens.filter_map(|token| self.item_named(Site { token, ..site }, Namespace::Op));
         ops.map(|op| op.site).collect()
     }
 
     fn parameter(&self, site: Site) -> Option<Site> {
         let named = self.files[site.file].named(self.token(site).name(), Namespace::Parameter);
-        let innermost = named.filter(|parameter| self.sees_parameter(site, parameter)).last();
+        let innermost = named
+            .filter(|parameter| self.sees_parameter(site, parameter))
+            .last();
         innermost.map(|parameter| parameter.site)
     }
 
     /// The variables of the rule around a site, in order.
     pub fn bindings(&self, site: Site) -> impl Iterator<Item = Site> {
         let outline = self.outline(site);
-        let rule = self.token(site).statement.and_then(|own| places::rule_of(outline, own));
+        let rule = self
+            .token(site)
+            .statement
+            .and_then(|own| places::rule_of(outline, own));
         let rule = rule.map(|rule| &outline.statements[rule]);
         let tokens = rule.map_or(0..0, |rule| rule.head.start..rule.end);
         let sites = tokens.map(move |token| Site { token, ..site });
@@ -279,10 +331,14 @@ impl<'a> Index<'a> {
         match places::place(self.outline(site), site.token) {
             Place::Keyword | Place::Foreign => Vec::new(),
             Place::Path => Vec::from_iter(self.used_dialect(site)),
-            Place::Binding => Vec::from_iter(self.bindings(site).find(|&it| self.token(it).name() == name)),
+            Place::Binding => Vec::from_iter(
+                self.bindings(site)
+                    .find(|&it| self.token(it).name() == name),
+            ),
             Place::FieldOf(token) => {
                 let ops = self.ops_at(Site { token, ..site }).into_iter();
-                ops.flat_map(|op| self.member_named(op, name, Namespace::Field)).collect()
+                ops.flat_map(|op| self.member_named(op, name, Namespace::Field))
+                    .collect()
             }
             Place::Name(namespace) => self.resolve_name(site, namespace),
         }
@@ -299,7 +355,10 @@ impl<'a> Index<'a> {
             for local in [Namespace::Field, Namespace::Variable] {
                 let is_wanted = match local {
                     Namespace::Field => namespace == local,
-                    _ => token.kind == Kind::Word && matches!(namespace, Namespace::Constraint | Namespace::Field),
+                    _ => {
+                        token.kind == Kind::Word
+                            && matches!(namespace, Namespace::Constraint | Namespace::Field)
+                    }
                 };
                 let members = is_wanted.then(|| self.member_named(site, token.name(), local));
                 if let Some(members) = members.filter(|members| !members.is_empty()) {
@@ -313,20 +372,30 @@ impl<'a> Index<'a> {
         let is_open = !self.built_in.contains(token.text);
         let spaces: &[_] = match namespace {
             Namespace::Op if is_open => &[Namespace::Op, Namespace::Constraint, Namespace::Other],
-            Namespace::Constraint | Namespace::Field if is_open => &[Namespace::Constraint, Namespace::Other],
+            Namespace::Constraint | Namespace::Field if is_open => {
+                &[Namespace::Constraint, Namespace::Other]
+            }
             Namespace::Field => &[Namespace::Constraint],
             _ => &[namespace],
         };
-        let item = spaces.iter().find_map(|&space| self.item_named(site, space));
+        let item = spaces
+            .iter()
+            .find_map(|&space| self.item_named(site, space));
         let is_value = matches!(namespace, Namespace::Constraint | Namespace::Op);
-        let case = is_value.then(|| self.case(site, item.is_none() && is_open)).flatten();
+        let case = is_value
+            .then(|| self.case(site, item.is_none() && is_open))
+            .flatten();
         Vec::from_iter(case.or(item.map(|item| item.site)))
     }
 
     /// The case with this name of an enum that the statement leads to or, failing that, of `any`.
     fn case(&self, site: Site, any: bool) -> Option<Site> {
         let (name, outline) = (self.token(site).text, self.outline(site));
-        let cases = Vec::from_iter(self.files.iter().flat_map(|file| file.named(name, Namespace::Case)));
+        let cases = Vec::from_iter(
+            self.files
+                .iter()
+                .flat_map(|file| file.named(name, Namespace::Case)),
+        );
         let statement = &outline.statements[self.token(site).statement?];
         let follows_equals = (statement.head.start..site.token).any(|at| outline.text(at) == "=");
         let is_definition = statement.parent.is_none() && self.token(site).parent.is_none();
@@ -338,16 +407,26 @@ impl<'a> Index<'a> {
         let (mut seen, mut enums) = (HashSet::new(), vec![own]);
         while let Some((file, tokens)) = pending.pop() {
             // The nearest name comes first, so that `$a = X, $b = Y` asks each field about its own.
-            for next in tokens.rev().filter_map(|token| self.leads_to(Site { file, token })) {
+            for next in tokens
+                .rev()
+                .filter_map(|token| self.leads_to(Site { file, token }))
+            {
                 if seen.insert(next.site) {
-                    let (file, tokens) = (next.site.file, &self.outline(next.site).statements[next.statement]);
+                    let (file, tokens) = (
+                        next.site.file,
+                        &self.outline(next.site).statements[next.statement],
+                    );
                     pending.insert(0, (file, tokens.head.start..tokens.end));
                     enums.push((file, next.statement));
                 }
             }
         }
-        let led_to = enums.iter().find_map(|item| cases.iter().find(|case| case.item == *item));
-        led_to.or(cases.first().filter(|_| any)).map(|case| case.site)
+        let led_to = enums
+            .iter()
+            .find_map(|item| cases.iter().find(|case| case.item == *item));
+        led_to
+            .or(cases.first().filter(|_| any))
+            .map(|case| case.site)
     }
 
     /// The field or the constraint that a token names.
@@ -358,7 +437,11 @@ impl<'a> Index<'a> {
         }
         match places::place(self.outline(site), site.token) {
             Place::Name(Namespace::Constraint) => self.item_named(site, Namespace::Constraint),
-            Place::Name(Namespace::Field) => self.declaration(*self.member_named(site, token.name(), Namespace::Field).first()?),
+            Place::Name(Namespace::Field) => self.declaration(
+                *self
+                    .member_named(site, token.name(), Namespace::Field)
+                    .first()?,
+            ),
             Place::FieldOf(_) => self.declaration(*self.resolve(site).first()?),
             _ => None,
         }
@@ -367,8 +450,15 @@ impl<'a> Index<'a> {
     /// The name of the dialect that a `use` brings in.
     fn used_dialect(&self, site: Site) -> Option<Site> {
         let path = used_path(self.outline(site), self.token(site).statement?);
-        let (_, used) = self.source(site).uses.iter().find(|(own, _)| *own == path)?;
-        let file = self.files.iter().find(|file| file.source.name == used.name)?;
+        let (_, used) = self
+            .source(site)
+            .uses
+            .iter()
+            .find(|(own, _)| *own == path)?;
+        let file = self
+            .files
+            .iter()
+            .find(|file| file.source.name == used.name)?;
         Some(file.named(file.dialect, Namespace::Dialect).next()?.site)
     }
 }

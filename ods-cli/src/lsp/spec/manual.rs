@@ -26,7 +26,10 @@ static ENTRIES: LazyLock<HashMap<&str, Vec<Entry>>> = LazyLock::new(|| {
         let mut add = |subject: &'static str, least: usize, text: String| {
             for (word, is_first) in words_in_code(subject) {
                 let (rank, text) = (least + usize::from(!is_first), without_links(&text));
-                entries.entry(word).or_default().push(Entry { rank, page, text });
+                entries
+                    .entry(word)
+                    .or_default()
+                    .push(Entry { rank, page, text });
             }
         };
         let prose = text.split("\n```").step_by(2);
@@ -60,10 +63,13 @@ fn cells(row: &str) -> Vec<&str> {
 
 fn row_text(header: &[&str], row: &[&str]) -> String {
     let cells = header.iter().zip(row).enumerate();
-    let lines = cells.filter(|(_, (_, cell))| !cell.is_empty()).map(|(at, (title, cell))| match at {
-        0 => (*cell).to_owned(),
-        _ => format!("{title}: {cell}"),
-    });
+    let lines =
+        cells
+            .filter(|(_, (_, cell))| !cell.is_empty())
+            .map(|(at, (title, cell))| match at {
+                0 => (*cell).to_owned(),
+                _ => format!("{title}: {cell}"),
+            });
     Vec::from_iter(lines).join("\n\n").replace("\\|", "|")
 }
 
@@ -74,7 +80,8 @@ fn words_in_code(text: &str) -> Vec<(&str, bool)> {
         let code = rest[start..].trim_start_matches('`');
         let fence = &rest[start..rest.len() - code.len()];
         let (code, after) = code.split_once(fence).unwrap_or((code, ""));
-        let pieces = code.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_' | '$'));
+        let pieces =
+            code.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_' | '$'));
         let pieces = pieces.filter(|word| !word.is_empty()).enumerate();
         words.extend(pieces.map(|(at, word)| (word, at == 0)));
         rest = after;

@@ -39,7 +39,8 @@ fn offsets(lines: &Lines<'_>, place: &ods_spec::Location) -> std::ops::Range<usi
 /// The mistakes of a spec. One in a spec that it uses is shown at that `use`.
 pub fn problems(workspace: &Workspace, document: &Document) -> Vec<Problem> {
     let lines = Lines::new(&document.text);
-    let error = |offsets, message| Problem::new(DiagnosticSeverity::ERROR, lines.range(offsets), message);
+    let error =
+        |offsets, message| Problem::new(DiagnosticSeverity::ERROR, lines.range(offsets), message);
     let sources = match workspace.source(document) {
         Ok(source) => [source],
         Err(message) => return vec![error(use_statement(document, None), message)],
@@ -63,8 +64,14 @@ pub fn problems(workspace: &Workspace, document: &Document) -> Vec<Problem> {
             problem.find_fix(&document.text, &lines, place, "-");
         } else {
             let file = &found.location.file;
-            let path = used.iter().find(|(_, used)| used.name == *file).map(|&(path, _)| path);
-            problem = error(use_statement(document, path), format!("in {file}: {message}"));
+            let path = used
+                .iter()
+                .find(|(_, used)| used.name == *file)
+                .map(|&(path, _)| path);
+            problem = error(
+                use_statement(document, path),
+                format!("in {file}: {message}"),
+            );
             if let Some(location) = locate(&found.location) {
                 problem.relate(location, &found.message);
             }
@@ -82,7 +89,9 @@ pub fn problems(workspace: &Workspace, document: &Document) -> Vec<Problem> {
 /// The `use` of this path, or else the first.
 fn use_statement(document: &Document, path: Option<&str>) -> std::ops::Range<usize> {
     let outline = crate::outline::Outline::of_draft(&document.text);
-    let uses = outline.items().filter(|&item| outline.keyword(item) == "use");
+    let uses = outline
+        .items()
+        .filter(|&item| outline.keyword(item) == "use");
     let found = uses.min_by_key(|&item| Some(&*index::used_path(&outline, item)) != path);
     found.map_or(0..0, |item| {
         let head = &outline.statements[item].head;
@@ -95,7 +104,10 @@ pub fn definition(at: Cursor<'_>) -> Option<Vec<Location>> {
     let sources = [source_of(at.workspace, at.document)];
     let index = Index::new(&sources);
     let declared = index.resolve(index.name_at(at.offset)?).into_iter();
-    let places = declared.map(|site| at.workspace.location(index.source(site), index.offsets(site)));
+    let places = declared.map(|site| {
+        at.workspace
+            .location(index.source(site), index.offsets(site))
+    });
     Some(places.flatten().collect())
 }
 

@@ -63,7 +63,9 @@ pub fn declarations(outline: &Outline<'_>, statement: usize) -> Vec<(usize, Name
             ("use" | "rule", _) => return found,
             ("dialect", None) => (Namespace::Dialect, None),
             ("op", None) => (Namespace::Op, None),
-            ("template" | "trait" | "interface", None) => (Namespace::Trait, Some(Namespace::Parameter)),
+            ("template" | "trait" | "interface", None) => {
+                (Namespace::Trait, Some(Namespace::Parameter))
+            }
             ("type" | "attribute" | "enum" | "flags" | "constraint", None) => {
                 (Namespace::Constraint, Some(Namespace::Parameter))
             }
@@ -75,7 +77,11 @@ pub fn declarations(outline: &Outline<'_>, statement: usize) -> Vec<(usize, Name
             (_, Some(_)) => return found,
         };
         found.push((name, namespace));
-        found.extend(outline.arguments(name + 1).filter_map(|at| Some((at, inner?))));
+        found.extend(
+            outline
+                .arguments(name + 1)
+                .filter_map(|at| Some((at, inner?))),
+        );
     }
     found.retain(|&(at, _)| outline.tokens[at].is_name() && outline.text(at) != "_");
     found
@@ -84,11 +90,14 @@ pub fn declarations(outline: &Outline<'_>, statement: usize) -> Vec<(usize, Name
 /// The names between each `for` of a statement and its `in`.
 fn loop_variables(outline: &Outline<'_>, statement: usize) -> impl Iterator<Item = usize> {
     let mut is_declaring = false;
-    outline.statements[statement].head.clone().filter(move |&at| {
-        let was_declaring = is_declaring;
-        is_declaring = outline.text(at) == "for" || is_declaring && outline.text(at) != "in";
-        was_declaring && is_declaring
-    })
+    outline.statements[statement]
+        .head
+        .clone()
+        .filter(move |&at| {
+            let was_declaring = is_declaring;
+            is_declaring = outline.text(at) == "for" || is_declaring && outline.text(at) != "in";
+            was_declaring && is_declaring
+        })
 }
 
 /// The tokens that a variable of a `for` stands for, one in each row.
@@ -97,14 +106,25 @@ pub fn column_of(outline: &Outline<'_>, variable: usize) -> Vec<usize> {
     let Some(statement) = token.statement.filter(|&it| outline.keyword(it) == "for") else {
         return Vec::new();
     };
-    let rows = outline.outermost(token.parent.unwrap_or(variable)..outline.statements[statement].head.end);
+    let rows =
+        outline.outermost(token.parent.unwrap_or(variable)..outline.statements[statement].head.end);
     let rows = rows.take_while(|&at| outline.text(at) != "for");
     let rows = rows.filter(|&at| matches!(outline.text_before(at), "in" | ","));
     let cells = rows.filter_map(|row| match token.parent {
-        Some(open) => outline.arguments(row).nth(outline.arguments(open).position(|at| at == variable)?),
+        Some(open) => outline
+            .arguments(row)
+            .nth(outline.arguments(open).position(|at| at == variable)?),
         None => Some(row),
     });
-    cells.map(|at| if outline.text(at + 1) == "." { at + 2 } else { at }).collect()
+    cells
+        .map(|at| {
+            if outline.text(at + 1) == "." {
+                at + 2
+            } else {
+                at
+            }
+        })
+        .collect()
 }
 
 /// The `arith` of `arith.AddI`, given the token after the dot.
@@ -125,7 +145,12 @@ pub fn place(outline: &Outline<'_>, at: usize) -> Place {
     match token.kind {
         Kind::Variable if rule.is_some() => Place::Binding,
         Kind::Variable => Place::Name(Namespace::Field),
-        _ if at <= outline.keyword_token(statement) && !is_result && outline.text(at + 1) != "." => Place::Keyword,
+        _ if at <= outline.keyword_token(statement)
+            && !is_result
+            && outline.text(at + 1) != "." =>
+        {
+            Place::Keyword
+        }
         _ if keyword == "use" => Place::Path,
         _ if outline.text(at + 1) == "." => Place::Name(Namespace::Dialect),
         _ if rule.is_some() => place_in_rule(outline, start, at, keyword),
@@ -136,8 +161,12 @@ pub fn place(outline: &Outline<'_>, at: usize) -> Place {
 
 /// `start` is the first token of the path that ends at `at`.
 fn place_in_rule(outline: &Outline<'_>, start: usize, at: usize, keyword: &str) -> Place {
-    let mut brackets = std::iter::successors(outline.tokens[at].parent, |&open| outline.tokens[open].parent);
-    let call = outline.tokens[at].parent.filter(|&open| outline.text(open) == "(" && open > 0);
+    let mut brackets = std::iter::successors(outline.tokens[at].parent, |&open| {
+        outline.tokens[open].parent
+    });
+    let call = outline.tokens[at]
+        .parent
+        .filter(|&open| outline.text(open) == "(" && open > 0);
     let before = outline.text_before(start);
     if before == "." && start > 1 && outline.tokens[start - 2].kind == Kind::Close {
         return Place::FieldOf(outline.tokens[start - 2].partner.saturating_sub(1));

@@ -10,8 +10,14 @@ use crate::outline::Outline;
 
 /// The outline of a spec.
 pub fn symbols(document: &Document) -> Vec<DocumentSymbol> {
-    let (outline, lines) = (Outline::of_draft(&document.text), Lines::new(&document.text));
-    outline.items().filter_map(|item| symbol(&outline, &lines, item)).collect()
+    let (outline, lines) = (
+        Outline::of_draft(&document.text),
+        Lines::new(&document.text),
+    );
+    outline
+        .items()
+        .filter_map(|item| symbol(&outline, &lines, item))
+        .collect()
 }
 
 fn kind(keyword: &str, namespace: Namespace) -> SymbolKind {
@@ -31,7 +37,10 @@ fn kind(keyword: &str, namespace: Namespace) -> SymbolKind {
     }
 }
 
-#[allow(deprecated, reason = "the struct has no default for its field `deprecated`")]
+#[allow(
+    deprecated,
+    reason = "the struct has no default for its field `deprecated`"
+)]
 fn symbol(outline: &Outline<'_>, lines: &Lines<'_>, statement: usize) -> Option<DocumentSymbol> {
     let (own, keyword) = (&outline.statements[statement], outline.keyword(statement));
     let is_rule = keyword == "for" || places::rule_of(outline, statement) == Some(statement);
@@ -41,7 +50,11 @@ fn symbol(outline: &Outline<'_>, lines: &Lines<'_>, statement: usize) -> Option<
         (own.head.start, pattern, SymbolKind::OPERATOR)
     } else {
         let &(token, namespace) = places::declarations(outline, statement).first()?;
-        (token, outline.text(token).to_owned(), kind(keyword, namespace))
+        (
+            token,
+            outline.text(token).to_owned(),
+            kind(keyword, namespace),
+        )
     };
     let (tokens, children) = (&outline.tokens, own.children.iter());
     let children = Vec::from_iter(children.filter_map(|&child| symbol(outline, lines, child)));

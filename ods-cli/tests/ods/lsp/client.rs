@@ -24,7 +24,10 @@ impl Client {
     /// Starts a server, and says nothing yet.
     pub fn spawn(root: &Path) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ods"));
-        command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+            .arg("lsp")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         let mut server = command.spawn().unwrap();
         Self {
             input: server.stdin.take().unwrap(),
@@ -47,8 +50,16 @@ impl Client {
     }
 
     pub fn uri(&self, file: &str) -> String {
-        let path = self.root.join(file).display().to_string().replace('\\', "/");
-        format!("file:///{}", path.trim_start_matches('/').replace(' ', "%20"))
+        let path = self
+            .root
+            .join(file)
+            .display()
+            .to_string()
+            .replace('\\', "/");
+        format!(
+            "file:///{}",
+            path.trim_start_matches('/').replace(' ', "%20")
+        )
     }
 
     pub fn write(&mut self, bytes: &[u8]) {
@@ -65,14 +76,18 @@ impl Client {
         let request = Request::new(self.last_id.into(), method.to_owned(), params);
         Message::from(request).write(&mut self.input).unwrap();
         loop {
-            match Message::read(&mut self.output).unwrap().expect("the server runs") {
+            match Message::read(&mut self.output)
+                .unwrap()
+                .expect("the server runs")
+            {
                 Message::Response(response) => {
                     assert_eq!(response.id, self.last_id.into());
                     return response.response_result;
                 }
                 Message::Notification(Notification { params, .. }) => {
                     let (uri, list) = (params["uri"].as_str(), params["diagnostics"].as_array());
-                    self.published.insert(uri.unwrap().to_owned(), list.unwrap().clone());
+                    self.published
+                        .insert(uri.unwrap().to_owned(), list.unwrap().clone());
                 }
                 Message::Request(_) => {}
             }
@@ -81,7 +96,8 @@ impl Client {
 
     pub fn open(&mut self, file: &str, text: &str) {
         let language = file.rsplit('.').next();
-        let item = json!({ "uri": self.uri(file), "languageId": language, "version": 1, "text": text });
+        let item =
+            json!({ "uri": self.uri(file), "languageId": language, "version": 1, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": item }));
         self.texts.insert(file.to_owned(), text.to_owned());
     }
@@ -90,11 +106,16 @@ impl Client {
     pub fn replace(&mut self, file: &str, old: &str, new: &str) {
         let text = &self.texts[file];
         let start = text.find(old).unwrap_or_else(|| panic!("no `{old}`"));
-        let range = json!({ "start": position(text, start), "end": position(text, start + old.len()) });
-        self.texts.insert(file.to_owned(), text.replacen(old, new, 1));
+        let range =
+            json!({ "start": position(text, start), "end": position(text, start + old.len()) });
+        self.texts
+            .insert(file.to_owned(), text.replacen(old, new, 1));
         let document = json!({ "uri": self.uri(file), "version": 2 });
         let changes = json!([{ "range": range, "text": new }]);
-        self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": changes }),
+        );
     }
 
     /// The diagnostics of a document, after all edits so far.

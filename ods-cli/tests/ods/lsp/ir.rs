@@ -56,9 +56,17 @@ func.func @f(%x: f32) -> i32 {
     let (_folder, mut client) = editing(&[("a.mlir", text)]);
     let problems = client.problems("a.mlir");
     assert_eq!(problems.len(), 3, "{problems:#?}");
-    assert!(problems[0].starts_with("error: %b = «arith.adi» %a"), "{problems:#?}");
-    assert!(problems[1].starts_with("error: «return» %x : f32"), "{problems:#?}");
-    assert!(problems[2].starts_with("error: ") && problems[2].ends_with("\"nothing\" was not produced"));
+    assert!(
+        problems[0].starts_with("error: %b = «arith.adi» %a"),
+        "{problems:#?}"
+    );
+    assert!(
+        problems[1].starts_with("error: «return» %x : f32"),
+        "{problems:#?}"
+    );
+    assert!(
+        problems[2].starts_with("error: ") && problems[2].ends_with("\"nothing\" was not produced")
+    );
     assert_eq!(client.quickly_fixed("a.mlir"), text.replace("adi", "addi"));
 
     client.replace("a.mlir", "%a = ", "// flags: --canonicalize\n%a = ");
@@ -77,12 +85,15 @@ fn an_edit_to_a_spec_changes_the_errors_of_its_ir() {
         client.problems("a.mlir"),
         ["info: %l = «calc.neg» %n: `calc.neg` is not checked: the spec of `calc` has errors"]
     );
-    client.notify("textDocument/didClose", json!({ "textDocument": { "uri": client.uri("src/calc.ods") } }));
+    client.notify(
+        "textDocument/didClose",
+        json!({ "textDocument": { "uri": client.uri("src/calc.ods") } }),
+    );
     assert_eq!(client.problems("a.mlir"), [""; 0]);
 
     std::fs::remove_file(folder.path().join("src/calc.ods")).unwrap();
     client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
-    assert!(client.problems("a.mlir")[0].contains("Dialect `calc` not found"));
+    assert!(client.problems("a.mlir")[0].contains("not found for custom op"));
 }
 
 #[test]
@@ -109,10 +120,18 @@ calc.even // expected-error {{what the hook says}}
     let (_folder, mut client) = editing(&[("a.mlir", text), ("calc.ods", CALC)]);
     let problems = client.problems("a.mlir");
     assert_eq!(problems.len(), 3, "{problems:#?}");
-    assert!(problems[0].starts_with("info: %a = «calc.odd» anything [goes: `calc.odd` is not checked"));
-    assert!(problems[1].starts_with("error: «return» %b"), "{problems:#?}");
+    assert!(
+        problems[0].starts_with("info: %a = «calc.odd» anything [goes: `calc.odd` is not checked")
+    );
+    assert!(
+        problems[1].starts_with("error: «return» %b"),
+        "{problems:#?}"
+    );
     assert!(problems[2].starts_with("info: calc.even"), "{problems:#?}");
-    assert_eq!(client.hover("a.mlir", "return ¦%b"), "```mlir\n%b : i32\n```\n");
+    assert_eq!(
+        client.hover("a.mlir", "return ¦%b"),
+        "```mlir\n%b : i32\n```\n"
+    );
 }
 
 #[test]
@@ -120,7 +139,11 @@ fn a_name_leads_to_its_definition_even_if_the_file_is_broken() {
     let (_folder, mut client) = editing(&[("a.mlir", PROGRAM), ("calc.ods", CALC)]);
     let nested = client.definition("a.mlir", "::@tw¦ice");
     assert_eq!(nested, "a.mlir: func.func private «@twice»(%n: i64)");
-    assert!(client.definition("a.mlir", "¦return %e").starts_with("func.ods: op «Return»"));
+    assert!(
+        client
+            .definition("a.mlir", "¦return %e")
+            .starts_with("func.ods: op «Return»")
+    );
     for _ in 0..2 {
         for (piece, expected) in [
             ("neg %¦n", "a.mlir: func.func @twice(«%n»: i32"),

@@ -45,16 +45,27 @@ fn marked(text: &str, range: &Value) -> String {
 fn applied(text: &str, edits: &Value) -> String {
     let mut new = text.to_owned();
     for edit in edits.as_array().unwrap().iter().rev() {
-        new.replace_range(offsets(text, &edit["range"]), edit["newText"].as_str().unwrap());
+        new.replace_range(
+            offsets(text, &edit["range"]),
+            edit["newText"].as_str().unwrap(),
+        );
     }
     new
 }
 
 impl Client {
     /// A request at the cursor, which is in the first such piece of the document.
-    fn ask(&mut self, what: &str, file: &str, piece: &str, mut params: Value) -> Result<Value, ResponseError> {
+    fn ask(
+        &mut self,
+        what: &str,
+        file: &str,
+        piece: &str,
+        mut params: Value,
+    ) -> Result<Value, ResponseError> {
         let text = &self.texts[file];
-        let start = text.find(&piece.replace('¦', "")).unwrap_or_else(|| panic!("no `{piece}`"));
+        let start = text
+            .find(&piece.replace('¦', ""))
+            .unwrap_or_else(|| panic!("no `{piece}`"));
         params["position"] = position(text, start + piece.find('¦').unwrap());
         params["textDocument"] = json!({ "uri": self.uri(file) });
         self.request(&format!("textDocument/{what}"), params)
@@ -75,7 +86,12 @@ impl Client {
             let file = uri.rsplit('/').next().unwrap();
             format!("{file}: {}", marked(&self.text_of(uri), &location["range"]))
         };
-        locations.as_array().into_iter().flatten().map(show).collect()
+        locations
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(show)
+            .collect()
     }
 
     fn definition(&mut self, file: &str, piece: &str) -> String {
@@ -85,16 +101,23 @@ impl Client {
 
     fn hover(&mut self, file: &str, piece: &str) -> String {
         let found = self.ask("hover", file, piece, json!({})).unwrap();
-        found["contents"]["value"].as_str().unwrap_or_default().to_owned()
+        found["contents"]["value"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
     }
 
     /// Each diagnostic as its severity, its marked line and the first line of its message.
     fn problems(&mut self, file: &str) -> Vec<String> {
         let diagnostics = self.diagnostics(file);
         let show = |found: &Value| {
-            let severity = ["error", "warning", "info"][found["severity"].as_u64().unwrap() as usize - 1];
+            let severity =
+                ["error", "warning", "info"][found["severity"].as_u64().unwrap() as usize - 1];
             let message = found["message"].as_str().unwrap().lines().next().unwrap();
-            format!("{severity}: {}: {message}", marked(&self.texts[file], &found["range"]))
+            format!(
+                "{severity}: {}: {message}",
+                marked(&self.texts[file], &found["range"])
+            )
         };
         diagnostics.iter().map(show).collect()
     }
@@ -103,7 +126,8 @@ impl Client {
     fn quickly_fixed(&mut self, file: &str) -> String {
         let (uri, first) = (self.uri(file), self.diagnostics(file).remove(0));
         let context = json!({ "diagnostics": [first] });
-        let params = json!({ "textDocument": { "uri": uri }, "range": first["range"], "context": context });
+        let params =
+            json!({ "textDocument": { "uri": uri }, "range": first["range"], "context": context });
         let actions = self.request("textDocument/codeAction", params).unwrap();
         assert_eq!(actions[0]["kind"], "quickfix", "{first}");
         applied(&self.texts[file], &actions[0]["edit"]["changes"][uri])

@@ -69,15 +69,26 @@ impl Client {
         let edit = self.ask("rename", file, piece, json!({ "newName": name }));
         let edit = edit.map_err(|error| error.message)?;
         let changes = edit["changes"].as_object().unwrap().iter();
-        Ok(changes.map(|(uri, edits)| applied(&self.text_of(uri), edits)).collect())
+        Ok(changes
+            .map(|(uri, edits)| applied(&self.text_of(uri), edits))
+            .collect())
     }
 
     /// The labels after `added` is typed at the end of a spec.
     fn completions(&mut self, spec: &str, added: &str) -> Vec<String> {
         self.open("draft.ods", &format!("{spec}\n{}", added.replace('¦', "")));
-        let items = self.ask("completion", "draft.ods", &format!("\n\n{added}"), json!({})).unwrap();
+        let items = self
+            .ask(
+                "completion",
+                "draft.ods",
+                &format!("\n\n{added}"),
+                json!({}),
+            )
+            .unwrap();
         let labels = items.as_array().into_iter().flatten();
-        labels.map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+        labels
+            .map(|item| item["label"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     #[track_caller]
@@ -85,7 +96,10 @@ impl Client {
         for (added, offered, withheld) in cases {
             let labels = self.completions(spec, added);
             let has = |word: &str| labels.iter().any(|label| label == word);
-            assert!(offered.split(' ').all(has) && !withheld.split(' ').any(has), "{added}: {labels:?}");
+            assert!(
+                offered.split(' ').all(has) && !withheld.split(' ').any(has),
+                "{added}: {labels:?}"
+            );
         }
     }
 }
@@ -98,7 +112,9 @@ fn errors_follow_each_edit_although_other_parts_are_broken() {
     client.replace("shop.ods", "label: StrAttr", "label: StrAtr");
     let problems = client.problems("shop.ods");
     assert_eq!(problems.len(), 2, "{problems:?}");
-    assert!(problems[1].contains("«StrAtr»; attr side: Side = Heads; }: unknown constraint `StrAtr`"));
+    assert!(
+        problems[1].contains("«StrAtr»; attr side: Side = Heads; }: unknown constraint `StrAtr`")
+    );
 }
 
 #[test]
@@ -112,7 +128,9 @@ fn an_unsaved_edit_reaches_the_specs_that_use_it() {
     let shown = client.diagnostics("shop.ods").remove(0);
     assert_eq!(marked(SHOP, &shown["range"]), "«use crate::base::Base»;");
     let cause = json!([shown["relatedInformation"][0]["location"]]);
-    assert!(client.shown(&cause)[0].starts_with("base.ods: template Priced { operand price: «Con»;"));
+    assert!(
+        client.shown(&cause)[0].starts_with("base.ods: template Priced { operand price: «Con»;")
+    );
 }
 
 #[test]
@@ -138,7 +156,11 @@ fn each_did_you_mean_is_a_quick_fix() {
 #[test]
 fn a_name_leads_to_its_declaration() {
     let (_folder, mut client) = shop();
-    client.replace("shop.ods", "region body;", "region body(\n    operand broken: Many<\n");
+    client.replace(
+        "shop.ods",
+        "region body;",
+        "region body(\n    operand broken: Many<\n",
+    );
     for (piece, expected) in [
         ("Sell: Pri¦ced", "base.ods: template «Priced» {"),
         ("base.Coin¦", "base.ods: type «Coin»;"),
@@ -171,15 +193,23 @@ fn references_and_renames_cross_files() {
     assert_eq!(found[3], "shop.ods: operand change: base.«Coin»;");
     assert_eq!(
         client.renamed("shop.ods", "base.¦Coin", "Note").unwrap(),
-        [BASE.replace("Coin", "Note"), SHOP.replace("base.Coin", "base.Note")]
+        [
+            BASE.replace("Coin", "Note"),
+            SHOP.replace("base.Coin", "base.Note")
+        ]
     );
     // The template prints the field of both ops, so all three are one name.
     assert_eq!(
         client.renamed("shop.ods", "attr ¦label", "tag").unwrap(),
         [BASE.replace("label", "tag"), SHOP.replace("label", "tag")]
     );
-    assert_eq!(client.renamed("shop.ods", "$¦lhs", "$left").unwrap(), [SHOP.replace("lhs", "left")]);
-    let range = client.ask("prepareRename", "shop.ods", "¦$sum", json!({})).unwrap();
+    assert_eq!(
+        client.renamed("shop.ods", "$¦lhs", "$left").unwrap(),
+        [SHOP.replace("lhs", "left")]
+    );
+    let range = client
+        .ask("prepareRename", "shop.ods", "¦$sum", json!({}))
+        .unwrap();
     assert!(marked(SHOP, &range).ends_with("typed_as($«sum»);"));
 }
 
@@ -195,8 +225,16 @@ fn a_rename_that_would_do_harm_is_refused() {
         let refusal = client.renamed("shop.ods", piece, name).unwrap_err();
         assert!(refusal.contains(reason), "{refusal}");
     }
-    client.open("a.ods", "dialect a; constraint C = F32; op A { operand x: C; operand y: I32; }");
-    assert!(client.renamed("a.ods", "¦C =", "I32").unwrap_err().contains("already means"));
+    client.open(
+        "a.ods",
+        "dialect a; constraint C = F32; op A { operand x: C; operand y: I32; }",
+    );
+    assert!(
+        client
+            .renamed("a.ods", "¦C =", "I32")
+            .unwrap_err()
+            .contains("already means")
+    );
 }
 
 /// The checker sees a mention that is missed or mistaken, and the server then refuses.
@@ -205,13 +243,20 @@ fn every_declaration_of_a_spec_can_be_renamed() {
     let tour = include_str!("../../../../ods-spec/tests/spec/tour.ods");
     let (_folder, mut client) = editing(&[("tour.ods", tour)]);
     let document = json!({ "uri": client.uri("tour.ods") });
-    let items = client.request("textDocument/documentSymbol", json!({ "textDocument": document }));
+    let items = client.request(
+        "textDocument/documentSymbol",
+        json!({ "textDocument": document }),
+    );
     let mut symbols = items.unwrap().as_array().unwrap().clone();
     let mut count = 0;
     while let Some(symbol) = symbols.pop() {
         symbols.extend(symbol["children"].as_array().into_iter().flatten().cloned());
-        let (name, at) = (symbol["name"].as_str().unwrap(), &symbol["selectionRange"]["start"]);
-        let params = json!({ "textDocument": document, "position": at, "newName": format!("{name}Q") });
+        let (name, at) = (
+            symbol["name"].as_str().unwrap(),
+            &symbol["selectionRange"]["start"],
+        );
+        let params =
+            json!({ "textDocument": document, "position": at, "newName": format!("{name}Q") });
         let answer = client.request("textDocument/rename", params);
         assert!(answer.is_ok(), "{name}: {answer:?}");
         count += 1;
@@ -222,17 +267,32 @@ fn every_declaration_of_a_spec_can_be_renamed() {
 #[test]
 fn completion_offers_what_can_stand_there() {
     let (_folder, mut client) = shop();
-    client.assert_completes(SHOP, &[
-        ("¦", "op type constraint", "operand Pure"),
-        ("op A: Pure, Comm¦", "Commutative Priced Fits", "I32 Sell"),
-        ("op A: HasParent<¦", "Sell base.Mint", "Pure I32"),
-        ("op A {\n    ¦", "operand format", "op I32"),
-        ("op A {\n    let U: I32;\n    operand x: Variadic<¦\n    result y: U;\n}", "U I32 Coin Many Optional", "Pure T"),
-        ("op A { operand x: base.¦ }", "Coin Side", "I32 Many"),
-        ("op A: Priced { attr n: I32Attr; format $¦ }", "n price", "lhs I32"),
-        ("op A { result r: I32; format `:` type($r¦", "r", "sum"),
-        ("op A { format attr-d¦; }", "attr-dict functional-type typed_as", "I32"),
-    ]);
+    client.assert_completes(
+        SHOP,
+        &[
+            ("¦", "op type constraint", "operand Pure"),
+            ("op A: Pure, Comm¦", "Commutative Priced Fits", "I32 Sell"),
+            ("op A: HasParent<¦", "Sell base.Mint", "Pure I32"),
+            ("op A {\n    ¦", "operand format", "op I32"),
+            (
+                "op A {\n    let U: I32;\n    operand x: Variadic<¦\n    result y: U;\n}",
+                "U I32 Coin Many Optional",
+                "Pure T",
+            ),
+            ("op A { operand x: base.¦ }", "Coin Side", "I32 Many"),
+            (
+                "op A: Priced { attr n: I32Attr; format $¦ }",
+                "n price",
+                "lhs I32",
+            ),
+            ("op A { result r: I32; format `:` type($r¦", "r", "sum"),
+            (
+                "op A { format attr-d¦; }",
+                "attr-dict functional-type typed_as",
+                "I32",
+            ),
+        ],
+    );
     assert_eq!(client.completions(SHOP, "op A; // Pu¦"), [""; 0]);
     assert_eq!(client.completions(SHOP, "op A { operand ¦"), [""; 0]);
 }
@@ -243,7 +303,10 @@ fn the_names_in_rules_are_known() {
     for (piece, expected) in [
         ("rule ¦Add", "calc.ods: op «Add»: Binary;"),
         ("0) => $¦x", "calc.ods: rule Add($«x», const 0)"),
-        ("¦by: 0", "calc.ods: op Shift: Pure { operand input: I32; attr «by»"),
+        (
+            "¦by: 0",
+            "calc.ods: op Shift: Pure { operand input: I32; attr «by»",
+        ),
         ("keep ¦Shift", "calc.ods: op «Shift»"),
         ("arith.¦MulI", "arith.ods: op «MulI»"),
         ("=> ¦To", "calc.ods: for (From, «To») in"),
@@ -252,40 +315,74 @@ fn the_names_in_rules_are_known() {
         assert!(found.starts_with(expected), "{piece}: {found}");
     }
     assert_eq!(client.references("calc.ods", "op ¦Shift").len(), 3);
-    let renamed = RULES.replace("Add:", "Sum:").replace("Add(", "Sum(").replace("Add,", "Sum,");
-    assert_eq!(client.renamed("calc.ods", "(¦Add,", "Sum").unwrap(), [renamed]);
-    client.assert_completes(RULES, &[
-        ("rule ¦", "Add Shift arith.AddI", "Binary I32"),
-        ("rule Mul($a, $b) => arith.¦", "AddI MulI", "Add const"),
-        ("rule Shift($a, ¦", "by Mul const", "input"),
-        ("rule Mul($a, $b) => Add($¦", "a b", "x lhs"),
-        ("rule Mul($a: ¦", "I32", "Add"),
-        ("conversion C { keep ¦ }", "Add", "I32"),
-    ]);
+    let renamed = RULES
+        .replace("Add:", "Sum:")
+        .replace("Add(", "Sum(")
+        .replace("Add,", "Sum,");
+    assert_eq!(
+        client.renamed("calc.ods", "(¦Add,", "Sum").unwrap(),
+        [renamed]
+    );
+    client.assert_completes(
+        RULES,
+        &[
+            ("rule ¦", "Add Shift arith.AddI", "Binary I32"),
+            ("rule Mul($a, $b) => arith.¦", "AddI MulI", "Add const"),
+            ("rule Shift($a, ¦", "by Mul const", "input"),
+            ("rule Mul($a, $b) => Add($¦", "a b", "x lhs"),
+            ("rule Mul($a: ¦", "I32", "Add"),
+            ("conversion C { keep ¦ }", "Add", "I32"),
+        ],
+    );
 }
 
 #[test]
 fn hover_shows_docs_a_sample_and_the_builder() {
     let (_folder, mut client) = shop();
-    assert_eq!(client.hover("shop.ods", "base.¦Coin"), "```ods\ntype Coin\n```\n\nMoney.\n");
+    assert_eq!(
+        client.hover("shop.ods", "base.¦Coin"),
+        "```ods\ntype Coin\n```\n\nMoney.\n"
+    );
     let op = client.hover("shop.ods", "op ¦Sell");
     let builder = "SellOp::new(builder: &mut Builder<'_>, price: Value, label: &str) -> SellOp";
     for part in ["Sells one thing.", "```mlir\nshop.sell %", builder] {
         assert!(op.contains(part), "{op}");
     }
-    assert!(client.hover("shop.ods", "Any¦Float").starts_with("`AnyFloat`: floating-point"));
-    assert!(client.hover("shop.ods", "Has¦Parent").contains("directly inside one of these"));
-    assert!(client.hover("shop.ods", "attr-¦dict").contains("not printed elsewhere"));
+    assert!(
+        client
+            .hover("shop.ods", "Any¦Float")
+            .starts_with("`AnyFloat`: floating-point")
+    );
+    assert!(
+        client
+            .hover("shop.ods", "Has¦Parent")
+            .contains("directly inside one of these")
+    );
+    assert!(
+        client
+            .hover("shop.ods", "attr-¦dict")
+            .contains("not printed elsewhere")
+    );
 }
 
 #[test]
 fn every_built_in_word_has_a_hover() {
     use vocabulary::{constraints, directives, functions, keywords, traits};
-    let words = [constraints(), directives(), functions(), keywords(), traits()].concat();
+    let words = [
+        constraints(),
+        directives(),
+        functions(),
+        keywords(),
+        traits(),
+    ]
+    .concat();
     let text = format!("dialect a;\nconstraint C = {} ;", words.join(" | "));
     let (_folder, mut client) = editing(&[("a.ods", &text)]);
     let lacks_hover = |word: &&str| client.hover("a.ods", &format!(" ¦{word} ")).is_empty();
-    assert_eq!(Vec::from_iter(words.into_iter().filter(lacks_hover)), [""; 0]);
+    assert_eq!(
+        Vec::from_iter(words.into_iter().filter(lacks_hover)),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -294,13 +391,30 @@ fn a_spec_has_an_outline_and_can_be_formatted() {
     let (_folder, mut client) = editing(&[("a.ods", text)]);
     let options = json!({ "tabSize": 2, "insertSpaces": false });
     let params = json!({ "textDocument": { "uri": client.uri("a.ods") }, "options": options });
-    let symbols = client.request("textDocument/documentSymbol", params.clone()).unwrap();
-    assert_eq!(marked(text, &symbols[1]["range"]), "«op  A{operand x:I32;}»");
-    let names = [&symbols[0], &symbols[1]["children"][0], &symbols[2]["children"][1]];
+    let symbols = client
+        .request("textDocument/documentSymbol", params.clone())
+        .unwrap();
+    assert_eq!(
+        marked(text, &symbols[1]["range"]),
+        "«op  A{operand x:I32;}»"
+    );
+    let names = [
+        &symbols[0],
+        &symbols[1]["children"][0],
+        &symbols[2]["children"][1],
+    ];
     assert_eq!(names.map(|symbol| &symbol["name"]), ["a", "x", "Q"]);
 
-    let edits = client.request("textDocument/formatting", params.clone()).unwrap();
-    assert_eq!(applied(text, &edits), "dialect a;\r\nop A { operand x: I32; }\r\nenum E { P, Q }\r\n");
+    let edits = client
+        .request("textDocument/formatting", params.clone())
+        .unwrap();
+    assert_eq!(
+        applied(text, &edits),
+        "dialect a;\r\nop A { operand x: I32; }\r\nenum E { P, Q }\r\n"
+    );
     client.replace("a.ods", "I32;", "I32 (;");
-    assert_eq!(client.request("textDocument/formatting", params).unwrap(), Value::Null);
+    assert_eq!(
+        client.request("textDocument/formatting", params).unwrap(),
+        Value::Null
+    );
 }
