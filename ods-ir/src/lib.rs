@@ -48,6 +48,7 @@
 //! | Run a spec with no compiler | `load` |
 //! | Make types and attributes | [`Context`], [`Type`], [`Attribute`] |
 //! | Read, check and write text | [`Ir::parse`], [`Ir::verify`], [`Ir::print`], [`Diagnostic`] |
+//! | Read and write bytecode | [`Ir::parse`], [`Ir::to_bytecode`] |
 //! | Build and edit ops | [`Ir`], [`Builder`], [`SymbolTables`], [`Dominance`] |
 //! | Ask for an op's effects, callee and flow | [`meaning`] |
 //! | Transform them | [`rewrite`], [`pass`] |
@@ -69,6 +70,7 @@
 extern crate self as ods_ir;
 
 mod analysis;
+mod bytecode;
 mod core;
 mod engine;
 mod support;
@@ -186,6 +188,7 @@ pub use ods_macros::Dialect;
 pub use ods_macros::Op;
 
 pub use crate::analysis::{Dominance, SymbolTables, Visibility};
+pub use crate::bytecode::BytecodeOptions;
 pub use crate::core::attributes::{
     AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet, Attribute,
     AttributeKind, DenseArray, DenseElements, Element, Float, FloatKind, Integer, LocationKind,

@@ -29,6 +29,8 @@ data! {
         pub default_dialect: Option<Text>,
         /// Sorted by name. A property's index is its slot.
         pub properties: List<Property>,
+        /// The attributes that C++ has as native properties, by their place among the fields.
+        pub native_properties: List<(usize, Native)>,
         /// Its fields.
         pub layout: Layout,
         /// Whether it has a custom form.
@@ -53,6 +55,17 @@ data! {
         pub storage: AttributeTest,
         /// What is stored when an op is created without it.
         pub default: Option<Literal>,
+    }
+
+    /// How bytecode stores a property that is no attribute in C++.
+    #[derive(Copy, Eq)]
+    pub enum Native {
+        /// A byte that is 0 or 1.
+        Flag,
+        /// A number, which is an attribute of this integer type.
+        Integer(u32, crate::Signedness),
+        /// The index of a string.
+        String,
     }
 
     /// A dialect's type or attribute.
@@ -166,6 +179,8 @@ data! {
         SameVariadicOperandSize,
         /// The variadic results are equally long, so no sizes are stored.
         SameVariadicResultSize,
+        /// Only its C++ knows how bytecode stores its properties.
+        CustomPropertiesEncoding,
     }
 }
 
@@ -177,6 +192,7 @@ impl Op {
         declared_traits: List::Static(&[]),
         default_dialect: None,
         properties: List::Static(&[]),
+        native_properties: List::Static(&[]),
         layout: Layout::EMPTY,
         has_format: false,
         names_results: false,

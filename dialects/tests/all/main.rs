@@ -1,5 +1,6 @@
 //! The tests of every shipped dialect, in one binary so that they link once.
 
+mod bytecode;
 mod examples;
 mod folders;
 mod folding;

@@ -133,6 +133,9 @@ fn spell_trait(op: &Op, used: &TraitUse) -> String {
         TraitUse::HasParent(names) => format!("HasParent<{}>", names.join(", ")),
         TraitUse::ImplicitTerminator(name) => format!("SingleBlockImplicitTerminator<{name}>"),
         TraitUse::DefaultDialect(name) => format!("DefaultDialect<{name}>"),
+        TraitUse::NativeProperty(field, _) => {
+            format!("NativeProperty<{}>", op.attributes[*field].name.text)
+        }
         TraitUse::Declared {
             item, arguments, ..
         } if arguments.is_empty() => item.rust_name.clone(),

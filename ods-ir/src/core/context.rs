@@ -44,6 +44,7 @@ pub struct Context {
     may_need_aliases: AtomicBool,
     has_suspects: AtomicBool,
     allows_threads: bool,
+    pub(crate) keeps_value_names: bool,
     thread_count: OnceLock<usize>,
 }
 
@@ -104,6 +105,7 @@ impl Context {
             may_need_aliases: AtomicBool::new(false),
             has_suspects: AtomicBool::new(false),
             allows_threads: true,
+            keeps_value_names: false,
             thread_count: OnceLock::new(),
         };
         Type::intern_presets(&context);
@@ -303,6 +305,13 @@ impl Context {
                 .iter()
                 .any(|dialect| has_format(&format!("{}.{word}", dialect.name))),
         }
+    }
+
+    /// Makes values print under the names that they had in the text, and not under numbers.
+    ///
+    /// A value that a pass creates is named as usual. Bytecode has no names.
+    pub fn keep_value_names(&mut self, keep: bool) {
+        self.keeps_value_names = keep;
     }
 
     /// Lets large IR be read, verified and printed on several threads, which is the default. The output

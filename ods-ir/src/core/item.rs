@@ -152,7 +152,7 @@ impl Search {
 
 impl Ir {
     /// The arguments of the op's blocks.
-    fn inner_arguments(&self, op: OpId) -> impl Iterator<Item = &Value> {
+    pub(crate) fn inner_arguments(&self, op: OpId) -> impl Iterator<Item = &Value> {
         let blocks = self
             .regions(op)
             .iter()

@@ -9,12 +9,17 @@ use hashbrown::HashMap;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-/// MLIR text or the source of a front end, with the name that messages and locations give it.
+/// How many bits of a packed position hold the column.
+const COLUMN_BITS: u32 = 10;
+
+/// MLIR text or bytecode, or the source of a front end, with the name that messages and locations give it.
 #[derive(Clone)]
 pub struct Source {
     name: String,
     bytes: Vec<u8>,
     first_line: u32,
+    /// Whether there is no text, and an offset is itself a line and a column.
+    is_packed: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -29,8 +34,24 @@ impl Source {
             name: name.into(),
             bytes,
             first_line: 1,
+            is_packed: false,
             line_starts: OnceLock::new(),
         }
+    }
+
+    /// Stands for the file `name`, of which only [packed](Self::pack) positions are known.
+    pub(crate) fn of_packed_positions(name: &str) -> Self {
+        Self {
+            is_packed: true,
+            ..Self::new(name, [])
+        }
+    }
+
+    /// A line and a column as one offset, if they fit.
+    #[inline]
+    pub(crate) fn pack(line: u64, column: u64) -> Option<u32> {
+        let fits = column >> COLUMN_BITS == 0 && line >> (u32::BITS - COLUMN_BITS) == 0;
+        fits.then_some((line << COLUMN_BITS | column) as u32)
     }
 
     /// Numbers the lines from `line`, for text that is a part of a file.
@@ -64,6 +85,9 @@ impl Source {
 
     /// The line and column of an offset. Columns count bytes from 1, as MLIR's do.
     pub(crate) fn line_and_column(&self, offset: u32) -> (u32, u32) {
+        if self.is_packed {
+            return (offset >> COLUMN_BITS, offset % (1 << COLUMN_BITS));
+        }
         let offset = (offset as usize).min(self.bytes.len());
         let starts = self.line_starts();
         let index = starts.partition_point(|&start| start <= offset) - 1;
@@ -75,7 +99,9 @@ impl Source {
 
     /// The text of a line, without its line break.
     pub(crate) fn line(&self, line: u32) -> Option<&[u8]> {
-        let index = line.checked_sub(self.first_line)? as usize;
+        let index = line
+            .checked_sub(self.first_line)
+            .filter(|_| !self.is_packed)? as usize;
         let starts = self.line_starts();
         let start = *starts.get(index)?;
         let end = starts

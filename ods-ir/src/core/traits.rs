@@ -80,6 +80,7 @@ impl Traits {
             | Is::SameOperandsElementType
             | Is::SameVariadicOperandSize
             | Is::SameVariadicResultSize
+            | Is::CustomPropertiesEncoding
             | Is::NumberedResults => Self::NONE,
         });
         bits.fold(Self::NONE, Self::union)

@@ -9,6 +9,7 @@ use hashbrown::HashMap;
 use memchr::memmem;
 use regex_lite::Regex;
 
+use super::flags::Expected;
 use crate::core::source::Sources;
 use crate::{Context, Diagnostic, Diagnostics, Location, Severity, Source};
 
@@ -55,15 +56,17 @@ pub(crate) struct Expectations {
     /// Indices into `all`. The key of `@unknown` is `None`.
     by_line: HashMap<Option<i64>, Vec<usize>>,
     errors: Diagnostics,
+    which: Expected,
 }
 
 impl Expectations {
-    pub(crate) fn read(source: &Source) -> Self {
+    pub(crate) fn read(source: &Source, which: Expected) -> Self {
         let mut found = Expectations {
             source: Arc::new(source.clone()),
             all: Vec::new(),
             by_line: HashMap::new(),
             errors: Diagnostics::new(),
+            which,
         };
         let prefix = memmem::Finder::new(PREFIX);
         let first_line = i64::from(source.first_line());
@@ -154,6 +157,7 @@ impl Expectations {
                     format!("'{severity}' diagnostic emitted when expecting a '{expected}'");
                 self.errors.push(Diagnostic::error(*location, message));
             }
+            None if self.which == Expected::Some => {}
             None => {
                 let message = format!("unexpected {severity}: {message}");
                 self.errors

@@ -14,21 +14,23 @@ mod chunks;
 mod expectations;
 mod files;
 mod flags;
+mod round_trip;
 mod run;
 
 use std::ffi::OsString;
 use std::fmt;
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
 pub(crate) use chunks::{MARKER as CHUNK_MARKER, split as split_chunks};
 pub(crate) use expectations::Expectations;
+pub(crate) use flags::Expected;
 use run::{Input, Run};
 
 use crate::pass::{Pass, PassRegistry};
 use crate::{Context, Dialect, Source};
 
-/// A program that reads MLIR text, verifies it, runs passes on it and prints it.
+/// A program that reads MLIR text or bytecode, verifies it, runs passes on it and prints it.
 pub struct Tool {
     name: String,
     version: String,
@@ -75,7 +77,7 @@ impl Tool {
     /// # Panics
     ///
     /// If the name is that of one of the tool's flags, or starts with `mlir-` or `ods-`, as all
-    /// flags that later releases add will.
+    /// flags that later releases add will, unless they are `mlir-opt`'s.
     #[must_use]
     #[track_caller]
     pub fn pass(mut self, pass: impl Pass + Clone + Sync + 'static) -> Self {
@@ -97,6 +99,7 @@ impl Tool {
             tool: self,
             errors: &mut io::stderr(),
             ends_process: true,
+            stdout_is_terminal: io::stdout().is_terminal(),
         };
         let arguments = std::env::args_os().skip(1).collect();
         exit_code(run.execute(
@@ -129,6 +132,7 @@ impl Tool {
             tool: self,
             errors: &mut stderr,
             ends_process: false,
+            stdout_is_terminal: false,
         };
         let arguments = arguments.into_iter().map(Into::into).collect();
         exit_code(run.execute(arguments, Input::Stream(&mut stdin), &mut stdout))
@@ -146,6 +150,7 @@ impl Tool {
             tool: self,
             errors,
             ends_process: false,
+            stdout_is_terminal: false,
         };
         let arguments = arguments.into_iter().map(Into::into).collect();
         run.execute(arguments, Input::Source(source), output)

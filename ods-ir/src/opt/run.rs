@@ -4,14 +4,14 @@
 
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::expectations::Expectations;
 use super::files::{self, OutputFile};
 use super::flags::Flags;
-use super::{Tool, chunks};
+use super::{Tool, chunks, round_trip};
 use crate::load::{LoadError, Spec};
 use crate::pass::Instruments;
 use crate::{Context, Diagnostics, Ir, OpId, Source};
@@ -26,6 +26,7 @@ pub(super) struct Run<'a> {
     pub(super) tool: &'a Tool,
     pub(super) errors: &'a mut (dyn Write + Send),
     pub(super) ends_process: bool,
+    pub(super) stdout_is_terminal: bool,
 }
 
 /// The part of a run in which the flags are known.
@@ -59,6 +60,7 @@ impl Run<'_> {
         }
         context.allow_unregistered_dialects(flags.allow_unregistered);
         context.allow_threads(flags.threads);
+        context.keep_value_names(flags.keep_names);
         let context = Arc::new(context);
         if flags.show_dialects {
             let names: Vec<_> = context.dialects().collect();
@@ -117,13 +119,22 @@ impl Run<'_> {
 
 impl Job<'_> {
     fn execute(mut self, input: Input<'_>, stdout: &mut (dyn Write + Send)) -> bool {
+        if self.flags.output.is_none()
+            && let Err(error) = self.check_terminal(self.run.stdout_is_terminal)
+        {
+            return self.run.check_written(Err(error), "the output");
+        }
         let Some(source) = self.read(input) else {
             return false;
         };
+        if self.flags.dump_pipeline {
+            self.dump_pipeline();
+        }
         let (written, what) = match self.flags.output.clone() {
             None => (self.process_file(source, stdout), "the output".to_owned()),
             Some(path) => {
                 let written = OutputFile::open(&path).and_then(|mut output| {
+                    self.check_terminal(output.file.is_terminal())?;
                     self.process_file(source, &mut output.file)?;
                     if self.succeeded {
                         output.commit()
@@ -135,6 +146,26 @@ impl Job<'_> {
             }
         };
         self.run.check_written(written, &what) && self.succeeded
+    }
+
+    /// Bytecode would garble a terminal.
+    fn check_terminal(&self, is_terminal: bool) -> io::Result<()> {
+        match is_terminal && self.flags.bytecode.is_some() {
+            true => Err(io::Error::other(
+                "bytecode is not written to a terminal; give `-o FILE`, or use a pipe",
+            )),
+            false => Ok(()),
+        }
+    }
+
+    fn dump_pipeline(&mut self) {
+        let passes = &mut self.flags.passes;
+        if self.flags.implicit_module {
+            passes.or_on("builtin.module");
+        }
+        let (count, text) = (passes.len(), passes.to_text());
+        self.run
+            .report(format_args!("Pass Manager with {count} passes:\n{text}\n"));
     }
 
     fn read(&mut self, input: Input<'_>) -> Option<Source> {
@@ -153,10 +184,10 @@ impl Job<'_> {
     }
 
     fn process_file(&mut self, file: Source, output: &mut (dyn Write + Send)) -> io::Result<()> {
-        if self.flags.split {
-            for (index, chunk) in chunks::split(&file).enumerate() {
+        if let Some(marker) = self.flags.split.clone() {
+            for (index, chunk) in chunks::split(&file, &marker).enumerate() {
                 if index > 0 {
-                    writeln!(output, "{}", chunks::MARKER)?;
+                    writeln!(output, "{}", self.flags.output_marker)?;
                 }
                 self.process_chunk(chunk, output)?;
             }
@@ -177,7 +208,7 @@ impl Job<'_> {
         let expectations = self
             .flags
             .verify_diagnostics
-            .then(|| Expectations::read(&source));
+            .map(|which| Expectations::read(&source, which));
         let (module, mut diagnostics) = match self.transform(source) {
             Ok((ir, module, warnings)) => (Some((ir, module)), warnings),
             Err(diagnostics) => (None, diagnostics),
@@ -193,24 +224,36 @@ impl Job<'_> {
         let Some((ir, module)) = module else {
             return Ok(None);
         };
-        let is_verified = self.flags.verify_each || self.flags.passes.is_empty();
-        let options = self.flags.print.clone().assume_verified(is_verified);
-        ir.print(module, &options, &mut *output)?;
-        output.write_all(b"\n")?;
+        if let Some(options) = &self.flags.bytecode {
+            match ir.to_bytecode(module, options) {
+                Ok(bytes) => output.write_all(&bytes)?,
+                Err(errors) => {
+                    self.succeeded = false;
+                    self.run.report(errors);
+                }
+            }
+        } else {
+            let is_verified = self.flags.verify_each || self.flags.passes.is_empty();
+            let options = self.flags.print.clone().assume_verified(is_verified);
+            ir.print(module, &options, &mut *output)?;
+            output.write_all(b"\n")?;
+        }
         Ok(Some(ir))
     }
 
     /// Gives verified IR, with the diagnostics that did not stop the work.
     fn transform(&mut self, source: Source) -> Result<(Ir, OpId, Diagnostics), Diagnostics> {
-        let (mut ir, module) = Ir::parse(Arc::clone(&self.context), source)?;
-        ir.verify(module)?;
         let flags = &mut self.flags;
+        let (mut ir, module) =
+            Ir::parse_with(Arc::clone(&self.context), source, flags.implicit_module)?;
+        ir.verify(module)?;
+        if flags.verify_round_trip {
+            round_trip::check(&ir, module)?;
+        }
         let mut instruments = Instruments::new()
             .verify_each(flags.verify_each)
-            .timing(flags.timing);
-        if flags.print_after_all {
-            instruments = instruments.print_after_all(&mut *self.run.errors, &flags.print);
-        }
+            .timing(flags.timing)
+            .print_ir(&mut *self.run.errors, &flags.print, &flags.dumps);
         let outcome = flags.passes.run_with(&mut ir, module, &mut instruments);
         if let Some(timings) = instruments.timings().map(|timings| timings.to_string()) {
             self.run.report(timings.trim_end());

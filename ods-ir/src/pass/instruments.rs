@@ -4,16 +4,17 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::io::{self, Write};
+use std::io::Write;
 use std::time::Duration;
 
-use crate::{Ir, OpId, PrintOptions};
+use super::dumps::{Dumper, Dumps};
+use crate::PrintOptions;
 
 /// What [`PassManager::run_with`](super::PassManager::run_with) does around each pass.
 #[must_use]
 pub struct Instruments<'a> {
     pub(super) verify_each: bool,
-    dump: Option<(&'a mut (dyn Write + Send), PrintOptions)>,
+    pub(super) dumper: Option<Dumper<'a>>,
     timings: Option<Timings>,
 }
 
@@ -23,14 +24,14 @@ struct Timings(BTreeMap<Vec<usize>, (String, Duration)>);
 
 impl<'a> Instruments<'a> {
     pub(super) fn prints(&self) -> bool {
-        self.dump.is_some()
+        self.dumper.is_some()
     }
 
     /// Verifies after each pass, and does nothing else.
     pub fn new() -> Self {
         Self {
             verify_each: true,
-            dump: None,
+            dumper: None,
             timings: None,
         }
     }
@@ -45,8 +46,25 @@ impl<'a> Instruments<'a> {
 
     /// Prints the op that a pass ran on to `out`, under a heading that names the pass.
     pub fn print_after_all(self, out: &'a mut (dyn Write + Send), options: &PrintOptions) -> Self {
-        let dump = Some((out, options.clone()));
-        Self { dump, ..self }
+        self.print_ir(
+            out,
+            options,
+            &Dumps {
+                after_all: true,
+                ..Dumps::default()
+            },
+        )
+    }
+
+    /// The same, around the passes that `dumps` chooses.
+    pub fn print_ir(
+        self,
+        out: &'a mut (dyn Write + Send),
+        options: &PrintOptions,
+        dumps: &Dumps,
+    ) -> Self {
+        let dumper = (!dumps.is_empty()).then(|| Dumper::new(out, options, dumps));
+        Self { dumper, ..self }
     }
 
     /// Whether to measure how long each pass takes, with its verification.
@@ -72,31 +90,6 @@ impl<'a> Instruments<'a> {
                 .1 += time;
         }
     }
-
-    pub(super) fn dump(
-        &mut self,
-        ir: &Ir,
-        op: OpId,
-        pass: &str,
-        has_failed: bool,
-    ) -> io::Result<()> {
-        let Some((out, options)) = &mut self.dump else {
-            return Ok(());
-        };
-        let mut options = options.clone();
-        if has_failed {
-            options = options.generic(true);
-        }
-        if ir.parent_block(op).is_some() {
-            options = options.local_scope(true);
-        }
-        let mut text = Vec::new();
-        ir.print(op, &options, &mut text)?;
-        let failed = if has_failed { " Failed" } else { "" };
-        writeln!(out, "// -----// IR Dump After {pass}{failed} //----- //")?;
-        out.write_all(text.trim_ascii_end())?;
-        out.write_all(b"\n\n")
-    }
 }
 
 impl Default for Instruments<'_> {
@@ -109,7 +102,7 @@ impl fmt::Debug for Instruments<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Instruments")
             .field("verify_each", &self.verify_each)
-            .field("print_after_all", &self.dump.is_some())
+            .field("prints", &self.dumper.is_some())
             .field("timings", &self.timings)
             .finish()
     }

@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use super::{Instruments, Pass};
+use super::{Instruments, Pass, options};
 use crate::{Context, Diagnostics, Ir, OpId, Traits};
 
 /// A pipeline: passes that run on one kind of op, and pipelines for the ops directly in it.
@@ -128,6 +128,33 @@ impl PassManager {
         }
     }
 
+    /// The pipeline as [`PassRegistry::parse_pipeline`](super::PassRegistry::parse_pipeline) reads
+    /// it, with a line for each entry and with the values of all options.
+    pub fn to_text(&mut self) -> String {
+        let anchor = self.anchor.as_deref().unwrap_or("any");
+        let entries = self.entries.iter_mut().map(|entry| match entry {
+            Entry::Nested(nested) => nested.to_text(),
+            Entry::Anchored(pass) if pass.anchor() != Some(anchor) => nested_text(
+                pass.anchor().unwrap_or("any"),
+                &[options::text_of(&mut **pass)],
+            ),
+            Entry::Pass(pass) | Entry::Anchored(pass) => options::text_of(&mut **pass),
+        });
+        nested_text(anchor, &Vec::from_iter(entries))
+    }
+
+    /// How many entries the pipeline has.
+    #[cfg(feature = "opt")]
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Says which op a pipeline for any op is to run on.
+    #[cfg(feature = "opt")]
+    pub(crate) fn or_on(&mut self, anchor: &str) {
+        self.anchor.get_or_insert_with(|| anchor.to_owned());
+    }
+
     /// The name of the op that the pipeline runs on, which for `any` its passes may decide.
     fn required_op(&self) -> Option<&str> {
         self.anchor().or_else(|| {
@@ -137,6 +164,12 @@ impl PassManager {
             })
         })
     }
+}
+
+fn nested_text(anchor: &str, entries: &[String]) -> String {
+    let lines = entries.join(",\n");
+    let lines = lines.lines().map(|line| format!("  {line}\n"));
+    format!("{anchor}(\n{})", String::from_iter(lines))
 }
 
 struct Run<'r, 'i> {
@@ -241,6 +274,12 @@ impl Run<'_, '_> {
             return self.check(Err(error(&what).into()));
         }
 
+        if let Some(dumper) = &mut self.instruments.dumper
+            && let Err(cause) = dumper.before(self.ir, op, name)
+        {
+            let what = format!("got IR that cannot be printed: {cause}");
+            return self.check(Err(error(&what).into()));
+        }
         let mut report = Diagnostics::new();
         let mut result = pass.run(self.ir, op, &mut report);
         if let Err(errors) = &mut result {
@@ -262,7 +301,8 @@ impl Run<'_, '_> {
             .record(&self.path, || name.to_owned(), start.elapsed());
 
         if !self.ir.is_erased(op)
-            && let Err(cause) = self.instruments.dump(self.ir, op, name, has_failed)
+            && let Some(dumper) = &mut self.instruments.dumper
+            && let Err(cause) = dumper.after(self.ir, op, name, has_failed)
         {
             return self.check(Err(error(&format!(
                 "left IR that cannot be printed: {cause}"

@@ -47,17 +47,20 @@
 
 mod canonicalize;
 mod cse;
+mod dumps;
 mod equivalence;
 mod instruments;
 mod manager;
 mod options;
 mod pipeline;
 mod registry;
+mod strip_debug_info;
 mod symbol_dce;
 mod view_op_graph;
 
-pub use canonicalize::Canonicalize;
+pub use canonicalize::{Canonicalize, RegionSimplify};
 pub use cse::Cse;
+pub use dumps::Dumps;
 pub use instruments::Instruments;
 pub use manager::PassManager;
 pub use options::PassOption;
@@ -65,6 +68,7 @@ pub use pipeline::PipelineError;
 #[cfg(feature = "opt")]
 pub(crate) use registry::PassInfo;
 pub use registry::PassRegistry;
+pub use strip_debug_info::StripDebugInfo;
 pub use symbol_dce::SymbolDce;
 pub use view_op_graph::ViewOpGraph;
 

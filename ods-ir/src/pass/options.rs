@@ -109,6 +109,27 @@ pub(super) fn configure(pass: &mut dyn Pass, text: &str) -> Result<(), PipelineE
     Ok(())
 }
 
+/// The pass's name, with the text that gives its options their values.
+pub(super) fn text_of(pass: &mut dyn Pass) -> String {
+    let name = pass.name();
+    let options = pass.options();
+    let options = options.iter().map(|option| {
+        let value = option.field.show();
+        let is_plain = !value.contains(|c: char| c.is_whitespace() || "\"'{}".contains(c));
+        let (open, close) = match value.contains('"') {
+            _ if is_plain => ("", ""),
+            false => ("\"", "\""),
+            true if !value.contains('\'') => ("'", "'"),
+            true => ("{", "}"),
+        };
+        format!("{}={open}{value}{close}", option.name)
+    });
+    match Vec::from_iter(options).join(" ") {
+        none if none.is_empty() => name.to_owned(),
+        options => format!("{name}{{{options}}}"),
+    }
+}
+
 /// The offset of the first byte outside quotes and braces that `is_end` accepts, or else
 /// the length. `None` if a quote or a brace is still open there.
 pub(super) fn end_of_item(text: &str, is_end: impl Fn(u8) -> bool) -> Option<usize> {

@@ -49,6 +49,7 @@ impl PassRegistry {
         };
         registry.register(Canonicalize::default());
         registry.register(Cse);
+        registry.register(super::StripDebugInfo);
         registry.register(SymbolDce);
         registry.register(ViewOpGraph::default());
         registry

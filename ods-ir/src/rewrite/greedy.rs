@@ -68,6 +68,7 @@ pub struct GreedyDriver<'p> {
     simplify_regions: bool,
     max_rounds: usize,
     max_rewrites: Option<usize>,
+    rewrites_per_round: usize,
 }
 
 impl Default for GreedyDriver<'_> {
@@ -79,6 +80,7 @@ impl Default for GreedyDriver<'_> {
             simplify_regions: true,
             max_rounds: 10,
             max_rewrites: None,
+            rewrites_per_round: usize::MAX,
         }
     }
 }
@@ -148,6 +150,14 @@ impl<'p> GreedyDriver<'p> {
     pub fn max_rewrites(self, max_rewrites: usize) -> Self {
         Self {
             max_rewrites: Some(max_rewrites),
+            ..self
+        }
+    }
+
+    /// The number of folds and pattern applications after which a round ends without a failure.
+    pub(crate) fn rewrites_per_round(self, rewrites_per_round: usize) -> Self {
+        Self {
+            rewrites_per_round,
             ..self
         }
     }
@@ -245,7 +255,9 @@ impl<'p> GreedyDriver<'p> {
     /// Takes ops until none is left, and says whether any was rewritten.
     fn drain(&self, ir: &mut Ir, mut round: Round) -> Result<bool, Diagnostic> {
         let (mut changed, mut rewrites) = (false, 0);
-        while let Some(op) = round.worklist.pop(ir) {
+        while rewrites < self.rewrites_per_round
+            && let Some(op) = round.worklist.pop(ir)
+        {
             let (name, location) = (ir.op_name(op), ir.location(op));
             if ir.is_dead(op) && ir.try_erase(&[op], &[]).is_ok() {
                 changed = true;

@@ -7,12 +7,13 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hashbrown::HashMap;
+use ods_program::BuiltinTrait;
 
 use crate::engine::Build;
 use crate::rewrite::GreedyDriver;
 use crate::{
-    Attribute, Context, Diagnostics, Ir, NamedAttribute, OpId, OpName, Order, PrintOptions, Source,
-    Type,
+    Attribute, BytecodeOptions, Context, Diagnostics, Ir, NamedAttribute, OpId, OpName, Order,
+    PrintOptions, Source, Type,
 };
 
 /// What went wrong, with the text that shows it.
@@ -84,6 +85,7 @@ pub(super) fn valid(ir: &Ir, module: OpId, locations: bool) -> Checked<String> {
     let check = || {
         cast_and_fold(ir, module)?;
         reads_back(ir, module, &generic(), "generic")?;
+        survives_bytecode(ir, module)?;
         let options = PrintOptions::new()
             .assume_verified(true)
             .debug_info(locations);
@@ -139,6 +141,36 @@ fn reads_back(
         )));
     }
     Ok((text, copy, root))
+}
+
+/// Writes the properties of the ops as one attribute, and then in their own layout.
+fn survives_bytecode(ir: &Ir, module: OpId) -> Checked {
+    let mut ops = ir
+        .walk(module, Order::Pre)
+        .filter_map(|op| ir.definition(op));
+    if ops.any(|op| op.traits.contains(&BuiltinTrait::CustomPropertiesEncoding)) {
+        return Ok(());
+    }
+    let version = BytecodeOptions::LATEST_VERSION - ir.op_count() as u32 % 2;
+    let plain = BytecodeOptions::new().version(version);
+    let known = ir
+        .dialects()
+        .fold(plain.clone(), BytecodeOptions::reader_knows);
+    for options in [plain, known] {
+        let read = ir.to_bytecode(module, &options).and_then(|bytes| {
+            Ir::parse(ir.context().clone(), Source::new("written.mlirbc", bytes))
+        });
+        let (copy, root) =
+            read.map_err(|errors| format!("it does not survive bytecode:\n{errors}"))?;
+        if outline(ir, module) != outline(&copy, root) {
+            let read = print(&copy, root, &generic())?;
+            return Err(format!(
+                "its bytecode reads back as other IR:\n{}",
+                read.trim_end()
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Checks a type or an attribute, alone and before other text.

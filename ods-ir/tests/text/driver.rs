@@ -83,17 +83,6 @@ fn line_endings_a_byte_order_mark_and_tabs_change_nothing() {
 }
 
 #[test]
-fn bytecode_is_named() {
-    let outcome = run(&[], b"ML\xEFR\x0D\x00\xFF");
-    assert!(!outcome.succeeded);
-    assert!(
-        outcome.messages()[0].contains("this is MLIR bytecode"),
-        "{}",
-        outcome.errors
-    );
-}
-
-#[test]
 fn chunks_keep_their_line_numbers_and_outlive_a_failure() {
     let outcome = run(
         &["--split-input-file"],

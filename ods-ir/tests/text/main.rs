@@ -1,11 +1,13 @@
 //! The text of ops, the `opt` driver and the runner of `.mlir` folders.
 
+mod bytecode;
 mod driver;
 mod expectations;
 mod folders;
 mod library;
 mod pass_flags;
 mod pieces;
+mod print_flags;
 mod threads;
 
 use std::process::ExitCode;

@@ -48,7 +48,7 @@ pub fn op(dialect: &Dialect, op: &Op) -> program::Op {
         },
         ..program::Op::EMPTY
     };
-    let (mut traits, mut declared) = (Vec::new(), Vec::new());
+    let (mut traits, mut declared, mut native) = (Vec::new(), Vec::new(), Vec::new());
     for used in &op.traits {
         match used {
             TraitUse::Plain(plain) => traits.push(*plain),
@@ -61,9 +61,12 @@ pub fn op(dialect: &Dialect, op: &Op) -> program::Op {
             }
             TraitUse::HasParent(_) => {}
             TraitUse::DefaultDialect(name) => lowered.default_dialect = Some(text(name)),
+            TraitUse::NativeProperty(field, kind) => native.push((*field, *kind)),
             TraitUse::Declared { item, .. } => declared.push(item.link),
         }
     }
+    native.sort_by_key(|&(field, _)| field);
+    lowered.native_properties = native.into();
     (lowered.traits, lowered.declared_traits) = (traits.into(), declared.into());
     if let Some(format) = &op.format {
         let requirements = Requirements {

@@ -105,7 +105,7 @@ fn of_trait(used: &TraitUse) -> Vec<(Stage, Check)> {
             (Stage::Structure, Check::SingleBlock),
             (Stage::Terminator, Check::ImplicitTerminator),
         ],
-        TraitUse::DefaultDialect(_) => Vec::new(),
+        TraitUse::DefaultDialect(_) | TraitUse::NativeProperty(..) => Vec::new(),
         TraitUse::Declared {
             item,
             kind,
@@ -160,6 +160,7 @@ fn of_builtin(plain: BuiltinTrait) -> Option<(Stage, Check)> {
         | Is::LateRegionCount
         | Is::SameVariadicOperandSize
         | Is::SameVariadicResultSize
+        | Is::CustomPropertiesEncoding
         | Is::NumberedResults => return None,
     })
 }

@@ -169,6 +169,8 @@ pub enum TraitUse {
     ImplicitTerminator(String),
     /// Ops of this dialect drop their prefix in the op's regions.
     DefaultDialect(String),
+    /// The attribute with this index is a native property in C++, which bytecode stores so.
+    NativeProperty(usize, ods_program::Native),
     /// A trait or interface that a spec declares.
     Declared {
         /// The declaration.

@@ -47,6 +47,11 @@ pub fn list(
     if op.traits.has("OpAsmOpInterface") && op.fields_of(FieldKind::Result).count() > 1 {
         list.push("NumberedResults".to_owned());
     }
+    if op.record.flag("useCustomPropertiesEncoding")
+        || op.fields_of(FieldKind::Property).next().is_some()
+    {
+        list.push("CustomPropertiesEncoding".to_owned());
+    }
     list.retain(|name| {
         let refusal = refusals.reason(&Part::Trait(op.name.to_owned(), name.clone()));
         if let Some(reason) = refusal {

@@ -3,7 +3,7 @@
 //! Invariant: numbers lie in little-endian bytes as in MLIR's hexadecimal form, and elements that
 //! are all equal are stored once.
 
-use super::{Attribute, AttributeKind, Float, FloatKind, Integer};
+use super::{Attribute, AttributeKind, Bytes, Float, FloatKind, Integer};
 use crate::core::context::Context;
 use crate::core::types::{Signedness, Type, TypeKind};
 
@@ -140,9 +140,15 @@ impl ElementLayout {
     }
 }
 
+/// Eight booleans in each byte, from the lowest bit.
+pub(crate) fn pack_bits(booleans: &[u8]) -> Vec<u8> {
+    let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit & 1);
+    booleans.chunks(8).map(pack).collect()
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum DenseData {
-    Numbers(Box<[u8]>),
+    Numbers(Bytes),
     Strings(Box<[Box<[u8]>]>),
 }
 
@@ -195,6 +201,34 @@ impl DenseElements {
         let whole = ty.element_count(ctx)?.checked_mul(layout.size() as u64);
         (bytes.len() == layout.size() || whole == Some(bytes.len() as u64))
             .then(|| Self::from_numbers(ctx, ty, layout, bytes))
+    }
+
+    /// Takes numbers as a file has them, in hexadecimal text or in bytecode.
+    pub(crate) fn from_raw(
+        ctx: &Context,
+        ty: Type,
+        layout: ElementLayout,
+        raw: Bytes,
+    ) -> Option<Self> {
+        let (count, size) = (ty.element_count(ctx)?, layout.size());
+        let is_as_stored = layout.scalar.width() as usize == 8 * layout.scalar.size()
+            && count.checked_mul(size as u64) == Some(raw.len() as u64)
+            && raw.len() > size
+            && raw[size..] != raw[..raw.len() - size];
+        let bytes = match raw[..] {
+            _ if is_as_stored => {
+                return Some(Self::with_data(ctx, ty, false, DenseData::Numbers(raw)));
+            }
+            _ if !layout.packs_bits() => raw.into_vec(),
+            [all @ (0 | 0xFF)] => vec![all & 1],
+            _ if count.div_ceil(8) == raw.len() as u64 => (0..count as usize)
+                .map(|index| raw[index / 8] >> (index % 8) & 1)
+                .collect(),
+            // Later versions of MLIR give each element a byte, and a splat just one.
+            _ if raw.iter().all(|byte| matches!(byte, 0 | 1 | 0xFF)) => raw.into_vec(),
+            _ => return None,
+        };
+        Self::from_le_bytes(ctx, ty, bytes)
     }
 
     pub(crate) fn from_numbers(

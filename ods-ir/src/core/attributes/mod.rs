@@ -5,6 +5,7 @@
 
 mod affine;
 mod body;
+mod bytes;
 mod construct;
 mod dense;
 mod dialect;
@@ -23,8 +24,9 @@ pub use affine::{
     AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet,
 };
 pub(crate) use body::{Binding, Body, Bound, StoredBody};
+pub(crate) use bytes::Bytes;
 pub use dense::{DenseArray, DenseElements};
-pub(crate) use dense::{DenseData, ElementLayout, Scalar};
+pub(crate) use dense::{DenseData, ElementLayout, Scalar, pack_bits};
 pub use dialect::{Opaque, Parametric};
 pub use float::Float;
 pub use float_format::FloatKind;

@@ -5,6 +5,7 @@
 
 use std::sync::OnceLock;
 
+use super::Bytes;
 use crate::core::context::Context;
 use crate::support::intern::FOREIGN;
 use crate::support::stamp::Stamp;
@@ -16,7 +17,7 @@ pub struct Resource(usize, Stamp);
 pub(crate) struct ResourceRecord {
     name: Box<[u8]>,
     /// The alignment and the bytes. Text may use a resource before it defines it, or never define it.
-    blob: OnceLock<(u32, Box<[u8]>)>,
+    blob: OnceLock<(u32, Bytes)>,
 }
 
 impl Resource {
@@ -30,7 +31,7 @@ impl Resource {
             "an alignment is a power of two"
         );
         let resource = Self::declare(ctx, name.as_bytes());
-        resource.define(ctx, alignment, bytes);
+        resource.define(ctx, alignment, bytes.into());
         resource
     }
 
@@ -50,8 +51,8 @@ impl Resource {
     }
 
     /// Returns false if the resource already has its bytes.
-    pub(crate) fn define(self, ctx: &Context, alignment: u32, bytes: Vec<u8>) -> bool {
-        self.record(ctx).blob.set((alignment, bytes.into())).is_ok()
+    pub(crate) fn define(self, ctx: &Context, alignment: u32, bytes: Bytes) -> bool {
+        self.record(ctx).blob.set((alignment, bytes)).is_ok()
     }
 
     /// The name that the text refers to the resource by.

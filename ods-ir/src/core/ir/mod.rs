@@ -19,6 +19,7 @@ mod operands;
 mod query;
 mod use_pool;
 mod walk;
+mod written_names;
 
 use std::fmt;
 use std::ops::{Deref, Range};
@@ -58,6 +59,7 @@ pub struct Ir {
     source_stamp: Stamp,
     stamp: NextStamp,
     pub(crate) kept_resources: KeptResources,
+    pub(crate) written_names: written_names::WrittenNames,
 
     ops: Vec<OpData>,
     blocks: Vec<BlockData>,
@@ -248,6 +250,7 @@ impl Ir {
             source_stamp: Stamp::fresh(),
             stamp: NextStamp(Stamp::fresh()),
             kept_resources: KeptResources::default(),
+            written_names: Default::default(),
             ops: Vec::new(),
             blocks: Vec::new(),
             regions: Vec::new(),
@@ -275,6 +278,11 @@ impl Ir {
     /// It takes the place of an earlier text of the same name. See [`Location::file`].
     pub fn add_source(&mut self, source: Source) {
         self.sources.add(source);
+    }
+
+    /// What offsets refer to.
+    pub(crate) fn source(&self) -> Option<&Source> {
+        self.sources.parsed.as_deref()
     }
 
     pub(crate) fn set_source(&mut self, source: Arc<Source>) {

@@ -40,7 +40,8 @@ const FAULTS: usize = 3;
 ///
 /// For each seed and each op, it looks for a valid instance, and supplies the parents, operands,
 /// regions, successors and symbols that this needs. The instance must read back the same from its
-/// custom and from its generic form, where an absent attribute and its default count as the same.
+/// custom form, its generic form and bytecode, where an absent attribute and its default count as
+/// the same.
 /// The candidates that were not valid, and damaged copies of the one that was, must not cause a
 /// panic when they are verified, printed, cast, folded or parsed. Each type and attribute must read
 /// back the same too.

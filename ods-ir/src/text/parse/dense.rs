@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{ParseResult, Parser, Token, TokenKind};
 use crate::core::attributes::{ElementLayout, Scalar};
-use crate::{Attribute, DenseArray, DenseElements, Signedness, Type};
+use crate::{Attribute, Context, DenseArray, DenseElements, Signedness, Type};
 
 /// Numbers up to this many bytes take about as much memory as text; wider ones count as expansion.
 const PLAIN_SIZE: usize = 16;
@@ -298,25 +298,13 @@ impl Parser<'_> {
         layout: ElementLayout,
         offset: usize,
     ) -> ParseResult<DenseElements> {
-        let Some(mut bytes) = self.hex_value(token) else {
+        let Some(bytes) = self.hex_value(token) else {
             return Err(self.error_at(
                 token.start,
                 "expected string containing hex digits starting with `0x`",
             ));
         };
-        let count = ty.element_count(self.ctx).unwrap_or_default();
-        if layout.packs_bits() {
-            bytes = match bytes[..] {
-                [all @ (0 | 0xFF)] => vec![all & 1],
-                _ if count.div_ceil(8) == bytes.len() as u64 => (0..count as usize)
-                    .map(|index| bytes[index / 8] >> (index % 8) & 1)
-                    .collect(),
-                // Later versions of MLIR give each element a byte, and a splat just one.
-                _ if bytes.iter().all(|byte| matches!(byte, 0 | 1 | 0xFF)) => bytes,
-                _ => return Err(self.wrong_hex_size(ty, offset)),
-            };
-        }
-        DenseElements::from_le_bytes(self.ctx, ty, bytes)
+        DenseElements::from_raw(self.ctx, ty, layout, bytes.into())
             .ok_or_else(|| self.wrong_hex_size(ty, offset))
     }
 
@@ -365,67 +353,15 @@ impl Parser<'_> {
             indices_offset,
         )?;
         let value_elements = self.typed_elements(&values, value_type, values_offset)?;
-        if value_shape.len() != 1 {
-            return Err(self.error_at(offset, "expected 1-d tensor for sparse element values"));
-        }
-        let rank = match *index_shape {
-            [_] => Some(1),
-            [_, rank] => Some(rank as usize),
-            _ => None,
-        };
-        if rank != Some(shape.len()) || index_shape[0] != value_shape[0] {
-            let [shape, indices, values] = [shape, index_shape, value_shape].map(listed);
-            let message = format!(
-                "expected shape ([{shape}]); inferred shape of indices literal ([{indices}]); inferred shape of values literal ([{values}])"
-            );
+        if let Some(message) = sparse_fault(ctx, ty, &index_elements, &value_elements) {
             return Err(self.error_at(offset, message));
         }
-        self.check_sparse_indices(&index_elements, ty, offset)?;
         Ok(Attribute::sparse(
             ctx,
             ty,
             Attribute::dense(ctx, index_elements),
             Attribute::dense(ctx, value_elements),
         ))
-    }
-
-    fn check_sparse_indices(
-        &self,
-        indices: &DenseElements,
-        ty: Type,
-        offset: usize,
-    ) -> ParseResult {
-        let shape = ty.shape(self.ctx).unwrap_or_default();
-        let stored = indices
-            .as_le_bytes()
-            .unwrap_or_default()
-            .as_chunks()
-            .0
-            .iter();
-        let coordinates: Vec<_> = stored
-            .copied()
-            .map(i64::from_le_bytes)
-            .cycle()
-            .take(indices.len() as usize)
-            .collect();
-        let inside = |index: &[i64]| {
-            index
-                .iter()
-                .zip(shape)
-                .all(|(coordinate, &size)| (0..size).contains(coordinate))
-        };
-        let Some((number, index)) = coordinates
-            .chunks(shape.len().max(1))
-            .enumerate()
-            .find(|(_, index)| !inside(index))
-        else {
-            return Ok(());
-        };
-        let (index, ty) = (listed(index), ty.display(self.ctx));
-        let message = format!(
-            "sparse index #{number} is not contained within the value shape, with index=[{index}], and type='{ty}'"
-        );
-        Err(self.error_at(offset, message))
     }
 
     pub(super) fn parse_dense_array(&mut self) -> ParseResult<Attribute> {
@@ -468,4 +404,44 @@ impl Parser<'_> {
             DenseArray::from_bytes(self.ctx, ty, bytes),
         ))
     }
+}
+
+/// Why these cannot be the indices and values of sparse elements of the type `ty`.
+pub(crate) fn sparse_fault(
+    ctx: &Context,
+    ty: Type,
+    indices: &DenseElements,
+    values: &DenseElements,
+) -> Option<String> {
+    let [shape, index_shape, value_shape] =
+        [ty, indices.ty(), values.ty()].map(|ty| ty.shape(ctx).unwrap_or_default());
+    if value_shape.len() != 1 {
+        return Some("expected 1-d tensor for sparse element values".to_owned());
+    }
+    let rank = match *index_shape {
+        [_] => Some(1),
+        [_, rank] => Some(rank as usize),
+        _ => None,
+    };
+    if rank != Some(shape.len()) || index_shape[0] != value_shape[0] {
+        let [shape, indices, values] = [shape, index_shape, value_shape].map(listed);
+        return Some(format!(
+            "expected shape ([{shape}]); inferred shape of indices literal ([{indices}]); inferred shape of values literal ([{values}])"
+        ));
+    }
+    let stored = indices.as_le_bytes().unwrap_or_default().as_chunks().0;
+    let coordinates = stored.iter().copied().map(i64::from_le_bytes).cycle();
+    let coordinates: Vec<_> = coordinates.take(indices.len() as usize).collect();
+    let inside = |index: &[i64]| {
+        index
+            .iter()
+            .zip(shape)
+            .all(|(coordinate, &size)| (0..size).contains(coordinate))
+    };
+    let mut all = coordinates.chunks(shape.len().max(1)).enumerate();
+    let (number, index) = all.find(|(_, index)| !inside(index))?;
+    let (index, ty) = (listed(index), ty.display(ctx));
+    Some(format!(
+        "sparse index #{number} is not contained within the value shape, with index=[{index}], and type='{ty}'"
+    ))
 }

@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use super::{OpParser, ParseResult, Parser, TokenKind};
+use crate::bytecode;
 use crate::core::source::Sources;
 use crate::limits::MAX_FILE_SIZE;
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
 const MODULE: &str = "builtin.module";
 
 impl Ir {
-    /// Reads MLIR text, and returns the IR and its top-level `builtin.module`.
+    /// Reads MLIR text or bytecode, and returns the IR and its top-level `builtin.module`.
     ///
     /// The file's ops are put into a new module unless they are exactly one module.
     /// The IR is not verified: call [`Ir::verify`] before relying on it.
@@ -32,28 +33,72 @@ impl Ir {
     ///
     /// # Errors
     ///
-    /// Reading stops at the first error in the text.
+    /// Reading stops at the first error. Bytecode is also refused if it has the properties of an
+    /// unregistered op in that op's own layout, or anything in a dialect's own encoding.
     pub fn parse(context: Arc<Context>, source: Source) -> Result<(Ir, OpId), Diagnostics> {
+        Self::parse_with(context, source, true)
+    }
+
+    /// Without an `implicit_module`, the file must have one top-level op, which may be any.
+    pub(crate) fn parse_with(
+        context: Arc<Context>,
+        source: Source,
+        implicit_module: bool,
+    ) -> Result<(Ir, OpId), Diagnostics> {
         let source = Arc::new(source);
         let mut ir = Ir::new(Arc::clone(&context));
         ir.set_source(Arc::clone(&source));
-        let outcome = if source.bytes().len() > MAX_FILE_SIZE {
-            let start = Attribute::file_location(&context, source.name().as_bytes(), 0, 0);
-            let message = "the file is larger than the limit of 4 GiB";
-            Err(Diagnostic::error(Location::from_attribute(start), message).into())
+        let start =
+            || Location::from_attribute(Attribute::file_location(&context, source.name(), 0, 0));
+        let block = if source.bytes().len() > MAX_FILE_SIZE {
+            Err(Diagnostic::error(start(), "the file is larger than the limit of 4 GiB").into())
+        } else if bytecode::is_bytecode(source.bytes()) {
+            bytecode::read(&mut ir, &source).map_err(Into::into)
         } else {
-            OpParser::new(Parser::new(&context, &source), &mut ir).parse_file(&source)
+            OpParser::new(Parser::new(&context, &source), &mut ir).parse_file()
         };
-        match outcome {
-            Ok(module) => Ok((ir, module)),
+        let root = block.and_then(|block| match (ir.only_op(block), implicit_module) {
+            (Some(only), _) if !implicit_module || ir.name(only) == MODULE => {
+                ir.detach_op(only);
+                Ok(only)
+            }
+            (_, true) => Ok(ir.module_around(block, start())),
+            (_, false) => {
+                let count = ir.ops(block).count();
+                let message = format_args!(
+                    "source must contain a single top-level operation, found: {count}"
+                );
+                Err(Diagnostic::error(start(), message).into())
+            }
+        });
+        match root {
+            Ok(root) => Ok((ir, root)),
             Err(error) => Err(Diagnostics::from(error).located(&context, &Sources::of(&source))),
         }
+    }
+
+    fn only_op(&self, block: BlockId) -> Option<OpId> {
+        self.first_op(block)
+            .filter(|&op| self.next_op(op).is_none())
+    }
+
+    /// Whether the top-level ops in `block` need no module around them.
+    pub(crate) fn is_one_module(&self, block: BlockId) -> bool {
+        self.only_op(block)
+            .is_some_and(|op| self.name(op) == MODULE)
+    }
+
+    fn module_around(&mut self, block: BlockId, location: Location) -> OpId {
+        let body = [self.create_region()];
+        self.append_block(body[0], block);
+        let module = NewOp::new(self.intern_op_name(MODULE));
+        self.create_op(module.location(location).regions(&body))
     }
 }
 
 impl OpParser<'_> {
-    fn parse_file(&mut self, source: &Source) -> ParseResult<OpId> {
-        refuse_bytecode(source)?;
+    /// Gives the block of the top-level ops.
+    fn parse_file(&mut self) -> ParseResult<BlockId> {
         let block = self.ir.create_block();
         let outer = self.scopes.enter(false);
         let mut since = 0;
@@ -71,35 +116,9 @@ impl OpParser<'_> {
         self.finish_locations()?;
         self.leave_scope(outer)?;
         self.ir.kept_resources = self.take_kept_resources();
-        self.top_level_module(block, source)
-    }
-
-    fn top_level_module(&mut self, block: BlockId, source: &Source) -> ParseResult<OpId> {
-        if let Some(only) = self.ir.first_op(block)
-            && self.ir.next_op(only).is_none()
-            && self.ir.name(only) == MODULE
-        {
-            self.ir.detach_op(only);
-            return Ok(only);
+        match self.deepest_region {
+            Some(offset) if !self.ir.is_one_module(block) => Err(self.too_deep(offset)),
+            _ => Ok(block),
         }
-        if let Some(offset) = self.deepest_region {
-            return Err(self.too_deep(offset));
-        }
-        let body = [self.ir.create_region()];
-        self.ir.append_block(body[0], block);
-        let start = Attribute::file_location(self.ir, source.name().as_bytes(), 0, 0);
-        let module = NewOp::new(self.context().intern_op_name(MODULE))
-            .location(Location::from_attribute(start))
-            .regions(&body);
-        Ok(self.ir.create_op(module))
     }
-}
-
-fn refuse_bytecode(source: &Source) -> ParseResult {
-    if !source.bytes().starts_with(b"ML\xEFR") {
-        return Ok(());
-    }
-    let message = "this is MLIR bytecode, and only text can be read; \
-        convert it with `mlir-opt --allow-unregistered-dialect --mlir-print-op-generic`";
-    Err(Diagnostic::error(Location::from_offset(0), message).into())
 }

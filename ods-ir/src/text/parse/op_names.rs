@@ -5,9 +5,9 @@
 use std::borrow::Cow;
 
 use super::{OpParser, ParseError, ParseResult, TokenKind};
-use crate::OpName;
 use crate::support::bytes::Word;
 use crate::support::suggest::closest;
+use crate::{Context, OpName};
 
 impl<'a> OpParser<'a> {
     /// Reads the `"dialect.op"` of a generic op.
@@ -24,34 +24,12 @@ impl<'a> OpParser<'a> {
         let text = str::from_utf8(&bytes)
             .map_err(|_| self.fail(offset, "operation name is not valid UTF-8"))?;
         let name = self.context().intern_op_name(text);
-        if let Some(message) = self.context().op_info(name).name_fault {
+        if let Some(message) = op_name_fault(self.context(), name) {
             return Err(self.fail(offset, message));
         }
-        self.check_allowed(name, offset)?;
+
         self.known_names.insert(key, name);
         Ok(name)
-    }
-
-    fn check_allowed(&self, name: OpName, offset: u32) -> ParseResult {
-        let ctx = self.context();
-        let (info, text, dialect) = (ctx.op_info(name), name.as_str(ctx), name.dialect(ctx));
-        let is_open = info.dialect.as_ref().is_none_or(|dialect| dialect.partial);
-        if info.definition.is_some() || is_open && ctx.allows_unregistered(dialect) {
-            return Ok(());
-        }
-        let advice = "If this is intended, please use --allow-unregistered-dialect";
-        let message = match info.dialect {
-            None => format!("operation being parsed with an unregistered dialect. {advice}"),
-            Some(_) if is_open => format!(
-                "unregistered operation '{text}' found in dialect ('{dialect}'), which is only \
-                 partly defined. {advice}"
-            ),
-            Some(_) => format!(
-                "unregistered operation '{text}' found in dialect ('{dialect}') that does not \
-                 allow unknown operations"
-            ),
-        };
-        Err(self.fail(offset, message + &self.suggestion(name)))
     }
 
     /// Reads the bare name of an op in custom form.
@@ -121,21 +99,45 @@ impl<'a> OpParser<'a> {
         } else {
             format!(
                 "custom op '{word}' is unknown{tried}{}",
-                self.suggestion(name)
+                suggestion(ctx, name)
             )
         })
     }
+}
 
-    /// The end of a message, which proposes an op of the same dialect if one is spelled alike.
-    fn suggestion(&self, name: OpName) -> String {
-        let ctx = self.context();
-        let Some(dialect) = &ctx.op_info(name).dialect else {
-            return String::new();
-        };
-        let mnemonic = |full: &'a str| full.split_once('.').map_or(full, |(_, rest)| rest);
-        let known = dialect.ops.iter().map(|op| mnemonic(&op.name));
-        closest(mnemonic(name.as_str(ctx)), known)
-            .map(|near| format!("; did you mean '{}.{near}'?", dialect.name))
-            .unwrap_or_default()
+/// Why no op of this name may be read.
+pub(crate) fn op_name_fault(ctx: &Context, name: OpName) -> Option<String> {
+    let (info, text, dialect) = (ctx.op_info(name), name.as_str(ctx), name.dialect(ctx));
+    if let Some(message) = info.name_fault {
+        return Some(message.to_owned());
     }
+    let is_open = info.dialect.as_ref().is_none_or(|dialect| dialect.partial);
+    if info.definition.is_some() || is_open && ctx.allows_unregistered(dialect) {
+        return None;
+    }
+    let advice = "If this is intended, please use --allow-unregistered-dialect";
+    let message = match info.dialect {
+        None => format!("operation being parsed with an unregistered dialect. {advice}"),
+        Some(_) if is_open => format!(
+            "unregistered operation '{text}' found in dialect ('{dialect}'), which is only \
+                 partly defined. {advice}"
+        ),
+        Some(_) => format!(
+            "unregistered operation '{text}' found in dialect ('{dialect}') that does not \
+                 allow unknown operations"
+        ),
+    };
+    Some(message + &suggestion(ctx, name))
+}
+
+/// The end of a message, which proposes an op of the same dialect if one is spelled alike.
+fn suggestion<'a>(ctx: &'a Context, name: OpName) -> String {
+    let Some(dialect) = &ctx.op_info(name).dialect else {
+        return String::new();
+    };
+    let mnemonic = |full: &'a str| full.split_once('.').map_or(full, |(_, rest)| rest);
+    let known = dialect.ops.iter().map(|op| mnemonic(&op.name));
+    closest(mnemonic(name.as_str(ctx)), known)
+        .map(|near| format!("; did you mean '{}.{near}'?", dialect.name))
+        .unwrap_or_default()
 }

@@ -8,8 +8,8 @@ use crate::core::definition::NO_OP;
 use crate::engine::Accepts;
 use crate::support::suggest::closest;
 use crate::{
-    Attribute, BlockId, Identifier, Location, NamedAttribute, NewOp, OpId, OpName, RegionId, Type,
-    Value,
+    Attribute, BlockId, Context, Identifier, Location, NamedAttribute, NewOp, OpId, OpName,
+    RegionId, Type, Value,
 };
 
 /// The parts of an op that has not been created yet.
@@ -39,6 +39,19 @@ pub(crate) fn current_property_name(name: &str) -> Option<&'static str> {
         "result_segment_sizes" => Some("resultSegmentSizes"),
         _ => None,
     }
+}
+
+/// The slot in which ops named `op` keep the attribute `name`, if that is a property of theirs.
+#[inline]
+pub(crate) fn property_slot(ctx: &Context, op: OpName, name: Identifier) -> Option<usize> {
+    let names = &ctx.op_info(op).property_names;
+    if names.is_empty() {
+        return None;
+    }
+    names.iter().position(|&slot| slot == name).or_else(|| {
+        let current = current_property_name(name.as_str(ctx))?;
+        names.iter().position(|slot| slot.as_str(ctx) == current)
+    })
 }
 
 impl OpParser<'_> {
@@ -122,18 +135,6 @@ impl OpParser<'_> {
         self.fail(offset, message)
     }
 
-    fn property_slot(&self, op: OpName, name: Identifier) -> Option<usize> {
-        let ctx = self.context();
-        let names = &ctx.op_info(op).property_names;
-        if names.is_empty() {
-            return None;
-        }
-        names.iter().position(|&slot| slot == name).or_else(|| {
-            let current = current_property_name(name.as_str(ctx))?;
-            names.iter().position(|slot| slot.as_str(ctx) == current)
-        })
-    }
-
     /// Stores `entry` in its property slot, or as a discardable attribute if it has none.
     ///
     /// A value of the wrong kind is stored too: the verifier names the constraint that it breaks.
@@ -142,7 +143,7 @@ impl OpParser<'_> {
         pending: &mut PendingOp,
         entry: NamedAttribute,
     ) -> ParseResult {
-        match self.property_slot(pending.name, entry.name) {
+        match property_slot(self.context(), pending.name, entry.name) {
             None => pending.attributes.push(entry),
             Some(slot) => {
                 let earlier = pending.properties[slot].replace(entry.value);
@@ -218,7 +219,7 @@ impl OpParser<'_> {
         }
         for &entry in entries {
             let name = || entry.name.as_str(ctx);
-            let reason = match self.property_slot(pending.name, entry.name) {
+            let reason = match property_slot(self.context(), pending.name, entry.name) {
                 Some(slot)
                     if declared[slot]
                         .storage

@@ -81,6 +81,7 @@ impl<'a> OpParser<'a> {
         let is_promising = self.misses_left > 0
             && text.len() - start >= LEAST_RUN
             && self.at_unnamed_op()
+            && !self.context().keeps_value_names
             && self.scopes.has_no_values();
         if !is_promising || self.context().thread_count() == 1 {
             return;

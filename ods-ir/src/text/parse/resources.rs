@@ -78,7 +78,8 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn resource(&mut self, name: &[u8]) -> Resource {
+    /// The resource that `name` stands for in this input.
+    pub(crate) fn resource(&mut self, name: &[u8]) -> Resource {
         *self
             .resources
             .by_name
@@ -137,7 +138,7 @@ impl<'a> Parser<'a> {
             p.expect(TokenKind::Colon)?;
             let (alignment, bytes) = p.blob_value(p.token, &key)?;
             p.advance();
-            if p.resource(&key).define(p.ctx, alignment, bytes) {
+            if p.resource(&key).define(p.ctx, alignment, bytes.into()) {
                 return Ok(());
             }
             Err(p.error_at(
@@ -151,7 +152,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether the input may have a body that is kept as text and names a resource of `dialect`.
-    fn may_use_resources_of(&mut self, dialect: &str) -> bool {
+    pub(crate) fn may_use_resources_of(&mut self, dialect: &str) -> bool {
         let is_open = self.ctx.allows_unregistered(dialect);
         let keeps_text = self.ctx.dialect(dialect).map_or(is_open, |known| {
             let env = known.env(self.ctx);
@@ -218,24 +219,33 @@ impl<'a> Parser<'a> {
             };
             p.advance();
             let entry = [Attribute::string(ctx, key), value];
-            p.resources.keep(is_external, name, entry);
+            p.keep_resource(is_external, name, entry);
             Ok(())
         })
     }
 
     /// Gives the resources to print back that have been read.
-    pub(super) fn take_kept_resources(&mut self) -> KeptResources {
+    pub(crate) fn take_kept_resources(&mut self) -> KeptResources {
         std::mem::take(&mut self.resources.kept)
     }
-}
 
-impl Resources<'_> {
-    fn keep(&mut self, is_external: bool, group: Attribute, entry: [Attribute; 2]) {
+    /// Adds a key and its value to the resources that print back.
+    pub(crate) fn keep_resource(
+        &mut self,
+        is_external: bool,
+        group: Attribute,
+        entry: [Attribute; 2],
+    ) {
+        let Resources {
+            kept,
+            group_positions,
+            ..
+        } = &mut self.resources;
         let groups = match is_external {
-            true => &mut self.kept.external,
-            false => &mut self.kept.of_dialects,
+            true => &mut kept.external,
+            false => &mut kept.of_dialects,
         };
-        let position = self.group_positions.entry((is_external, group));
+        let position = group_positions.entry((is_external, group));
         let position = *position.or_insert_with(|| {
             groups.push((group, Vec::new()));
             groups.len() - 1

@@ -224,6 +224,11 @@ impl<'a> OpParser<'a> {
         let start = stack.len() as u32;
         values(self.ir, stack);
         let count = stack.len() as u32 - start;
+        if self.ir.keeps_value_names {
+            self.ir
+                .written_names
+                .insert(stack[start as usize], &name[1..]);
+        }
         let index = definitions.len() as u32;
         definitions.push(Definition {
             name: word,

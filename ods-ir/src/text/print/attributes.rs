@@ -114,9 +114,11 @@ impl<'a> Printer<'a> {
             }
             AttributeKind::DenseArray(array) => self.print_dense_array(array),
             AttributeKind::DenseElements(elements) => {
-                self.write("dense<");
-                self.print_elements(elements, true);
-                self.write(">");
+                if !self.elide(&[Some(elements)]) {
+                    self.write("dense<");
+                    self.print_elements(elements, true);
+                    self.write(">");
+                }
                 ty = Some(elements.ty());
             }
             AttributeKind::SparseElements {
@@ -124,7 +126,9 @@ impl<'a> Printer<'a> {
                 indices,
                 values,
             } => {
-                self.print_sparse(*indices, *values);
+                if !self.elide(&[indices, values].map(|part| part.as_dense_elements(ctx))) {
+                    self.print_sparse(*indices, *values);
+                }
                 ty = Some(*own);
             }
             AttributeKind::DenseResource { ty: own, resource } => {

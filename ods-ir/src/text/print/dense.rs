@@ -5,13 +5,22 @@
 use smallvec::SmallVec;
 
 use super::Printer;
-use crate::core::attributes::{DenseData, ElementLayout, Scalar};
+use crate::core::attributes::{DenseData, ElementLayout, Scalar, pack_bits};
 use crate::{Attribute, DenseArray, DenseElements, Integer, Signedness};
 
-/// More numbers than this print as one hexadecimal string.
-const MAX_LISTED: u64 = 100;
-
 impl Printer<'_> {
+    /// Prints a stand-in, and returns true, if there are too many `elements` to print.
+    pub(super) fn elide(&mut self, elements: &[Option<&DenseElements>]) -> bool {
+        let is_large = |part: &&DenseElements| !part.is_splat() && part.len() > self.sizes.elements;
+        let is_elided = elements.iter().flatten().any(is_large);
+        self.write(if is_elided {
+            "dense_resource<__elided__>"
+        } else {
+            ""
+        });
+        is_elided
+    }
+
     pub(super) fn print_elements(&mut self, elements: &DenseElements, allow_hex: bool) {
         if self.is_collecting() {
             return;
@@ -24,11 +33,10 @@ impl Printer<'_> {
         };
         let layout =
             ElementLayout::of(self.ctx, elements.ty()).expect("numbers have a numeric type");
-        if allow_hex && !elements.is_splat() && elements.len() > MAX_LISTED {
+        if allow_hex && !elements.is_splat() && elements.len() > self.sizes.listed {
             self.write("\"0x");
             if layout.packs_bits() {
-                let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit & 1);
-                self.write_hex(&bytes.chunks(8).map(pack).collect::<Vec<u8>>());
+                self.write_hex(&pack_bits(bytes));
             } else {
                 self.write_hex(bytes);
             }

@@ -20,7 +20,30 @@ pub struct PrintOptions {
     pub(super) debug_info: bool,
     pub(super) local_scope: bool,
     pub(super) explain_generic: bool,
+    pub(super) skip_regions: bool,
+    pub(super) unique_names: bool,
+    pub(super) names_from_locations: bool,
+    pub(super) sizes: Sizes,
     assume_verified: bool,
+}
+
+/// The sizes above which data is printed in another way, or not at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Sizes {
+    /// More numbers than this print as one hexadecimal string.
+    pub(super) listed: u64,
+    pub(super) elements: u64,
+    pub(super) resource: u64,
+}
+
+impl Default for Sizes {
+    fn default() -> Self {
+        Self {
+            listed: 100,
+            elements: u64::MAX,
+            resource: u64::MAX,
+        }
+    }
 }
 
 impl PrintOptions {
@@ -56,6 +79,55 @@ impl PrintOptions {
     pub fn explain_generic(self, explain_generic: bool) -> Self {
         Self {
             explain_generic,
+            ..self
+        }
+    }
+
+    /// Prints dense elements in hexadecimal if there are more than `count`, which is 100 by default.
+    #[must_use]
+    pub fn hex_if_larger(mut self, count: u64) -> Self {
+        self.sizes.listed = count;
+        self
+    }
+
+    /// Prints `dense_resource<__elided__>` in place of more than `count` elements that are no splat.
+    /// Their values are lost.
+    #[must_use]
+    pub fn elide_elements_if_larger(mut self, count: u64) -> Self {
+        self.sizes.elements = count;
+        self
+    }
+
+    /// Leaves out each resource whose text is longer than `length`.
+    #[must_use]
+    pub fn elide_resources_if_larger(mut self, length: u64) -> Self {
+        self.sizes.resource = length;
+        self
+    }
+
+    /// Prints `{...}` for each region. That does not read back.
+    #[must_use]
+    pub fn skip_regions(self, skip_regions: bool) -> Self {
+        Self {
+            skip_regions,
+            ..self
+        }
+    }
+
+    /// Gives no two values one name, even if they cannot see each other.
+    #[must_use]
+    pub fn unique_names(self, unique_names: bool) -> Self {
+        Self {
+            unique_names,
+            ..self
+        }
+    }
+
+    /// Names a value after the first name in its location: `%x` for `loc("x")`.
+    #[must_use]
+    pub fn names_from_locations(self, names_from_locations: bool) -> Self {
+        Self {
+            names_from_locations,
             ..self
         }
     }
@@ -112,7 +184,7 @@ fn print(
         root = parent;
     }
     let is_small = side_table::is_small(ir, root);
-    let names = NameTable::new(ir, root, options.generic, root == op, is_small);
+    let names = NameTable::new(ir, root, options, root == op, is_small);
     // Looking through a small op is quicker than asking about all of the IR.
     let needs_aliases = options.debug_info || is_small || ir.may_print_aliases();
     let mut printer = OpPrinter::new(Printer::new(ir, output), ir, &names, options);

@@ -7,6 +7,7 @@ mod aliases;
 mod attributes;
 mod bodies;
 mod dense;
+mod entries;
 mod file;
 mod float;
 mod names;
@@ -47,6 +48,7 @@ pub struct Printer<'a> {
     distinct_ids: hashbrown::HashMap<Attribute, u64>,
     /// While the text is to become a body, what is bound in it so far.
     bindings: Option<Vec<Binding>>,
+    sizes: file::Sizes,
 }
 
 impl fmt::Debug for Printer<'_> {
@@ -63,7 +65,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn in_memory(ctx: &'a Context) -> Self {
+    pub(crate) fn in_memory(ctx: &'a Context) -> Self {
         Self {
             ctx,
             buffer: Vec::new(),
@@ -74,6 +76,7 @@ impl<'a> Printer<'a> {
             resources: resources::Resources::default(),
             distinct_ids: hashbrown::HashMap::new(),
             bindings: None,
+            sizes: file::Sizes::default(),
         }
     }
 

@@ -6,12 +6,13 @@
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 
-use super::Printer;
 use super::side_table::SideTable;
+use super::{PrintOptions, Printer};
+use crate::core::diagnostic::LocationRepr;
 use crate::support::bytes::same_text;
-use crate::{BlockId, Ir, Names, OpId, RegionId, Value};
+use crate::{Attribute, BlockId, Ir, LocationKind, Names, OpId, RegionId, Value};
 
 /// An index into `NameTable::stems`, after these three.
 type StemId = u32;
@@ -56,10 +57,20 @@ pub(super) struct NameTable {
 
 impl NameTable {
     /// Names everything under `root`. In `generic` form hints are ignored and no number repeats.
-    pub(super) fn new(ir: &Ir, root: OpId, generic: bool, verified: bool, is_small: bool) -> Self {
+    pub(super) fn new(
+        ir: &Ir,
+        root: OpId,
+        options: &PrintOptions,
+        verified: bool,
+        is_small: bool,
+    ) -> Self {
+        let keeps_names = !ir.written_names.is_empty();
         let mut namer = Namer {
             ir,
-            generic,
+            generic: options.generic,
+            is_unique: options.unique_names || options.generic && !keeps_names,
+            has_given_names: keeps_names || options.names_from_locations,
+            from_locations: options.names_from_locations,
             verified,
             table: NameTable {
                 values: SideTable::new(ir.value_count(), is_small),
@@ -71,7 +82,7 @@ impl NameTable {
             lookalikes: HashMap::new(),
             stems_in_use: Vec::new(),
             suffixes: Vec::new(),
-            next_value: 0,
+            next_value: ir.written_names.first_free_number(),
             next_argument: 0,
             hints: Names::default(),
         };
@@ -130,6 +141,11 @@ impl NameTable {
 struct Namer<'a> {
     ir: &'a Ir,
     generic: bool,
+    /// Whether no name is used again, even where the first is out of sight.
+    is_unique: bool,
+    /// Whether a value may have a name from the input or from its location.
+    has_given_names: bool,
+    from_locations: bool,
     /// Whether every op is known to be well formed.
     verified: bool,
     table: NameTable,
@@ -158,8 +174,15 @@ impl Namer<'_> {
             let Some((region, counters)) = waiting.pop() else {
                 return;
             };
-            if !self.generic {
+            if !self.is_unique {
                 self.restore(counters);
+            }
+            if self.has_given_names {
+                for block in ir.blocks(region) {
+                    ir.arguments(block)
+                        .iter()
+                        .for_each(|&value| _ = self.give_name(value));
+                }
             }
             self.name_hinted_arguments(region);
             for (position, block) in ir.blocks(region).enumerate() {
@@ -219,13 +242,47 @@ impl Namer<'_> {
         self.hints = hints;
     }
 
+    /// Names `value` as the input did, or after its location. Returns false if neither has a name.
+    #[cold]
+    fn give_name(&mut self, value: Value) -> bool {
+        let ir = self.ir;
+        let name = match (ir.written_names.get(value), ir.value_location(value).0) {
+            (Some(number), _) if number.starts_with(|first: char| first.is_ascii_digit()) => {
+                let stem = self.intern(number);
+                match self.table.stems[stem as usize].in_use {
+                    true => self.next_number(),
+                    false => self.take_stem(stem),
+                }
+            }
+            (Some(name), _) => self.unique_name(name),
+            (None, LocationRepr::Attribute(location)) if self.from_locations => {
+                match first_name(ir, location).filter(|name| !name.is_empty()) {
+                    Some(name) => self.unique_name(&String::from_utf8_lossy(name)),
+                    None => return false,
+                }
+            }
+            (None, _) => return false,
+        };
+        self.table.values[value.index()] = name;
+        true
+    }
+
     fn name_results(&mut self, op: OpId) {
         let ir = self.ir;
         let results = ir.results(op);
         let Some(first) = results.first() else {
             return;
         };
-        self.apply_hints(op, |value| ir.defining_op(value) == Some(op));
+        if self.has_given_names && self.give_name(*first) {
+            // The input says where each group starts. A location has one name for all.
+            for &later in &results[1..] {
+                if ir.written_names.get(later).is_some() {
+                    self.give_name(later);
+                }
+            }
+        } else {
+            self.apply_hints(op, |value| ir.defining_op(value) == Some(op));
+        }
         if self.table.values[first.index()].stem == UNNAMED {
             self.table.values[first.index()] = self.next_number();
         }
@@ -306,6 +363,10 @@ impl Namer<'_> {
         if entry.in_use || is_generated {
             return self.with_suffix(stem);
         }
+        self.take_stem(stem)
+    }
+
+    fn take_stem(&mut self, stem: StemId) -> Name {
         self.table.stems[stem as usize].in_use = true;
         self.stems_in_use.push(stem);
         Name {
@@ -377,6 +438,21 @@ impl Namer<'_> {
             id
         })
     }
+}
+
+/// The first name in `location`, in the order of its text.
+fn first_name(ir: &Ir, location: Attribute) -> Option<&[u8]> {
+    let (mut pending, mut seen) = (vec![location], HashSet::new());
+    while let Some(location) = pending.pop() {
+        match location.as_location(ir)? {
+            LocationKind::Name { name, .. } => return name.as_bytes(ir),
+            LocationKind::Unknown | LocationKind::File { .. } => {}
+            _ if !seen.insert(location) => {}
+            LocationKind::CallSite { callee, caller } => pending.extend([caller, callee]),
+            LocationKind::Fused { locations, .. } => pending.extend(locations.iter().rev()),
+        }
+    }
+    None
 }
 
 /// `hint` as a valid name that cannot be mistaken for a number.

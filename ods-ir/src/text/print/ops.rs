@@ -48,12 +48,13 @@ enum Generic<'a> {
 
 impl<'a> OpPrinter<'a> {
     pub(super) fn new(
-        printer: Printer<'a>,
+        mut printer: Printer<'a>,
         ir: &'a Ir,
         names: &'a NameTable,
         options: &'a PrintOptions,
     ) -> Self {
         let (default_dialect, inner_dialect) = ("builtin", "");
+        printer.sizes = options.sizes;
         OpPrinter {
             printer,
             ir,

@@ -19,6 +19,9 @@ impl OpPrinter<'_> {
         terminators: bool,
         empty_block: bool,
     ) {
+        if self.options.skip_regions {
+            return self.write("{...}");
+        }
         let ir = self.ir();
         self.write("{");
         if let Some(entry) = ir.entry_block(region) {

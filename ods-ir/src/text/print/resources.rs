@@ -7,13 +7,14 @@ use hashbrown::{HashMap, HashSet};
 use super::Printer;
 use crate::core::attributes::Bound;
 use crate::text::parse::KeptResources;
-use crate::{Attribute, Resource};
+use crate::{Attribute, Context, Resource};
 
 #[derive(Default)]
 pub(super) struct Resources {
-    /// In the order of first use.
-    used: Vec<Resource>,
-    names: HashMap<Resource, Vec<u8>>,
+    /// With their names, in the order of first use.
+    used: Vec<(Resource, Vec<u8>)>,
+    /// Where each is in `used`.
+    numbers: HashMap<Resource, usize>,
     taken: HashSet<Vec<u8>>,
     renamed: u64,
 }
@@ -29,33 +30,48 @@ impl Printer<'_> {
         if self.is_collecting() {
             return;
         }
-        let Resources {
-            used,
-            names,
-            taken,
-            renamed,
-        } = &mut self.resources;
-        let name = names.entry(resource).or_insert_with(|| {
-            let mut name = resource.name(self.ctx).to_vec();
-            while !taken.insert(name.clone()) {
-                *renamed += 1;
-                name = [resource.name(self.ctx), format!("_{renamed}").as_bytes()].concat();
-            }
-            used.push(resource);
-            name
-        });
-        let name = name.clone();
+        let number = self.number_resource(resource);
+        let name = self.resources.used[number].1.clone();
         self.bind(Bound::Resource(resource), |w| {
             w.print_keyword_or_string(&name)
         });
     }
 
+    /// Gives `resource` a name, unless it has one, and says where it is among those that are used.
+    pub(crate) fn number_resource(&mut self, resource: Resource) -> usize {
+        let Resources {
+            used,
+            numbers,
+            taken,
+            renamed,
+        } = &mut self.resources;
+        *numbers.entry(resource).or_insert_with(|| {
+            let mut name = resource.name(self.ctx).to_vec();
+            while !taken.insert(name.clone()) {
+                *renamed += 1;
+                name = [resource.name(self.ctx), format!("_{renamed}").as_bytes()].concat();
+            }
+            used.push((resource, name));
+            used.len() - 1
+        })
+    }
+
+    /// The resources that are used, with their names.
+    pub(crate) fn used_resources(&self) -> &[(Resource, Vec<u8>)] {
+        &self.resources.used
+    }
+
     /// Prints the blobs that were used, and the resources that the parsed file had besides.
     pub(crate) fn print_file_metadata(&mut self, kept: &KeptResources) {
         let ctx = self.ctx;
-        let blob =
-            |&resource: &Resource| Some((resource, resource.alignment(ctx)?, resource.bytes(ctx)?));
-        let blobs: Vec<_> = self.resources.used.iter().filter_map(blob).collect();
+        let blob = |&(resource, _): &(Resource, _)| {
+            Some((resource, resource.alignment(ctx)?, resource.bytes(ctx)?))
+        };
+        let mut blobs: Vec<_> = self.resources.used.iter().filter_map(blob).collect();
+        let most = self.sizes.resource;
+        // The text has quotes, a prefix, and the alignment.
+        blobs.retain(|(_, _, bytes)| 12 + 2 * bytes.len() as u64 <= most);
+        let kept = &kept.up_to(most, ctx);
         let has_dialects = !blobs.is_empty() || !kept.of_dialects.is_empty();
         if !has_dialects && kept.external.is_empty() {
             return;
@@ -110,5 +126,22 @@ impl Printer<'_> {
             self.write(indent);
             print(self, item);
         }
+    }
+}
+
+impl KeptResources {
+    /// Those whose text is no longer than `most`.
+    fn up_to(&self, most: u64, ctx: &Context) -> Self {
+        let mut kept = self.clone();
+        if most != u64::MAX {
+            for groups in [&mut kept.of_dialects, &mut kept.external] {
+                groups.retain_mut(|(_, entries)| {
+                    entries
+                        .retain(|[_, value]| value.display(ctx).to_string().len() as u64 <= most);
+                    !entries.is_empty()
+                });
+            }
+        }
+        kept
     }
 }

@@ -9,3 +9,4 @@ pub(crate) mod meant;
 pub(crate) mod rare;
 pub(crate) mod sized;
 pub(crate) mod spelled;
+pub(crate) mod stored;

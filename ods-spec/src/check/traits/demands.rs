@@ -59,6 +59,7 @@ fn name_of(used: &TraitUse) -> String {
         TraitUse::HasParent(_) => "HasParent".to_owned(),
         TraitUse::ImplicitTerminator(_) => "SingleBlockImplicitTerminator".to_owned(),
         TraitUse::DefaultDialect(_) => "DefaultDialect".to_owned(),
+        TraitUse::NativeProperty(..) => "NativeProperty".to_owned(),
         TraitUse::Declared { item, .. } => item.rust_name.clone(),
     }
 }

@@ -3,6 +3,7 @@
 //! Invariant: each trait is in the list once, with the arguments that it asks for.
 
 pub(crate) mod demands;
+mod native;
 
 use super::hints;
 use super::scope::Scope;
@@ -28,12 +29,14 @@ const PLAIN: &[(&str, BuiltinTrait)] = &by_name!(
     SameTypeOperands SameOperandsShape SameOperandsElementType SameVariadicOperandSize
     SameVariadicResultSize LateRegionCount NumberedResults NoMemoryEffect
     RecursiveMemoryEffects NoInline MatchesSignature
+    CustomPropertiesEncoding
 );
 
-const WITH_ARGUMENTS: [&str; 3] = [
+const WITH_ARGUMENTS: [&str; 4] = [
     "HasParent",
     "SingleBlockImplicitTerminator",
     "DefaultDialect",
+    "NativeProperty",
 ];
 
 const PARAMETER_KINDS: [(&str, TraitParameter); 4] = [
@@ -275,6 +278,10 @@ fn entry_use(
         name @ "SingleBlockImplicitTerminator" => {
             check_arity(sink, span, name, &["Op"], arguments.len())?;
             terminator(scope, sink, &arguments[0]).map(TraitUse::ImplicitTerminator)
+        }
+        name @ "NativeProperty" => {
+            check_arity(sink, span, name, &["attribute"], arguments.len())?;
+            native::property(scope, sink, &arguments[0])
         }
         name @ "DefaultDialect" => {
             check_arity(sink, span, name, &["name"], arguments.len())?;

@@ -3,16 +3,21 @@
 //! Invariant: flags are spelled as LLVM's are. A long one may have one dash, and a switch may be
 //! given a value, as in `--split-input-file=false`.
 
+mod dumps;
+mod output;
+
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::BoolishValueParser;
+use clap::builder::{BoolishValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use super::Tool;
-use crate::PrintOptions;
-use crate::pass::{PassInfo, PassManager, PassRegistry, PipelineError};
+use super::chunks::MARKER;
+use crate::pass::{Dumps, PassInfo, PassManager, PassRegistry, PipelineError};
+use crate::{BytecodeOptions, PrintOptions};
 
 const INPUT: &str = "input";
 const OUTPUT: &str = "output";
@@ -22,30 +27,45 @@ const SPLIT: &str = "split-input-file";
 const VERIFY_DIAGNOSTICS: &str = "verify-diagnostics";
 const SHOW_DIALECTS: &str = "show-dialects";
 const NO_THREADS: &str = "mlir-disable-threading";
-const GENERIC: &str = "mlir-print-op-generic";
-const DEBUG_INFO: &str = "mlir-print-debuginfo";
-const LOCAL_SCOPE: &str = "mlir-print-local-scope";
-const EXPLAIN_GENERIC: &str = "explain-generic";
 const PIPELINE: &str = "pass-pipeline";
 const VERIFY_EACH: &str = "verify-each";
-const PRINT_AFTER_ALL: &str = "mlir-print-ir-after-all";
 const TIMING: &str = "mlir-timing";
+const OUTPUT_MARKER: &str = "output-split-marker";
+const NO_MODULE: &str = "no-implicit-module";
+const ROUND_TRIP: &str = "verify-roundtrip";
+const DUMP_PIPELINE: &str = "dump-pass-pipeline";
 
 /// Whether `--name` is, or may become, a flag of every tool.
 pub(super) fn is_reserved(name: &str) -> bool {
-    const UNPREFIXED: [&str; 10] = [
+    const UNPREFIXED: &[&str] = &[
         "help",
         "version",
         "o",
+        "p",
         ALLOW_UNREGISTERED,
         SPLIT,
+        OUTPUT_MARKER,
         VERIFY_DIAGNOSTICS,
         SHOW_DIALECTS,
-        EXPLAIN_GENERIC,
+        NO_MODULE,
+        ROUND_TRIP,
         PIPELINE,
+        DUMP_PIPELINE,
         VERIFY_EACH,
+        output::EXPLAIN_GENERIC,
+        output::BYTECODE,
+        output::VERSION,
+        output::ELIDE_DATA,
     ];
     UNPREFIXED.contains(&name) || name.starts_with("mlir-") || name.starts_with("ods-")
+}
+
+/// Which diagnostics `--verify-diagnostics` wants a comment for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Expected {
+    All,
+    /// None, but each comment must still be met.
+    Some,
 }
 
 pub(super) struct Flags {
@@ -55,14 +75,22 @@ pub(super) struct Flags {
     pub(super) output: Option<PathBuf>,
     pub(super) specs: Vec<PathBuf>,
     pub(super) allow_unregistered: bool,
-    pub(super) split: bool,
-    pub(super) verify_diagnostics: bool,
+    pub(super) implicit_module: bool,
+    /// What separates the chunks of the input, if it is split.
+    pub(super) split: Option<String>,
+    pub(super) output_marker: String,
+    pub(super) verify_diagnostics: Option<Expected>,
+    pub(super) verify_round_trip: bool,
+    pub(super) keep_names: bool,
     pub(super) show_dialects: bool,
     pub(super) threads: bool,
     pub(super) print: PrintOptions,
+    /// What to write in place of text.
+    pub(super) bytecode: Option<BytecodeOptions>,
     pub(super) passes: PassManager,
     pub(super) verify_each: bool,
-    pub(super) print_after_all: bool,
+    pub(super) dump_pipeline: bool,
+    pub(super) dumps: Dumps,
     pub(super) timing: bool,
 }
 
@@ -70,7 +98,7 @@ impl Flags {
     /// The error may also be the text of `--help` or `--version`.
     pub(super) fn parse(tool: &Tool, arguments: Vec<OsString>) -> Result<Self, clap::Error> {
         let matches = command(tool).try_get_matches_from(with_two_dashes(arguments))?;
-        let is_on = |name| matches.get_one::<bool>(name).is_some_and(|&on| on);
+        let is_on = |name| is_on(&matches, name);
         Ok(Self {
             input: path(&matches, INPUT),
             output: path(&matches, OUTPUT),
@@ -81,21 +109,55 @@ impl Flags {
                 .cloned()
                 .collect(),
             allow_unregistered: is_on(ALLOW_UNREGISTERED),
-            split: is_on(SPLIT),
-            verify_diagnostics: is_on(VERIFY_DIAGNOSTICS),
+            implicit_module: !is_on(NO_MODULE),
+            split: matches.get_one::<Option<String>>(SPLIT).cloned().flatten(),
+            output_marker: matches
+                .get_one(OUTPUT_MARKER)
+                .cloned()
+                .unwrap_or_else(|| MARKER.to_owned()),
+            verify_diagnostics: matches.get_one(VERIFY_DIAGNOSTICS).copied().flatten(),
+            verify_round_trip: is_on(ROUND_TRIP),
+            keep_names: is_on(output::KEEP_NAMES),
             show_dialects: is_on(SHOW_DIALECTS),
             threads: !is_on(NO_THREADS),
-            print: PrintOptions::new()
-                .generic(is_on(GENERIC))
-                .debug_info(is_on(DEBUG_INFO))
-                .local_scope(is_on(LOCAL_SCOPE))
-                .explain_generic(is_on(EXPLAIN_GENERIC)),
+            print: output::print_options(&matches),
+            bytecode: output::bytecode_options(&matches)?,
             passes: passes(&tool.passes, &matches)
                 .map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, error))?,
             verify_each: is_on(VERIFY_EACH),
-            print_after_all: is_on(PRINT_AFTER_ALL),
+            dump_pipeline: is_on(DUMP_PIPELINE),
+            dumps: dumps::read(&tool.passes, &matches)?,
             timing: is_on(TIMING),
         })
+    }
+}
+
+fn is_on(matches: &ArgMatches, name: &str) -> bool {
+    matches.get_one::<bool>(name).is_some_and(|&on| on)
+}
+
+/// What `text` means as the value of a switch.
+fn as_switch(text: &str) -> Option<bool> {
+    let parser = BoolishValueParser::new();
+    parser
+        .parse_ref(&Command::new(""), None, text.as_ref())
+        .ok()
+}
+
+fn marker(text: &str) -> Result<Option<String>, Infallible> {
+    Ok(match as_switch(text) {
+        None if !text.is_empty() => Some(text.to_owned()),
+        Some(false) => None,
+        _ => Some(MARKER.to_owned()),
+    })
+}
+
+fn expected(text: &str) -> Result<Option<Expected>, &'static str> {
+    match (text, as_switch(text)) {
+        ("all" | "", _) | (_, Some(true)) => Ok(Some(Expected::All)),
+        ("only-expected", _) => Ok(Some(Expected::Some)),
+        (_, Some(false)) => Ok(None),
+        (_, None) => Err("expected `all`, `only-expected`, `true` or `false`"),
     }
 }
 
@@ -164,7 +226,7 @@ fn command(tool: &Tool) -> Command {
         .next_line_help(true)
         .args_override_self(true)
         .version(tool.version.clone())
-        .about("Reads MLIR text, verifies it, runs passes on it and prints it")
+        .about("Reads MLIR text or bytecode, verifies it, runs passes on it and prints it")
         .arg(file(INPUT).help("The input; standard input if absent or `-`"))
         .arg(
             file(OUTPUT)
@@ -179,42 +241,39 @@ fn command(tool: &Tool) -> Command {
             ),
             file(LOAD).long(LOAD).value_name("[PATH=]FILE").action(ArgAction::Append).help("Load a dialect from its spec, without its Rust hooks. PATH is what a `use` calls it, if that is not its name"),
 switch( SPLIT,
-                "Process the chunks between `// -----` lines one by one",
-            ),
+                "Process the chunks between `// -----` lines, or lines with this marker, one by one").value_name("MARKER").value_parser(marker),
+            option(OUTPUT_MARKER, "MARKER", "What separates the output of chunks, in place of `// -----`"),
             switch(
                 VERIFY_DIAGNOSTICS,
-                "Compare diagnostics with `expected-error` comments",
-            ),
+                "Compare diagnostics with `expected-error` comments. With `only-expected`, others are ignored").value_name("WHICH").value_parser(expected),
+            switch(ROUND_TRIP, "Check that the input reads back from both forms of text and from bytecode"),
+            switch(NO_MODULE, "Take the input's one top-level op as it is, and put no module around it"),
             switch(SHOW_DIALECTS, "List the registered dialects"),
             switch(NO_THREADS, "Do all work on one thread"),
         ])
         .next_help_heading("Printing")
-        .args([
-            switch(GENERIC, "Print every op in generic form"),
-            switch(DEBUG_INFO, "Print locations"),
-            switch(LOCAL_SCOPE, "Print no aliases and no resources"),
-            switch(
-                EXPLAIN_GENERIC,
-                "Say in a comment why an op cannot use its custom form",
-            ),
-        ])
+        .args(output::print_flags())
+        .next_help_heading("Bytecode")
+        .args(output::bytecode_flags())
         .next_help_heading("Running passes")
         .args([
             Arg::new(PIPELINE)
-                .long(PIPELINE)
+                .long(PIPELINE).short('p').alias("p")
                 .value_name("PIPELINE")
                 .help(
                     "The passes to run, as in 'builtin.module(func.func(cse,NAME{option=value}))'",
                 ),
             switch(VERIFY_EACH, "Verify the IR after each pass").default_value("true"),
-            switch(
-                PRINT_AFTER_ALL,
-                "Print the IR to standard error after each pass",
-            ),
+            switch(DUMP_PIPELINE, "Print the pipeline to standard error"),
             switch(TIMING, "Print each pass's time to standard error"),
         ])
-        .next_help_heading("Passes")
+        .args(dumps::flags())
+.next_help_heading("Passes")
         .args(tool.passes.passes().map(pass_flag))
+}
+
+fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value).help(help)
 }
 
 fn switch(name: &'static str, help: &'static str) -> Arg {
@@ -255,6 +314,10 @@ mod tests {
         command.build();
         let flags = command.get_arguments().filter_map(|flag| flag.get_long());
         let free: Vec<_> = flags.filter(|name| !is_reserved(name)).collect();
-        assert_eq!(free, ["canonicalize", "cse", "symbol-dce", "view-op-graph"]);
+        let registry = crate::pass::PassRegistry::new();
+        assert_eq!(
+            free,
+            Vec::from_iter(registry.passes().map(|pass| pass.name))
+        );
     }
 }
