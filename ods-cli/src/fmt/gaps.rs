@@ -8,12 +8,12 @@ use crate::outline::{Kind, Outline};
 pub enum Break {
     /// Before the `|` between two branches of a format.
     Branch,
-    /// Before `=>`, `->`, or a second `for`.
+    /// Before `=>` or `->`.
     Arrow,
-    /// Before `where` or `when`.
-    Condition,
     /// Before the string that words a message.
     Wording,
+    /// Before `where`, `when`, or a `for` that does not start its statement.
+    Condition,
     /// After a comma.
     Comma,
     /// In a format, before the `` attr-dict `:` `` that leads to the types.
@@ -35,7 +35,7 @@ pub enum Break {
 impl Break {
     /// Whether all of a run's breaks of this kind are taken if one is. The others fill each line.
     pub fn is_consistent(self) -> bool {
-        self <= Break::Condition
+        matches!(self, Break::Branch | Break::Arrow | Break::Condition)
     }
 
     /// Whether it is between two elements of a format, whose lines all start in one column.
@@ -88,11 +88,11 @@ pub fn break_before(outline: &Outline<'_>, at: usize) -> Option<Break> {
     }
     Some(match (before.text, token.text) {
         (_, "=>" | "->") => Break::Arrow,
-        (_, "for") if !is_head(outline, at) => Break::Arrow,
-        (_, "when" | "where") if !is_head(outline, at) => Break::Condition,
+        
+        (_, "when" | "where" | "for") if !is_head(outline, at) => Break::Condition,
         (_, "{") => return None,
         (",", _) => Break::Comma,
-        ("=" | "==" | "!=" | "<" | "<=" | ">" | ">=", _) if before.kind == Kind::Mark => {
+        ("=" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "~", _) if before.kind == Kind::Mark => {
             Break::Equals
         }
         _ if token.kind == Kind::String
@@ -104,8 +104,8 @@ pub fn break_before(outline: &Outline<'_>, at: usize) -> Option<Break> {
         (_, "|") => Break::Or,
         (_, "&") => Break::And,
         (_, "+" | "-") if !is_prefix(outline, at) => Break::Sum,
-        (_, "*" | "/") => Break::Product,
-        (":", _) | (_, "as") => Break::Annotation,
+        (_, "*" | "/" | "%") => Break::Product,
+        (":", _) | (_, "as" | "is") => Break::Annotation,
         _ => return None,
     })
 }

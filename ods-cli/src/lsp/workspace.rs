@@ -165,6 +165,11 @@ impl Workspace {
         projects.map_or(Vec::new(), |projects| projects.specs_around(file))
     }
 
+    /// Whether the dialect of this spec has more ops, which are defined in Rust.
+    pub fn has_ops_in_rust(&self, spec: &Path) -> bool {
+        self.resolver.projects.iter().any(|projects| projects.has_ops_in_rust(spec))
+    }
+
     /// The spec of a dialect, as a document sees it.
     pub fn dialect(&self, name: &str, document: &Document) -> Option<Source> {
         let around = self.specs_around(document);

@@ -44,10 +44,10 @@ impl<'a> Outline<'a> {
         Self::read(text, false)
     }
 
-    /// Reads a text that may lack a `;` or a bracket, where a line that starts like a statement
-    /// starts one.
-    pub fn of_draft(text: &'a str) -> Self {
-        Self::read(text, true)
+    /// Reads any text. In one with a syntax error, a line that starts like a statement starts one.
+    pub fn of(text: &'a str) -> Self {
+        let is_draft = ods_spec::syntax_shape(&ods_spec::Source::new("", text)).is_err();
+        Self::read(text, is_draft)
     }
 
     fn read(text: &'a str, is_draft: bool) -> Self {
@@ -120,7 +120,7 @@ impl<'a> Outline<'a> {
             // In a format, a space makes the brackets a group.
             (Kind::Word, _) if in_format => at - 1 != first && self.touches(at),
             (Kind::Word, "require" | "infer" | "rule" | "flow") => at - 1 != first,
-            (Kind::Word, "for" | "in" | "as" | "when" | "where") => {
+            (Kind::Word, "for" | "in" | "as" | "is" | "when" | "where") => {
                 self.name(statement) == Some(at - 1)
             }
             (kind, _) => kind == Kind::Word,

@@ -60,10 +60,7 @@ impl Projects {
             None if is_ours(wanted[0]) && own.library() != wanted[0] => return None,
             None => own.folder,
         };
-        let mut known = self.derives.borrow_mut();
-        let derives = known
-            .entry(folder)
-            .or_insert_with_key(|folder| derives::find(folder).into());
+        let derives = self.derives_in(folder);
         let ranked = derives
             .iter()
             .filter(|derive| derive.spec != user)
@@ -74,6 +71,17 @@ impl Projects {
             });
         let (shared, _, spec) = ranked.max()?;
         (shared > 0).then(|| spec.clone())
+    }
+
+    fn derives_in(&self, package: PathBuf) -> Rc<[Derive]> {
+        let mut known = self.derives.borrow_mut();
+        Rc::clone(known.entry(package).or_insert_with_key(|package| derives::find(package).into()))
+    }
+
+    /// Whether the dialect of this spec has more ops, which are defined in Rust.
+    pub fn has_ops_in_rust(&self, spec: &Path) -> bool {
+        let derives = Manifest::of_package(spec).map(|own| self.derives_in(own.folder));
+        derives.is_some_and(|derives| derives.iter().any(|it| it.spec == spec && it.has_ops))
     }
 
     /// The spec around `user` whose dialect has the name of the struct in `path`, or else of its

@@ -15,6 +15,7 @@ pub(crate) mod exports;
 mod parameters;
 mod parse;
 mod print;
+mod refine;
 mod syntax;
 mod verify;
 

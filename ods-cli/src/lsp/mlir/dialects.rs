@@ -17,6 +17,8 @@ pub struct Dialects {
     pub broken: Vec<String>,
     /// Those that lack a hook which could refuse an op.
     pub lenient: Vec<String>,
+    /// Those with ops that are defined in Rust, and so are unknown here.
+    pub incomplete: Vec<String>,
 }
 
 /// The words before the first dot of a chunk's names.
@@ -30,9 +32,11 @@ impl Dialects {
         let names = BTreeSet::from_iter(chunks.iter().flat_map(named_in));
         let around = workspace.specs_around(document);
         let (mut sources, mut broken, mut lenient) = (Vec::new(), Vec::new(), Vec::new());
-        for name in names {
+        let mut incomplete = Vec::new();
+for name in names {
             let file = around.iter().find(|(_, dialect)| dialect == name);
-            match file.map(|(file, _)| workspace.read(file)) {
+            if file.is_some_and(|(file, _)| workspace.has_ops_in_rust(file)) { incomplete.push(name.to_owned()); }
+match file.map(|(file, _)| workspace.read(file)) {
                 Some(Ok(source)) => sources.push(source),
                 Some(Err(_)) => broken.push(name.to_owned()),
                 None => sources.extend(specs::shipped_source(name)),
@@ -61,8 +65,6 @@ impl Dialects {
         loader.context.allow_unregistered_dialects(true);
         Self {
             context: loader.context.into(),
-            broken,
-            lenient,
-        }
+            broken, lenient, incomplete }
     }
 }

@@ -75,8 +75,14 @@ fn excuse(dialects: &Dialects, error: &Diagnostic) -> Option<String> {
     let message = error.message();
     let is_missing =
         |name: &&String| message.contains(&format!(" not found for custom op '{name}."));
+    let is_unknown = |name: &String| {
+        message.starts_with(&format!("custom op '{name}.")) && message.contains("' is unknown")
+            || message.starts_with(&format!("unregistered operation '{name}."))
+    };
     if error.needs_hook() {
         Some("it needs a `custom<>` hook in Rust to parse".to_owned())
+    } else if dialects.incomplete.iter().any(is_unknown) {
+        Some("it is not in its spec, but may be defined in Rust".to_owned())
     } else if message.contains(UNKNOWN) {
         Some("it uses a value of an op that is not checked".to_owned())
     } else {

@@ -170,9 +170,8 @@ impl Completer<'_> {
     /// The fields that a rule gives by name, of the op that is named at this token.
     fn add_fields_of(&mut self, token: usize) {
         let index = self.index;
-        for op in index.ops_at(Site { token, ..self.site }) {
-            let [fields, _] = index.members(op, |file| all_of(file, Namespace::Field));
-            for field in fields {
+        for op in index.owners_at(Site { token, ..self.site }) {
+            for field in index.members(op, Namespace::Field) {
                 if index.outline(field).text_before(field.token) != "operand" {
                     self.add_declared(field, "", ItemKind::FIELD);
                 }
@@ -181,8 +180,7 @@ impl Completer<'_> {
     }
 
     fn add_members(&mut self, owner: Site, namespace: Namespace, kind: ItemKind) {
-        let members = self.index.members(owner, |file| all_of(file, namespace));
-        for &member in members.iter().flatten() {
+        for member in self.index.members(owner, namespace) {
             self.add_declared(member, "", kind);
         }
     }
@@ -235,7 +233,7 @@ impl Completer<'_> {
             return;
         }
         for word in words {
-            let doc = manual::describe(word, self.index.token(self.site).in_format);
+            let doc = manual::describe(word, self.index.token(self.site).in_format, kind == ItemKind::FUNCTION);
             self.add(word.to_owned(), kind, None, doc.unwrap_or_default());
         }
     }

@@ -20,7 +20,11 @@ pub fn hover(at: Cursor<'_>) -> Option<Hover> {
     let token = index.token(site);
     let text = match index.resolve(site).first() {
         Some(&declared) => describe(&index, declared),
-        None => describe_built_in(token.text, token.in_format)?,
+        None => {
+            let outline = index.outline(site);
+            let is_call = outline.text(site.token + 1) == "(" && outline.is_call(site.token + 1);
+            describe_built_in(token.text, token.in_format, is_call)?
+        }
     };
     Some(at.hover(token.start..token.end(), text))
 }
@@ -74,7 +78,7 @@ fn sample(source: &Source, op: &str) -> Option<String> {
     ods_ir::testing::sample_op(op, &loader.context)
 }
 
-fn describe_built_in(word: &str, in_format: bool) -> Option<String> {
+fn describe_built_in(word: &str, in_format: bool, is_call: bool) -> Option<String> {
     let mut page = Page::default();
     // A row of the manual may be about a whole family, so the checker says what this one means.
     let probe = Source::new("", format!("dialect d; constraint C_ = {word};"));
@@ -84,6 +88,6 @@ fn describe_built_in(word: &str, in_format: bool) -> Option<String> {
     {
         page.block(format!("`{word}`: {}", plain(&constraint.description)));
     }
-    page.block(manual::describe(word, in_format)?);
+    page.block(manual::describe(word, in_format, is_call)?);
     Some(page.finish())
 }

@@ -1,6 +1,6 @@
 //! Finds the declaration that a name of a spec means, as the checker would.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use heck::ToSnakeCase;
@@ -56,10 +56,7 @@ pub fn used_path(outline: &Outline<'_>, statement: usize) -> String {
 
 impl<'a> File<'a> {
     fn new(file: usize, source: &'a Source, visible: Vec<usize>) -> Self {
-        let outline = match ods_spec::syntax_shape(source) {
-            Ok(_) => Outline::of_valid(&source.text),
-            Err(_) => Outline::of_draft(&source.text),
-        };
+        let outline = Outline::of(&source.text);
         let mut declarations = HashMap::<_, Vec<_>>::new();
         for statement in 0..outline.statements.len() {
             let item = (
@@ -249,44 +246,61 @@ impl<'a> Index<'a> {
             && self.token(parameter.site).kind == self.token(site).kind
     }
 
-    /// The members that the item around `site` has, with its templates, and that `pick` gives.
+    /// The item around a site with all that it expands to, and perhaps the same for each of its users.
+    fn family(&self, site: Site, with_users: bool) -> HashSet<Item> {
+        let item = self.item_around(site);
+        match with_users {
+            true => reach(reach(item, &self.users), &self.parts),
+            false => reach(item, &self.parts),
+        }
+    }
+
+    /// The members that the item around a site has, with its templates.
     ///
     /// A template or a `syntax` also sees those of the items that use it.
-    pub fn members<'s, I: Iterator<Item = &'s Declaration>>(
-        &'s self,
-        site: Site,
-        pick: impl Fn(&'s File<'a>) -> I,
-    ) -> [Vec<Site>; 2] {
-        let among = |items: HashSet<Item>| {
-            let picked = self.files.iter().flat_map(&pick);
-            Vec::from_iter(
-                picked
-                    .filter(|it| items.contains(&it.item))
-                    .map(|it| it.site),
-            )
-        };
-        let item = self.item_around(site);
-        [
-            reach(item, &self.parts),
-            reach(reach(item, &self.users), &self.parts),
-        ]
-        .map(among)
+    pub fn members(&self, site: Site, namespace: Namespace) -> Vec<Site> {
+        let (own, all) = (self.family(site, false), self.family(site, true));
+        let declarations = self.files.iter().flat_map(|file| file.declarations.values().flatten());
+        let mut members = Vec::from_iter(declarations.filter(|it| it.namespace == namespace && all.contains(&it.item)));
+        members.sort_by_key(|it| (!own.contains(&it.item), it.site));
+        members.iter().map(|it| it.site).collect()
     }
 
     fn member_named(&self, owner: Site, name: &str, namespace: Namespace) -> Vec<Site> {
-        if self
-            .files
-            .iter()
-            .all(|file| file.named(name, namespace).next().is_none())
-        {
-            return Vec::new();
+        
+        let among = |items: HashSet<Item>| {
+            let members = items.into_iter().flat_map(|item| {
+                let named = self.files[item.0].declarations.get(name).map_or(&[][..], |named| named);
+                let from_item = &named[named.partition_point(|it| it.item < item)..];
+                from_item.iter().take_while(move |it| it.item == item)
+            });
+            let sites = members.filter(|it| it.namespace == namespace).map(|it| it.site);
+            Vec::from_iter(BTreeSet::from_iter(sites))
+        };
+        match among(self.family(owner, false)) {
+            own if own.is_empty() => among(self.family(owner, true)),
+            own => own,
         }
-        let [own, of_users] = self.members(owner, |file| file.named(name, namespace));
-        if own.is_empty() { of_users } else { own }
+    }
+
+    /// What has the fields that a [`Place::FieldOf`] means: ops, or the attribute that a `$field` holds.
+    pub fn owners_at(&self, site: Site) -> Vec<Site> {
+        if self.token(site).kind != Kind::Variable {
+            return self.ops_at(site);
+        }
+        let (mut found, mut pending) = (Vec::new(), Vec::from_iter(self.leads_to(site)));
+        while let Some(next) = pending.pop().filter(|_| found.len() < ods_spec::limits::MAX_EXPANSION) {
+            let head = self.outline(next.site).statements[next.statement].head.clone();
+            let words = head.map(|token| Site { token, ..next.site }).filter(|&it| self.token(it).kind == Kind::Word);
+            pending.extend(words.filter_map(|word| self.leads_to(word)));
+            found.push(next.site);
+        }
+        found.retain(|&it| matches!(self.outline(it).text_before(it.token), "attribute" | "type"));
+        found
     }
 
     /// The ops that the word at a site means: one, or one for each row of a `for`.
-    pub fn ops_at(&self, site: Site) -> Vec<Site> {
+    fn ops_at(&self, site: Site) -> Vec<Site> {
         if self.token(site).kind != Kind::Word {
             return Vec::new();
         }
@@ -336,7 +350,7 @@ impl<'a> Index<'a> {
                     .find(|&it| self.token(it).name() == name),
             ),
             Place::FieldOf(token) => {
-                let ops = self.ops_at(Site { token, ..site }).into_iter();
+                let ops = self.owners_at(Site { token, ..site }).into_iter();
                 ops.flat_map(|op| self.member_named(op, name, Namespace::Field))
                     .collect()
             }
@@ -442,7 +456,9 @@ impl<'a> Index<'a> {
                     .member_named(site, token.name(), Namespace::Field)
                     .first()?,
             ),
-            Place::FieldOf(_) => self.declaration(*self.resolve(site).first()?),
+            Place::FieldOf(owner) if self.outline(site).tokens[owner].kind == Kind::Word => {
+                self.declaration(*self.resolve(site).first()?)
+            }
             _ => None,
         }
     }

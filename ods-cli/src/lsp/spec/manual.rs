@@ -17,6 +17,8 @@ struct Entry {
     /// The lower, the more the entry is about the word.
     rank: usize,
     page: usize,
+    /// Whether it shows the word with arguments in `()`.
+    is_call: bool,
     text: String,
 }
 
@@ -25,11 +27,12 @@ static ENTRIES: LazyLock<HashMap<&str, Vec<Entry>>> = LazyLock::new(|| {
     for (page, text) in PAGES.iter().enumerate() {
         let mut add = |subject: &'static str, least: usize, text: String| {
             for (word, is_first) in words_in_code(subject) {
+                let is_call = subject.contains(&format!("{word}("));
                 let (rank, text) = (least + usize::from(!is_first), without_links(&text));
                 entries
                     .entry(word)
                     .or_default()
-                    .push(Entry { rank, page, text });
+                    .push(Entry { rank, page, is_call, text });
             }
         };
         let prose = text.split("\n```").step_by(2);
@@ -50,9 +53,12 @@ static ENTRIES: LazyLock<HashMap<&str, Vec<Entry>>> = LazyLock::new(|| {
 });
 
 /// What the manual says about a word, as Markdown.
-pub fn describe(word: &str, in_format: bool) -> Option<&'static str> {
-    let entries = ENTRIES.get(word)?.iter();
-    let best = entries.min_by_key(|entry| (entry.rank, (entry.page == FORMATS) != in_format))?;
+pub fn describe(word: &str, in_format: bool, is_call: bool) -> Option<&'static str> {
+    let in_format = in_format || word == "format";
+    let best = ENTRIES.get(word)?.iter().min_by_key(|entry| {
+        let is_elsewhere = (entry.page == FORMATS) != in_format;
+        (in_format && is_elsewhere, is_call && !entry.is_call, entry.rank, is_elsewhere)
+    })?;
     Some(&best.text)
 }
 

@@ -88,7 +88,7 @@ pub fn problems(workspace: &Workspace, document: &Document) -> Vec<Problem> {
 
 /// The `use` of this path, or else the first.
 fn use_statement(document: &Document, path: Option<&str>) -> std::ops::Range<usize> {
-    let outline = crate::outline::Outline::of_draft(&document.text);
+    let outline = crate::outline::Outline::of_valid(&document.text);
     let uses = outline
         .items()
         .filter(|&item| outline.keyword(item) == "use");

@@ -31,7 +31,7 @@ pub enum Place {
     Path,
     /// A name from this namespace.
     Name(Namespace),
-    /// A field of the op that is named at this token: `Slice($x, from: 0)`, or `Split($x).first`.
+    /// A field of what is named at this token: `Slice($x, from: 0)`, `Split($x).first`, `$span.low`.
     FieldOf(usize),
     /// A `$x` of a rule.
     Binding,
@@ -152,6 +152,7 @@ pub fn place(outline: &Outline<'_>, at: usize) -> Place {
             Place::Keyword
         }
         _ if keyword == "use" => Place::Path,
+_ if outline.text_before(at) == "." && at > 1 && outline.tokens[at - 2].kind == Kind::Variable => Place::FieldOf(at - 2),
         _ if outline.text(at + 1) == "." => Place::Name(Namespace::Dialect),
         _ if rule.is_some() => place_in_rule(outline, start, at, keyword),
         _ if token.in_format => Place::Name(Namespace::Syntax),

@@ -11,7 +11,7 @@ use crate::outline::Outline;
 /// The outline of a spec.
 pub fn symbols(document: &Document) -> Vec<DocumentSymbol> {
     let (outline, lines) = (
-        Outline::of_draft(&document.text),
+        Outline::of(&document.text),
         Lines::new(&document.text),
     );
     outline

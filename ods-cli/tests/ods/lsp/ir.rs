@@ -135,6 +135,18 @@ calc.even // expected-error {{what the hook says}}
 }
 
 #[test]
+fn an_op_that_may_be_defined_in_rust_is_not_checked() {
+    let text = "%a = calc.extra 7\n%b = calc.neg %a\n\"calc.extra\"(%b) : (i32) -> ()";
+    let derive = "#[derive(Dialect)] #[ods(spec = \"calc.ods\", ops(Extra))] struct Calc;";
+    let (folder, mut client) = editing(&[("a.mlir", text), ("calc.ods", CALC), ("Cargo.toml", "")]);
+    assert!(client.problems("a.mlir")[0].starts_with("error: %a = «calc.extra»"));
+    std::fs::write(folder.path().join("lib.rs"), derive).unwrap();
+    client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    let problems = client.problems("a.mlir");
+    assert!(problems.len() == 2 && problems.iter().all(|it| it.starts_with("info: ")), "{problems:?}");
+}
+
+#[test]
 fn a_name_leads_to_its_definition_even_if_the_file_is_broken() {
     let (_folder, mut client) = editing(&[("a.mlir", PROGRAM), ("calc.ods", CALC)]);
     let nested = client.definition("a.mlir", "::@tw¦ice");

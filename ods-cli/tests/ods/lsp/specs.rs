@@ -240,8 +240,10 @@ fn a_rename_that_would_do_harm_is_refused() {
 /// The checker sees a mention that is missed or mistaken, and the server then refuses.
 #[test]
 fn every_declaration_of_a_spec_can_be_renamed() {
-    let tour = include_str!("../../../../ods-spec/tests/spec/tour.ods");
-    let (_folder, mut client) = editing(&[("tour.ods", tour)]);
+    let tour = include_str!("../../../../ods-spec/tests/spec/tour.ods").to_owned()
+        + "attribute Span { param low: I64Attr; }
+           op Clip { attr span: Span; let Low = $span.low; require Low > 0; }";
+    let (_folder, mut client) = editing(&[("tour.ods", &tour)]);
     let document = json!({ "uri": client.uri("tour.ods") });
     let items = client.request(
         "textDocument/documentSymbol",
@@ -358,7 +360,8 @@ fn hover_shows_docs_a_sample_and_the_builder() {
             .hover("shop.ods", "Has¦Parent")
             .contains("directly inside one of these")
     );
-    assert!(
+    assert!(client.hover("shop.ods", "¦type($x)").contains("The types of an operand or result"));
+assert!(
         client
             .hover("shop.ods", "attr-¦dict")
             .contains("not printed elsewhere")

@@ -47,6 +47,7 @@ forward!(Ir to [Builder, Rewriter] {
     fn erase_block(block: BlockId);
     fn erase_op(op: OpId);
     fn erase_operand(op: OpId, index: usize);
+    fn infer_result_types(op: OpId) -> bool;
     fn inline_block_before(source: BlockId, anchor: OpId, arguments: &[Value]);
     fn inline_region_before(source: RegionId, anchor: BlockId);
     fn merge_blocks(source: BlockId, target: BlockId, arguments: &[Value]);
