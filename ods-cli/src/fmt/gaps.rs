@@ -88,7 +88,7 @@ pub fn break_before(outline: &Outline<'_>, at: usize) -> Option<Break> {
     }
     Some(match (before.text, token.text) {
         (_, "=>" | "->") => Break::Arrow,
-        
+
         (_, "when" | "where" | "for") if !is_head(outline, at) => Break::Condition,
         (_, "{") => return None,
         (",", _) => Break::Comma,

@@ -167,7 +167,10 @@ impl Workspace {
 
     /// Whether the dialect of this spec has more ops, which are defined in Rust.
     pub fn has_ops_in_rust(&self, spec: &Path) -> bool {
-        self.resolver.projects.iter().any(|projects| projects.has_ops_in_rust(spec))
+        self.resolver
+            .projects
+            .iter()
+            .any(|projects| projects.has_ops_in_rust(spec))
     }
 
     /// The spec of a dialect, as a document sees it.

@@ -26,7 +26,10 @@ pub fn find(package: &Path) -> Vec<Derive> {
             let specs = places.map(|folder| absolute(&folder.join(spec)));
             let found = specs.into_iter().find(|spec| spec.is_file());
             derives.extend(found.map(|spec| Derive {
-                path: modules(&file).chain([name.to_owned()]).collect(), spec, has_ops }));
+                path: modules(&file).chain([name.to_owned()]).collect(),
+                spec,
+                has_ops,
+            }));
         }
     }
     derives
@@ -41,7 +44,7 @@ fn modules(file: &Path) -> impl Iterator<Item = String> {
 
 /// For each derive in a Rust file: its `spec`, its struct's name, and whether it has `ops(...)`.
 fn declared_in(text: &str) -> Vec<(&str, &str, bool)> {
-let mut has_ops = false;
+    let mut has_ops = false;
     let (mut found, mut in_attribute, mut spec) = (Vec::new(), false, None);
     if !text.contains("ods(") {
         return found;

@@ -75,7 +75,11 @@ impl Projects {
 
     fn derives_in(&self, package: PathBuf) -> Rc<[Derive]> {
         let mut known = self.derives.borrow_mut();
-        Rc::clone(known.entry(package).or_insert_with_key(|package| derives::find(package).into()))
+        Rc::clone(
+            known
+                .entry(package)
+                .or_insert_with_key(|package| derives::find(package).into()),
+        )
     }
 
     /// Whether the dialect of this spec has more ops, which are defined in Rust.

@@ -33,10 +33,12 @@ impl Dialects {
         let around = workspace.specs_around(document);
         let (mut sources, mut broken, mut lenient) = (Vec::new(), Vec::new(), Vec::new());
         let mut incomplete = Vec::new();
-for name in names {
+        for name in names {
             let file = around.iter().find(|(_, dialect)| dialect == name);
-            if file.is_some_and(|(file, _)| workspace.has_ops_in_rust(file)) { incomplete.push(name.to_owned()); }
-match file.map(|(file, _)| workspace.read(file)) {
+            if file.is_some_and(|(file, _)| workspace.has_ops_in_rust(file)) {
+                incomplete.push(name.to_owned());
+            }
+            match file.map(|(file, _)| workspace.read(file)) {
                 Some(Ok(source)) => sources.push(source),
                 Some(Err(_)) => broken.push(name.to_owned()),
                 None => sources.extend(specs::shipped_source(name)),
@@ -65,6 +67,9 @@ match file.map(|(file, _)| workspace.read(file)) {
         loader.context.allow_unregistered_dialects(true);
         Self {
             context: loader.context.into(),
-            broken, lenient, incomplete }
+            broken,
+            lenient,
+            incomplete,
+        }
     }
 }

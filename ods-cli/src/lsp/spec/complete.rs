@@ -233,7 +233,11 @@ impl Completer<'_> {
             return;
         }
         for word in words {
-            let doc = manual::describe(word, self.index.token(self.site).in_format, kind == ItemKind::FUNCTION);
+            let doc = manual::describe(
+                word,
+                self.index.token(self.site).in_format,
+                kind == ItemKind::FUNCTION,
+            );
             self.add(word.to_owned(), kind, None, doc.unwrap_or_default());
         }
     }

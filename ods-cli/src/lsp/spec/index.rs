@@ -260,21 +260,30 @@ impl<'a> Index<'a> {
     /// A template or a `syntax` also sees those of the items that use it.
     pub fn members(&self, site: Site, namespace: Namespace) -> Vec<Site> {
         let (own, all) = (self.family(site, false), self.family(site, true));
-        let declarations = self.files.iter().flat_map(|file| file.declarations.values().flatten());
-        let mut members = Vec::from_iter(declarations.filter(|it| it.namespace == namespace && all.contains(&it.item)));
+        let declarations = self
+            .files
+            .iter()
+            .flat_map(|file| file.declarations.values().flatten());
+        let mut members = Vec::from_iter(
+            declarations.filter(|it| it.namespace == namespace && all.contains(&it.item)),
+        );
         members.sort_by_key(|it| (!own.contains(&it.item), it.site));
         members.iter().map(|it| it.site).collect()
     }
 
     fn member_named(&self, owner: Site, name: &str, namespace: Namespace) -> Vec<Site> {
-        
         let among = |items: HashSet<Item>| {
             let members = items.into_iter().flat_map(|item| {
-                let named = self.files[item.0].declarations.get(name).map_or(&[][..], |named| named);
+                let named = self.files[item.0]
+                    .declarations
+                    .get(name)
+                    .map_or(&[][..], |named| named);
                 let from_item = &named[named.partition_point(|it| it.item < item)..];
                 from_item.iter().take_while(move |it| it.item == item)
             });
-            let sites = members.filter(|it| it.namespace == namespace).map(|it| it.site);
+            let sites = members
+                .filter(|it| it.namespace == namespace)
+                .map(|it| it.site);
             Vec::from_iter(BTreeSet::from_iter(sites))
         };
         match among(self.family(owner, false)) {
@@ -289,9 +298,16 @@ impl<'a> Index<'a> {
             return self.ops_at(site);
         }
         let (mut found, mut pending) = (Vec::new(), Vec::from_iter(self.leads_to(site)));
-        while let Some(next) = pending.pop().filter(|_| found.len() < ods_spec::limits::MAX_EXPANSION) {
-            let head = self.outline(next.site).statements[next.statement].head.clone();
-            let words = head.map(|token| Site { token, ..next.site }).filter(|&it| self.token(it).kind == Kind::Word);
+        while let Some(next) = pending
+            .pop()
+            .filter(|_| found.len() < ods_spec::limits::MAX_EXPANSION)
+        {
+            let head = self.outline(next.site).statements[next.statement]
+                .head
+                .clone();
+            let words = head
+                .map(|token| Site { token, ..next.site })
+                .filter(|&it| self.token(it).kind == Kind::Word);
             pending.extend(words.filter_map(|word| self.leads_to(word)));
             found.push(next.site);
         }

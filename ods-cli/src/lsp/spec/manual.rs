@@ -29,10 +29,12 @@ static ENTRIES: LazyLock<HashMap<&str, Vec<Entry>>> = LazyLock::new(|| {
             for (word, is_first) in words_in_code(subject) {
                 let is_call = subject.contains(&format!("{word}("));
                 let (rank, text) = (least + usize::from(!is_first), without_links(&text));
-                entries
-                    .entry(word)
-                    .or_default()
-                    .push(Entry { rank, page, is_call, text });
+                entries.entry(word).or_default().push(Entry {
+                    rank,
+                    page,
+                    is_call,
+                    text,
+                });
             }
         };
         let prose = text.split("\n```").step_by(2);
@@ -57,7 +59,12 @@ pub fn describe(word: &str, in_format: bool, is_call: bool) -> Option<&'static s
     let in_format = in_format || word == "format";
     let best = ENTRIES.get(word)?.iter().min_by_key(|entry| {
         let is_elsewhere = (entry.page == FORMATS) != in_format;
-        (in_format && is_elsewhere, is_call && !entry.is_call, entry.rank, is_elsewhere)
+        (
+            in_format && is_elsewhere,
+            is_call && !entry.is_call,
+            entry.rank,
+            is_elsewhere,
+        )
     })?;
     Some(&best.text)
 }

@@ -152,7 +152,12 @@ pub fn place(outline: &Outline<'_>, at: usize) -> Place {
             Place::Keyword
         }
         _ if keyword == "use" => Place::Path,
-_ if outline.text_before(at) == "." && at > 1 && outline.tokens[at - 2].kind == Kind::Variable => Place::FieldOf(at - 2),
+        _ if outline.text_before(at) == "."
+            && at > 1
+            && outline.tokens[at - 2].kind == Kind::Variable =>
+        {
+            Place::FieldOf(at - 2)
+        }
         _ if outline.text(at + 1) == "." => Place::Name(Namespace::Dialect),
         _ if rule.is_some() => place_in_rule(outline, start, at, keyword),
         _ if token.in_format => Place::Name(Namespace::Syntax),

@@ -10,10 +10,7 @@ use crate::outline::Outline;
 
 /// The outline of a spec.
 pub fn symbols(document: &Document) -> Vec<DocumentSymbol> {
-    let (outline, lines) = (
-        Outline::of(&document.text),
-        Lines::new(&document.text),
-    );
+    let (outline, lines) = (Outline::of(&document.text), Lines::new(&document.text));
     outline
         .items()
         .filter_map(|item| symbol(&outline, &lines, item))

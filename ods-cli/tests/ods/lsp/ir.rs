@@ -143,7 +143,10 @@ fn an_op_that_may_be_defined_in_rust_is_not_checked() {
     std::fs::write(folder.path().join("lib.rs"), derive).unwrap();
     client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
     let problems = client.problems("a.mlir");
-    assert!(problems.len() == 2 && problems.iter().all(|it| it.starts_with("info: ")), "{problems:?}");
+    assert!(
+        problems.len() == 2 && problems.iter().all(|it| it.starts_with("info: ")),
+        "{problems:?}"
+    );
 }
 
 #[test]

@@ -360,8 +360,12 @@ fn hover_shows_docs_a_sample_and_the_builder() {
             .hover("shop.ods", "Has¦Parent")
             .contains("directly inside one of these")
     );
-    assert!(client.hover("shop.ods", "¦type($x)").contains("The types of an operand or result"));
-assert!(
+    assert!(
+        client
+            .hover("shop.ods", "¦type($x)")
+            .contains("The types of an operand or result")
+    );
+    assert!(
         client
             .hover("shop.ods", "attr-¦dict")
             .contains("not printed elsewhere")
