@@ -58,6 +58,19 @@ pub trait VerifySymbols {
     fn verify_symbols(self, ir: &Ir, symbols: &mut SymbolTables) -> Result<(), Diagnostic>;
 }
 
+/// An op's `infer;`. The parser, the builder and the verifier all ask it.
+#[diagnostic::on_unimplemented(
+    message = "the op `{Self}` declares `infer;`, but has no such hook",
+    label = "declared in this spec",
+    note = "write `impl ods_ir::hooks::InferTypes for {Self} {{ fn infer_types(inputs: &Inputs<'_>) -> Result<Vec<Type>, String> {{ .. }} }}`"
+)]
+pub trait InferTypes {
+    /// The types of all results, or why there are none.
+    ///
+    /// Each input meets its own constraint. The op's other rules may not have been checked yet.
+    fn infer_types(inputs: &crate::Inputs<'_>) -> Result<Vec<Type>, String>;
+}
+
 /// An op's `fold;`.
 #[diagnostic::on_unimplemented(
     message = "the op `{Self}` declares `fold;`, but has no such hook",

@@ -205,5 +205,5 @@ pub use crate::core::ir::{
 pub use crate::core::source::Source;
 pub use crate::core::traits::Traits;
 pub use crate::core::types::{DYNAMIC, Dimension, Signedness, Type, TypeKind};
-pub use crate::engine::InvalidParameters;
+pub use crate::engine::{Inputs, InvalidParameters};
 pub use crate::text::print::{Names, PrintOptions};

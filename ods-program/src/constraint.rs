@@ -1,7 +1,7 @@
 //! What a type or attribute must be, and constant attributes.
 
 use crate::reflect::data;
-use crate::{Boxed, Link, List, Term, Text};
+use crate::{Boxed, Link, List, ParametricTrait, Term, Text};
 
 data! {
     /// A test of a type.
@@ -40,7 +40,9 @@ data! {
         Dialect(Link, List<AttributeTest>),
         /// A type of a dialect, registered or not, given as `quant` or as `quant.uniform`.
         Named(Text),
-        /// Any of these.
+        /// A type that has this trait or interface.
+With(Listed),
+/// Any of these.
         AnyOf(List<TypeTest>),
         /// All of these.
         AllOf(List<TypeTest>),
@@ -48,6 +50,14 @@ data! {
         Not(Boxed<TypeTest>),
         /// The author's hook.
         Hook(Link),
+    }
+
+    /// What a type or attribute can list after its name.
+    pub enum Listed {
+        /// A built-in trait.
+        Builtin(ParametricTrait),
+        /// The trait or interface with this full name, such as `toy.Sized`.
+        Declared(Text),
     }
 
     /// How an integer type interprets its top bit.
@@ -98,7 +108,9 @@ data! {
         Named(Text),
         /// Exactly this attribute.
         Is(Literal),
-        /// Any of these.
+        /// An attribute that has this trait or interface.
+With(Listed),
+/// Any of these.
         AnyOf(List<AttributeTest>),
         /// All of these.
         AllOf(List<AttributeTest>),

@@ -40,6 +40,15 @@ data! {
         /// A region field, or with `None`, `regions`. The `bool` says whether a bare implicit
         /// terminator is printed: `terminated($r)`.
         Regions(Option<usize>, Length, bool),
+        /// `applies($r, type)`: the region, as the name of the one op in it.
+        Applies(usize, Term),
+        /// `paired($r)`: the region, after its arguments in pairs.
+        Paired(usize),
+        /// `shadowed($r, $source)`: the region, whose arguments have the names of the second's.
+        Shadowed(usize, usize),
+        /// `word(...)`: one bare word, in which each integer attribute follows its letters and
+/// has this fixed type.
+Word(List<((Text, Term), usize)>),
         /// `wrapped($r)`.
         Wrapped(usize),
         /// A successor field, or with `None`, `successors`.

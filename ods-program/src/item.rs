@@ -80,6 +80,8 @@ data! {
         pub self_type: Option<SelfType>,
         /// Its built-in traits.
         pub traits: List<ParametricTrait>,
+/// The full names of the traits and interfaces that specs declare, and that it lists.
+pub declared_traits: List<Text>,
         /// How what follows the mnemonic is read and written.
         pub steps: Steps,
     }
@@ -93,6 +95,8 @@ data! {
         VectorElement,
         /// The type may be the element of a memref.
         MemRefElement,
+/// The attribute is the memory space of a memref, and never its layout.
+MemorySpace,
     }
 
     /// The parameter that is an attribute's own type.

@@ -61,6 +61,9 @@ data! {
         Until(Boxed<Term>, Boxed<TypeTest>),
         /// Each type so many times: `a, a, b, b`.
         Repeat(Boxed<Term>, Count),
+        /// What the `infer;` hook of the op with this name gives, from these operands and attributes,
+        /// to the result with this index.
+        Inferred(Text, List<Field>, usize),
         /// These lists joined; then, if given, one type as often as the other side needs.
         List(List<Term>, Option<Boxed<Term>>),
     }

@@ -57,6 +57,10 @@ data! {
         Arguments(usize, List<Binding>),
         /// The region is one op and a bare terminator, both at this op's location.
         Wrapped(usize),
+        /// The region applies one commutative op to its two arguments, which have this type.
+        Applies(usize, Term),
+        /// The arguments of the two regions have the same types, and print under the same names.
+        Shadows(usize, usize),
         /// The signature matches the body, and its lists of attributes would read back.
         Signature(Signature),
         /// All the requirements of at least one of these lists hold.

@@ -136,6 +136,7 @@ fn parametric(world: &World, sink: &mut Sink, id: Id, custom: &mut Vec<Name>) ->
         None => format::verbatim(scope.op.attributes.len() - 1),
     };
     let mut members = item.members.iter();
+    let (traits, declared_traits) = traits::of_values::resolve(&scope, sink, item);
     Parametric {
         name: item.name.text.clone(),
         item: world.item_ref(id),
@@ -144,7 +145,8 @@ fn parametric(world: &World, sink: &mut Sink, id: Id, custom: &mut Vec<Name>) ->
         self_type: scope
             .definition(world.link(id))
             .and_then(|own| own.self_type),
-        traits: parametric::check_traits(&scope, sink, item),
+        traits,
+        declared_traits,
         verify: members.any(|member| matches!(member.kind, MemberKind::Hook(Hook::Verify))),
         parameters: scope.op.attributes,
         format,

@@ -96,7 +96,16 @@ fn parametric(page: &mut Page, name: &str, item: &Parametric) {
         ["Parameter", "Constraint", "Must be", "Description"],
         &Vec::from_iter(rows),
     );
-    let traits = Vec::from_iter(item.traits.iter().map(|name| format!("`{name:?}`")));
+    let declared = item
+        .declared_traits
+        .iter()
+        .map(|one| format!("`{}`", one.item.rust_name));
+    let traits = Vec::from_iter(
+        item.traits
+            .iter()
+            .map(|name| format!("`{name:?}`"))
+            .chain(declared),
+    );
     let traits = match traits[..] {
         [] => String::new(),
         _ => format!("- Traits: {}\n", traits.join(", ")),

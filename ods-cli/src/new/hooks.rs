@@ -41,6 +41,16 @@ const VERIFY_SYMBOLS: Stub = Stub(
     }",
 );
 
+const INFER_TYPES: Stub = Stub(
+    "InferTypes",
+    &["Inputs", "Type"],
+    "
+    fn infer_types(_inputs: &Inputs<'_>) -> Result<Vec<Type>, String> {
+        // TODO: return the types of the results. Until then no op is valid.
+        Err(String::from(\"its hook is not written yet\"))
+    }",
+);
+
 const FOLD: Stub = Stub(
     "Fold",
     &["Folded", "Ir"],
@@ -211,6 +221,7 @@ fn declared(dialect: &Dialect) -> Vec<(&Stub, &str)> {
             Hook::Fold => &FOLD,
             Hook::Canonicalize => &CANONICALIZE,
             Hook::Names => &NAME_VALUES,
+            Hook::Infer => &INFER_TYPES,
             Hook::Effects => &EFFECTS,
             Hook::Speculate => &SPECULATE,
             Hook::Choose => &CHOOSE,

@@ -39,6 +39,7 @@ pub struct Context {
     pub(crate) loaded_forms: Vec<Form>,
     /// Keyed by the address of the definition.
     registered_ops: HashMap<usize, OpName>,
+    pub(crate) foreign: super::interface::ForeignImplementations,
     allow_all_unregistered: bool,
     allowed_unregistered: Vec<Box<str>>,
     may_need_aliases: AtomicBool,
@@ -100,6 +101,7 @@ impl Context {
             dialects: Vec::new(),
             loaded_forms: Vec::new(),
             registered_ops: HashMap::new(),
+            foreign: Default::default(),
             allow_all_unregistered: false,
             allowed_unregistered: Vec::new(),
             may_need_aliases: AtomicBool::new(false),
@@ -171,6 +173,7 @@ impl Context {
     pub(crate) fn with_same_dialects(&self) -> Self {
         let mut context = Self::new();
         context.loaded_forms.clone_from(&self.loaded_forms);
+        context.foreign.clone_from(&self.foreign);
         for dialect in &self.dialects {
             context.register_definition(dialect.clone());
         }

@@ -26,6 +26,7 @@ type Verify = fn(&Ir, OpId) -> Result<(), Diagnostics>;
 type VerifyHook = fn(&Ir, OpId) -> Result<(), Diagnostic>;
 type VerifySymbols = fn(&Ir, OpId, &mut SymbolTables) -> Result<(), Diagnostic>;
 type VerifyParameters = fn(&Context, &[Option<Attribute>]) -> Result<(), String>;
+type Infer = fn(&crate::Inputs<'_>) -> Result<Vec<crate::Type>, String>;
 /// Reads a custom form.
 pub(crate) type Parse = fn(&mut FormParser<'_, '_>) -> ParseResult;
 /// Writes a custom form.
@@ -73,6 +74,7 @@ pub struct OpCode {
     pub verify_regions_hook: Option<VerifyHook>,
     pub verify_symbols: Option<VerifySymbols>,
     pub names: Option<fn(&Ir, OpId, &mut Names)>,
+    pub infer: Option<Infer>,
     pub fold: Option<fn(&Ir, OpId) -> Option<Folded>>,
     pub canonicalize: Option<fn(&mut Rewriter<'_>, OpId) -> bool>,
     pub effects: Option<fn(&Ir, OpId, &mut Vec<Effect>)>,
@@ -93,6 +95,8 @@ pub struct ParametricDefinition {
     pub parse: Option<Parse>,
     pub print: Option<Print>,
     pub verify_hook: Option<VerifyParameters>,
+    /// An `Implementation` for each of its interfaces.
+    pub interfaces: &'static [&'static (dyn Any + Sync)],
 }
 
 impl OpCode {
@@ -105,6 +109,7 @@ impl OpCode {
         verify_regions_hook: None,
         verify_symbols: None,
         names: None,
+        infer: None,
         fold: None,
         canonicalize: None,
         effects: None,

@@ -21,6 +21,7 @@ pub use super::{FormParser, FormPrinter, InvalidParameters, Verdict, Verifier};
 pub use crate::core::definition::{
     DialectDefinition, Form, NO_DIALECT, NO_OP, OpCode, OpDefinition, ParametricDefinition, Use,
 };
+pub use crate::core::interface::{Implementation, Implemented};
 pub use crate::core::links::{CustomHook, Target};
 pub use crate::support::shared::Shared;
 pub use crate::text::parse::ParseResult;
@@ -71,6 +72,3 @@ pub trait OpOf<D> {
 pub trait HasOp<O> {}
 
 pub const fn assert_listed<D: HasOp<O>, O>() {}
-
-/// Makes an op's handle, as the interface `I`.
-pub struct Implementation<I: ?Sized>(pub fn(OpId) -> Box<I>);

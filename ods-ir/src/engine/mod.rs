@@ -26,6 +26,7 @@ pub(crate) use access::{
 pub(crate) use build::materialize_constant;
 pub(crate) use eval::constraints::{Accepts, member_count};
 pub(crate) use eval::counts::Counts;
+pub use eval::infer::Inputs;
 pub(crate) use eval::literal::{Build, integer, scalar_type};
 pub(crate) use eval::requirements::{compare, fits};
 pub(crate) use eval::terms::{

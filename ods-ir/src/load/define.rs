@@ -67,6 +67,7 @@ pub(super) fn register(
             parse: None,
             print: None,
             verify_hook: None,
+            interfaces: &[],
         }));
     }
     let env = Env { ctx, links: &links };
@@ -92,9 +93,14 @@ fn op_definition(env: &Env<'_>, dialect: &Dialect, op: &Op) -> OpDefinition {
         Check::Predicate(link, ..) | Check::TraitHook(link, _) => !env.target(*link).has_hook(),
         _ => false,
     };
-    let is_unchecked = [Hook::Verify, Hook::VerifyRegions, Hook::VerifySymbols]
-        .iter()
-        .any(|hook| op.hooks.contains(hook))
+    let is_unchecked = [
+        Hook::Infer,
+        Hook::Verify,
+        Hook::VerifyRegions,
+        Hook::VerifySymbols,
+    ]
+    .iter()
+    .any(|hook| op.hooks.contains(hook))
         || program
             .steps
             .verify

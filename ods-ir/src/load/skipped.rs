@@ -21,6 +21,15 @@ impl Loaded {
         let (name, mut skipped) = (dialect.name.clone(), BTreeMap::<_, Vec<_>>::new());
         let mut skip = |hook, owner| skipped.entry(hook).or_default().push(owner);
         for (sigil, items) in [('!', &dialect.types), ('#', &dialect.attributes)] {
+            for item in items {
+                if item
+                    .declared_traits
+                    .iter()
+                    .any(|one| one.kind == TraitKind::Interface)
+                {
+                    skip("interface", format!("{sigil}{name}.{}", item.mnemonic));
+                }
+            }
             for item in items.iter().filter(|item| item.verify) {
                 skip("verify", format!("{sigil}{name}.{}", item.mnemonic));
             }

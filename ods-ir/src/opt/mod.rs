@@ -65,6 +65,13 @@ impl Tool {
         self
     }
 
+    /// Runs `prepare` on each context that the tool makes, as to call [`Context::implement_for_op`].
+    #[must_use]
+    pub fn prepare(mut self, prepare: fn(&mut Context)) -> Self {
+        self.dialects.push(prepare);
+        self
+    }
+
     /// Lets one dialect's ops, types and attributes pass without `--allow-unregistered-dialect`.
     #[must_use]
     pub fn allow_unregistered_dialect(mut self, namespace: impl Into<String>) -> Self {

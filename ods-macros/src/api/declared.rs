@@ -10,11 +10,13 @@ use crate::emitter::{Code, Emitter, ident};
 impl Emitter<'_> {
     pub(crate) fn declared_trait(&self, declared: &Trait) -> Code {
         let (name, runtime) = (ident(&declared.item.rust_name), self.runtime);
+        let full_name = &declared.full_name;
+        let full_name = quote!(const FULL_NAME: &'static rt::str = #full_name;);
         if declared.kind == TraitKind::Interface {
             let export = self.export_item(&declared.item, &quote!(dyn #name));
             return Code {
                 declarations: TokenStream::new(),
-                hidden: quote!(#export impl rt::Interface for dyn #name {}),
+                hidden: quote!(#export impl rt::Interface for dyn #name { #full_name }),
             };
         }
         let fields = declared.parameters.iter().map(|(parameter, kind)| {
@@ -37,7 +39,7 @@ impl Emitter<'_> {
         let export = self.export_item(&declared.item, &name);
         Code {
             declarations: self.hook_struct(&doc, &name, &body),
-            hidden: quote!(#export impl rt::DeclaredTrait for #name {}),
+            hidden: quote!(#export impl rt::DeclaredTrait for #name { #full_name }),
         }
     }
 

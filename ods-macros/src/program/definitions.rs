@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use ods_spec::lower;
-use ods_spec::model::{Hook, Op, Parametric, TraitKind, TraitUse};
+use ods_spec::model::{Hook, ItemRef, Op, Parametric, TraitKind, TraitUse};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -49,19 +49,30 @@ impl Emitter<'_> {
         })
     }
 
+    /// What makes `handle` from an `id`, as this interface.
+    fn implementation(&self, interface: &ItemRef, handle: &Ident, id: &TokenStream) -> TokenStream {
+        let (interface, value) = (
+            self.trait_type(interface, TraitKind::Interface),
+            local("value"),
+        );
+        quote! {
+            &rt::Implementation::<#interface, rt::#id>(|#value| {
+                rt::Implemented::<#interface>::new(#handle(#value), |#value| #value)
+            })
+        }
+    }
+
     fn interfaces(&self, op: &Op, handle: &Ident) -> Option<TokenStream> {
-        let id = local("op");
         let listed = op.traits.iter().filter_map(|used| {
             let TraitUse::Declared {
                 item,
-                kind: kind @ TraitKind::Interface,
+                kind: TraitKind::Interface,
                 ..
             } = used
             else {
                 return None;
             };
-            let interface = self.trait_type(item, *kind);
-            Some(quote!(&rt::Implementation::<#interface>(|#id| rt::Box::new(#handle(#id)))))
+            Some(self.implementation(item, handle, &quote!(OpId)))
         });
         let listed: Vec<_> = listed.collect();
         (!listed.is_empty()).then(|| quote!(interfaces: &[#(#listed),*]))
@@ -79,6 +90,16 @@ impl Emitter<'_> {
         let steps = take(&mut program.steps);
         let (parse, print) = (self.parser(&steps.parse), self.printer(&steps.print));
         let (form, intern) = (form_name(item), format_ident!("intern_{noun}"));
+        let id = if noun == "type" {
+            quote!(Type)
+        } else {
+            quote!(Attribute)
+        };
+        let interfaces = item
+            .declared_traits
+            .iter()
+            .filter(|one| one.kind == TraitKind::Interface);
+        let interfaces = interfaces.map(|one| self.implementation(&one.item, handle, &id));
         let hook = option(item.verify.then(|| {
             quote! {
                 |#context, #values| <#handle as rt::hooks::VerifyParameters>::verify(
@@ -97,6 +118,7 @@ impl Emitter<'_> {
                 parse: rt::Some(parse),
                 print: rt::Some(print),
                 verify_hook: #hook,
+                interfaces: &[#(#interfaces),*],
             };
             rt::Shared::Static(&__ods_definition)
         })
@@ -140,6 +162,7 @@ fn hook_field(hook: Hook, handle: &Ident) -> TokenStream {
         Hook::Choose => quote! {
             choose: rt::Some(|#ir, #id| <#handle as rt::hooks::Choose>::choose(#handle(#id), #ir))
         },
+        Hook::Infer => quote!(infer: rt::Some(<#handle as rt::hooks::InferTypes>::infer_types)),
         Hook::Names => quote! {
             names: rt::Some(|#ir, #id, #more| {
                 <#handle as rt::hooks::NameValues>::name_values(#handle(#id), #ir, #more)

@@ -293,7 +293,7 @@ pub(crate) fn accepts(test: &TypeTest, term: &Term) -> Option<bool> {
                 });
             combine(answers, false)
         }
-        (TypeTest::Hook(_) | TypeTest::Named(_), _)
+        (TypeTest::Hook(_) | TypeTest::Named(_) | TypeTest::With(_), _)
         | (TypeTest::Shape(_) | TypeTest::Dimensions(_) | TypeTest::ElementCount(_), Shaped(..)) => {
             None
         }
@@ -351,7 +351,7 @@ pub(crate) fn admits(test: &AttributeTest, literal: &Literal) -> Option<bool> {
                 false,
             )
         }
-        (Test::Hook(_) | Test::Named(_), _)
+        (Test::Hook(_) | Test::Named(_) | Test::With(_), _)
         | (Test::Enum(_), Literal::Integer(..))
         | (Test::Members(_), Literal::DenseArray(..))
         | (Test::Typed(_), Literal::String(_) | Literal::Dialect(..)) => None,

@@ -408,6 +408,23 @@ impl Bindings<'_, '_> {
         }
     }
 
+    /// Whether a `where` of the whole format counts each result that is not single, but for one.
+    fn counts_results(&self) -> bool {
+        let is_counted = |field: Field| {
+            self.tree.runs[ROOT].conditions.iter().any(|condition| {
+                condition.assumed && matches!(
+                    condition.test,
+                    Test::Compare(Count::Members(own), Comparison::Equal, Count::Members(Field::Operand(_))) if own == field
+                )
+            })
+        };
+        let results = self.owner.fields_of(Field::Results).into_iter();
+        results
+            .filter(|&field| self.owner.arity(field) != Arity::Single && !is_counted(field))
+            .count()
+            == 1
+    }
+
     fn elided(&self) -> Vec<usize> {
         let op = &self.owner.scope.op;
         let joins_operands = self
@@ -442,7 +459,7 @@ impl Bindings<'_, '_> {
         }
         for (sizes, joined) in [
             (op.operand_sizes, joins_operands),
-            (op.result_sizes, joins_results),
+            (op.result_sizes, joins_results && !self.counts_results()),
         ] {
             if let (Sizes::Stored(index), false) = (sizes, joined) {
                 elided.push(index);

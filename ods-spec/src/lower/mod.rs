@@ -100,6 +100,11 @@ pub fn parametric(dialect: &Dialect, item: &Parametric) -> program::Parametric {
         },
         self_type: item.self_type,
         traits: item.traits.clone().into(),
+        declared_traits: item
+            .declared_traits
+            .iter()
+            .map(|one| text(&one.full_name))
+            .collect(),
         steps: Steps {
             parse: parser::steps(&item.format),
             print: printer::steps(&requirements),

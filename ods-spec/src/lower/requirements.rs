@@ -6,8 +6,8 @@ use ods_program::{Binding, List, Requirement};
 
 use super::text;
 use crate::model::{
-    AttributeField, Branch, Condition, Directive, Element, Format, LinkTarget, RegionField, Repr,
-    Spelling, Test,
+    AttributeField, Boxed, Branch, Comparison, Condition, Count, Directive, Element, Format,
+    LinkTarget, Operator, RegionField, Repr, Spelling, Term, Test,
 };
 
 /// One form, with the fields that its messages name.
@@ -114,6 +114,43 @@ impl Requirements<'_> {
                     format!("`{name}` is one op and a bare terminator at this op's location");
                 all.push(requirement(Test::Wrapped(at), text));
             }
+            Directive::Applies(at, ref ty) => {
+                let name = &self.regions[at].name.text;
+                let text = format!("`{name}` applies one commutative op to its two arguments");
+                all.push(requirement(Test::Applies(at, ty.clone()), text));
+            }
+            Directive::Paired(at) => {
+                let arguments = Count::Types(Boxed::new(Term::Arguments(at)));
+                let odd = Count::Arithmetic(
+                    Boxed::new(arguments.clone()),
+                    Operator::Remainder,
+                    Boxed::new(Count::Fixed(2)),
+                );
+                let text = format!(
+                    "the arguments of `{}` come in pairs",
+                    self.regions[at].name.text
+                );
+                all.push(requirement(
+                    Test::Compare(arguments, Comparison::Greater, Count::Fixed(0)),
+                    &text,
+                ));
+                all.push(requirement(
+                    Test::Compare(odd, Comparison::Equal, Count::Fixed(0)),
+                    text,
+                ));
+            }
+            Directive::Shadowed(at, source) => {
+                let [name, other] = [at, source].map(|at| &self.regions[at].name.text);
+                let text = format!("the arguments of `{name}` are like those of `{other}`");
+                all.push(requirement(Test::Shadows(at, source), text));
+            }
+            Directive::Word(ref parts) => all.extend(parts.iter().map(|&(_, at)| {
+                let text = format!("`{}` is not negative", self.attributes[at].name.text);
+                requirement(
+                    Test::Compare(Count::Attribute(at), Comparison::AtLeast, Count::Fixed(0)),
+                    text,
+                )
+            })),
             Directive::Signature(signature) => {
                 let text = "the signature matches the body, and no list of attributes is all empty";
                 all.push(requirement(Test::Signature(signature), text));

@@ -19,6 +19,8 @@ pub struct Parametric {
     pub self_type: Option<SelfType>,
     /// Its built-in traits.
     pub traits: Vec<ParametricTrait>,
+    /// The traits and interfaces that specs declare, and that it lists.
+    pub declared_traits: Vec<Trait>,
     /// Whether the author writes a verify hook.
     pub verify: bool,
     /// What follows the mnemonic. Its root's conditions always hold, since there is no generic form.
@@ -77,6 +79,8 @@ pub struct NamedConstraint {
 /// A `trait` or `interface` item.
 #[derive(Clone, Debug)]
 pub struct Trait {
+    /// The name with its dialect, such as `toy.Sized`.
+    pub full_name: String,
     /// The Rust side of it; the name in the spec is the Rust name.
     pub item: ItemRef,
     /// The doc comment.

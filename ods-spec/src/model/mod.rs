@@ -17,8 +17,8 @@ pub use ods_program::{
     Access, Affected, Argument, ArgumentType, Arity, AttributeKind, AttributeTest, BlockArguments,
     Boxed, BuiltinTrait, Call, Comparison, Container, Count, Derivation, Directive, Effect,
     EntryArgument, Equation, Field, Flow, FlowSource, FlowTarget, Function, Guard, Length, Link,
-    List, Literal, Operator, ParametricTrait, Scalar, SelfType, Share, Signature, Signedness,
-    Spelling, Tail, Term, Test, Token, TokenKind, TraitArgument, TypeTest,
+    List, Listed, Literal, Operator, ParametricTrait, Scalar, SelfType, Share, Signature,
+    Signedness, Spelling, Tail, Term, Test, Token, TokenKind, TraitArgument, TypeTest,
 };
 pub use op::*;
 

@@ -208,6 +208,8 @@ pub enum Hook {
     Canonicalize,
     /// `names;`
     Names,
+    /// `infer;`
+    Infer,
     /// `effects;`
     Effects,
     /// `speculate;`
@@ -226,6 +228,7 @@ impl Hook {
             Self::Fold => "fold",
             Self::Canonicalize => "canonicalize",
             Self::Names => "names",
+            Self::Infer => "infer",
             Self::Effects => "effects",
             Self::Speculate => "speculate",
             Self::Choose => "choose",

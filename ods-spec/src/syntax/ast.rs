@@ -384,6 +384,8 @@ pub(crate) enum MemberKind {
     /// `let Name = E;`
     Define(Name, Expr),
     Infer(Condition),
+    /// `infer;`, or with the fields that the hook reads, `infer($a, $b);`
+    InferHook(Vec<Expr>),
     Meaning(Statement),
     Hook(Hook),
     Format(Branch),

@@ -294,6 +294,9 @@ impl Reader<'_> {
             }
             Rule::definition => self.definition(&parts.next()?, parts.next()?),
             Rule::require => self.requirement(parts)?,
+            Rule::infer_hook => {
+                MemberKind::InferHook(parts.map(|input| self.atom(input)).collect())
+            }
             Rule::infer => MemberKind::Infer(self.condition(parts.next()?)?),
             Rule::hook => MemberKind::Hook(self.hook(
                 word.as_str(),

@@ -40,6 +40,7 @@ fn is_member(rule: Rule) -> bool {
             | definition
             | let_member
             | require
+            | infer_hook
             | infer
             | hook
             | opaque

@@ -89,7 +89,8 @@ pub(crate) const DIRECTIVES: &[&str] = &[
 ];
 
 /// The directives that a `syntax` of the same name hides, so that a spec which has one still opens.
-pub(crate) const UNRESERVED_DIRECTIVES: &[&str] = &["quoted", "bare"];
+pub(crate) const UNRESERVED_DIRECTIVES: &[&str] =
+    &["applies", "paired", "shadowed", "word", "quoted", "bare"];
 
 /// What starts a member.
 pub(crate) fn member_words() -> Vec<&'static str> {

@@ -33,6 +33,25 @@ crate::rules! {
         "op A { let N = M + 1; let M = 2; }",
         "op A { let N = rank($x); }",
     ],
+    inference_by_hook: [
+        "op A { infer; }",
+        "op A { result y: AnyType; infer($y); }",
+        "op A { result y: AnyType; infer; infer; }",
+        "op A { result x: Variadic<AnyType>; result y: Variadic<AnyType>; infer; }",
+    ],
+    traits_of_values: [
+        "type T: MemorySpace;",
+        "trait Checked hook; attribute A: Checked;",
+        "template Shared; type T: Shared;",
+        "interface Sized; op A { operand x: TypeWith<Szied>; }",
+    ],
+    regions_and_words: [
+        "op A { region r; format applies($r, I32) attr-dict; }",
+        "op E: Terminator; op A: SingleBlockImplicitTerminator<E> { region r; result y: AnyType; format applies($r, I32) attr-dict where type($y) = yielded($r); }",
+        "op A { region r; region s; format $r shadowed($s, $r) attr-dict; }",
+        r#"op A { attr n: StrAttr; format word("e", $n) attr-dict; }"#,
+        r#"op A { attr n: I32Attr; format word("e1", $n) attr-dict; }"#,
+    ],
     restrictions: [
         "op A { operand x: AnyTensor; require rank($x) = 1 for $x; }",
         "op A { operand x: AnyTensor; require rank($x) = 1 when $y = none; }",

@@ -62,6 +62,25 @@ impl Attribute {
             AttributeKind::Opaque { .. } | AttributeKind::Dialect(_)
         )
     }
+
+    /// Whether it belongs to a dialect that does not call it a memory space.
+    pub(crate) fn may_be_layout(self, ctx: &Context) -> bool {
+        self.is_foreign(ctx) && !self.is_memory_space(ctx)
+    }
+
+    /// Whether it is a built-in kind of memory space, or has the trait `MemorySpace`.
+    pub(crate) fn is_memory_space(self, ctx: &Context) -> bool {
+        match self.kind(ctx) {
+            AttributeKind::Integer { .. }
+            | AttributeKind::String { .. }
+            | AttributeKind::Dictionary(_) => true,
+            AttributeKind::Dialect(item) => item
+                .definition
+                .traits
+                .contains(&ParametricTrait::MemorySpace),
+            _ => false,
+        }
+    }
 }
 
 impl TypeKind {
@@ -117,15 +136,7 @@ pub(crate) fn memref_fault(
     layout: Option<Attribute>,
     space: Option<Attribute>,
 ) -> Option<String> {
-    let is_space = |space: Attribute| {
-        space.is_foreign(ctx)
-            || matches!(
-                space.kind(ctx),
-                AttributeKind::Integer { .. }
-                    | AttributeKind::String { .. }
-                    | AttributeKind::Dictionary(_)
-            )
-    };
+    let is_space = |space: Attribute| space.is_foreign(ctx) || space.is_memory_space(ctx);
     let of_layout = layout.and_then(|layout| match layout.kind(ctx) {
         AttributeKind::AffineMap(map) => (map.dimensions as usize != rank).then(|| {
             let dimensions = map.dimensions;
@@ -133,7 +144,7 @@ pub(crate) fn memref_fault(
         }),
         AttributeKind::StridedLayout(layout) => (layout.strides.len() != rank)
             .then(|| "expected the number of strides to match the rank".to_owned()),
-        _ => (!layout.is_foreign(ctx)).then(|| "unsupported memref layout".to_owned()),
+        _ => (!layout.may_be_layout(ctx)).then(|| "unsupported memref layout".to_owned()),
     });
     of_layout.or_else(|| {
         (!space.is_none_or(is_space)).then(|| "unsupported memory space Attribute".to_owned())

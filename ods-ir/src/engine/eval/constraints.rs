@@ -6,6 +6,7 @@ use ods_program::{AttributeKind as Kind, AttributeTest, Container, Link, TypeTes
 
 use super::literal::{Build, scalar_type};
 use crate::core::attributes::{Opaque, Parametric};
+use crate::core::item::Item;
 use crate::core::links::{Env, Target};
 use crate::engine::syntax::cases::is_case;
 use crate::{Attribute, AttributeKind, Context, DYNAMIC, Signedness, Type, TypeKind};
@@ -90,6 +91,7 @@ impl Accepts<Type> for TypeTest {
             | Self::Dimensions(_)
             | Self::ElementCount(_)
             | Self::Scalable
+            | Self::With(_)
             | Self::Named(_) => false,
         }
     }
@@ -147,6 +149,7 @@ fn accepts_type(test: &TypeTest, env: &Env<'_>, ty: Type) -> bool {
         Is::Shape(ref sizes) => has_sizes(ctx, ty, sizes) && is_plain(ctx, ty),
         Is::Dimensions(ref sizes) => has_sizes(ctx, ty, sizes),
         Is::ElementCount(count) => ty.element_count(ctx) == Some(count),
+        Is::With(ref listed) => Item::Type(ty).has(ctx, listed),
         Is::Scalable => is_scalable(ctx, ty),
         Is::Dialect(form, ref tests) => {
             parameters_pass(env, env.form(form).type_parameters(ctx, ty), tests)
@@ -190,6 +193,7 @@ impl Accepts<Attribute> for AttributeTest {
                 AttributeKind::Opaque { opaque, .. } => is_opaque_named(ctx, opaque, name),
                 _ => name == "builtin",
             },
+            Self::With(ref listed) => Item::Attribute(value).has(ctx, listed),
             Self::Is(ref literal) => literal.build(env) == value,
             Self::AnyOf(ref tests) => tests.iter().any(|test| test.accepts(env, value)),
             Self::AllOf(ref tests) => tests.iter().all(|test| test.accepts(env, value)),
@@ -212,6 +216,7 @@ impl Accepts<Attribute> for AttributeTest {
             | Self::Length(..)
             | Self::Enum(_)
             | Self::Named(_)
+            | Self::With(_)
             | Self::Is(_) => false,
         }
     }

@@ -3,6 +3,7 @@
 pub(super) mod compatible;
 pub(super) mod constraints;
 pub(super) mod counts;
+pub(super) mod infer;
 pub(super) mod literal;
 pub(super) mod numbers;
 pub(super) mod parts;

@@ -16,8 +16,9 @@ use crate::text::print::Printer;
 use crate::{Attribute, AttributeKind, DYNAMIC, Ir, OpId, Traits};
 
 /// Whether `op` fits its form, or the first condition that fails.
-pub(crate) fn fits(ir: &Ir, op: OpId) -> Result<(), &str> {
-    let view = View::of_op(ir, op);
+pub(crate) fn fits(ir: &Ir, op: OpId, shows_locations: bool) -> Result<(), &str> {
+    let mut view = View::of_op(ir, op);
+    view.shows_locations = shows_locations;
     view.check(&view.layout.conditions)
 }
 
@@ -146,6 +147,8 @@ impl View<'_> {
             Test::Wrapped(region) => self
                 .wrapped_op(region)
                 .is_some_and(|inner| self.shares_location(inner)),
+            Test::Applies(region, ref ty) => self.applied_op(region, ty).is_some(),
+            Test::Shadows(region, source) => self.shadows(region, source),
             Test::Signature(signature) => self.fits_signature(signature),
             Test::Custom(hook, ref fields) => self
                 .env

@@ -29,6 +29,8 @@ pub(crate) enum Stuck {
     Invalid(Attribute),
     /// It needs a list of which not even the length is known, such as the shape of `tensor<*xf32>`.
     Unranked,
+    /// It needs a hook, which a loaded dialect does not have.
+    NoHook,
     NotSingleBlock,
     NoTerminator,
     TooManyTypes,
@@ -254,6 +256,9 @@ fn append(term: &Term, of: &dyn Fields, out: &mut Types) -> Result<(), Stuck> {
             return map(elements, &|element| {
                 with_shape(ctx, container, &shape, element)
             });
+        }
+        Term::Inferred(ref name, ref inputs, result) => {
+            return super::infer::append(of, name, inputs, result, out);
         }
         Term::Tuple(ref members) => Type::tuple(ctx, &members.types(of, 0)?),
         Term::Members(ref tuple) => {

@@ -35,6 +35,8 @@ pub(crate) struct View<'v> {
     item: Vec<(Field, Range<usize>)>,
     /// How many items there are of its kind.
     items: usize,
+    /// Whether locations are being printed, so that a form must not drop one.
+    pub(crate) shows_locations: bool,
 }
 
 pub(crate) type Entries = SmallVec<[NamedAttribute; 8]>;
@@ -55,6 +57,7 @@ impl<'v> View<'v> {
             defaults: &info.property_defaults,
             item: Vec::new(),
             items: 0,
+            shows_locations: false,
         }
     }
 
@@ -73,6 +76,7 @@ impl<'v> View<'v> {
             layout: &definition.layout,
             item: Vec::new(),
             items: 0,
+            shows_locations: false,
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Invariant: every `where` of the branches that were read holds of the op, or the text is refused.
 
-use ods_program::{Arity, Count, Field, Requirement, Side, Test};
+use ods_program::{Arity, Comparison, Count, Field, Requirement, Side, Test, ValueField};
 
 use super::{Input, State};
 use crate::engine::FormParser;
@@ -10,7 +10,7 @@ use crate::engine::eval::constraints::{Accepts, collect};
 use crate::engine::eval::literal::{Build, checked_integer};
 use crate::engine::eval::parts::{Parts, Unfinished};
 use crate::engine::eval::requirements::compare;
-use crate::engine::eval::terms::{EvaluateCount, Stuck};
+use crate::engine::eval::terms::{EvaluateCount, Fields, Stuck};
 use crate::engine::verify::cannot_make;
 use crate::limits::MAX_REPEATED_TYPES;
 use crate::text::parse::{OpParser, ParseError, ParseResult, PendingOp};
@@ -56,6 +56,9 @@ impl FormParser<'_, '_> {
         self.finish_attributes()?;
         self.check_counts(|count| matches!(count, Count::Fixed(_) | Count::Attribute(_)))?;
         self.check_takes()?;
+        if let Some(sizes) = self.state.parts.layout.result_sizes {
+            self.divide_results(sizes)?;
+        }
         let Input::Op(parser, _) = &self.input else {
             return Ok(());
         };
@@ -68,6 +71,9 @@ impl FormParser<'_, '_> {
         parts.distribute(parser.ir);
         if let Err((field, stuck)) = parts.solve(env, Some(parser.ir), derivations) {
             return Err(self.underivable(&self.state.parts, field, stuck));
+        }
+        if !self.state.applied.is_empty() {
+            self.finish_applied()?;
         }
         self.finish_elements()?;
         self.finish_values()?;
@@ -114,6 +120,9 @@ impl FormParser<'_, '_> {
             _ => layout.value_field(field).map_or("", |field| &field.name),
         };
         self.error(match (stuck, misfit) {
+            (Stuck::NoHook, _) => {
+                "needs its `infer` hook here, which a loaded dialect does not have".to_owned()
+            }
             (Stuck::NotSingleBlock, _) => "expects a single block region".to_owned(),
             (Stuck::NoTerminator, _) => match &layout.terminator {
                 Some(name) => format!("expects a {name} terminator"),
@@ -233,6 +242,37 @@ impl FormParser<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Stores how one list of types divides among the results, where a `where` counts all but one.
+    fn divide_results(&mut self, sizes: usize) -> ParseResult {
+        let State {
+            parts, assumptions, ..
+        } = &*self.state;
+        let all = parts.group(Field::Results);
+        if !all.typed || !parts.layout.attributes[sizes].elided {
+            return Ok(());
+        }
+        let count = |(index, field): (usize, &ValueField)| {
+            let counted = assumptions.iter().find_map(|assumed| match assumed.test {
+                Test::Compare(
+                    Count::Members(Field::Result(own)),
+                    Comparison::Equal,
+                    Count::Members(operand @ Field::Operand(_)),
+                ) if own == index => self.unfinished(parts).member_count(operand).ok(),
+                _ => None,
+            });
+            (field.arity == Arity::Single).then_some(1).or(counted)
+        };
+        let counts = Vec::from_iter(parts.layout.results.iter().enumerate().map(count));
+        let (found, least) = (all.types.len(), counts.iter().flatten().sum());
+        let Some(rest) = found.checked_sub(least) else {
+            return Err(self.error(format_args!(
+                "has at least {least} results, but {found} types for them"
+            )));
+        };
+        let counts = Vec::from_iter(counts.iter().map(|count| count.unwrap_or(rest) as i32));
+        self.store(sizes, Attribute::i32_array(self.context(), &counts))
     }
 
     fn check_takes(&self) -> ParseResult {

@@ -12,11 +12,13 @@ use std::fmt::Display;
 pub(crate) use finish::parse_form;
 use ods_program::{
     Arity, AttributeField, Derivation, Field, Layout, Length, Link, Requirement, Share, Spelling,
+    Test,
 };
 use smallvec::SmallVec;
 
 use crate::core::links::Env;
 use crate::engine::eval::constraints::Accepts;
+use crate::engine::eval::literal::Build;
 use crate::engine::eval::parts::Parts;
 use crate::engine::eval::view::Lists;
 use crate::engine::syntax::spelling::read_spelled;
@@ -78,6 +80,8 @@ pub(crate) struct State<'a> {
     pub(crate) members: Vec<(usize, Attribute)>,
     /// For each `take`: the attribute that says how many, how many were written, and where.
     pub(crate) takes: Vec<(usize, usize, usize)>,
+    /// For each `applies`: the region, the type of its arguments, and the op.
+    pub(crate) applied: Vec<(usize, &'a ods_program::Term, crate::OpName)>,
 }
 
 impl<'a> State<'a> {
@@ -96,6 +100,7 @@ impl<'a> State<'a> {
             item: None,
             members: Vec::new(),
             takes: Vec::new(),
+            applied: Vec::new(),
         }
     }
 
@@ -111,6 +116,7 @@ impl<'a> State<'a> {
         self.arguments.clear();
         self.members.clear();
         self.takes.clear();
+        self.applied.clear();
     }
 
     /// How many members a field had before the current item, and its share, if the item lists it.
@@ -197,7 +203,15 @@ impl<'a> FormParser<'_, 'a> {
 
     #[inline]
     pub fn assume(&mut self, condition: &'a Requirement) -> ParseResult {
-        self.state.assumptions.push(condition);
+        match condition.test {
+            Test::Is(index, ref member)
+                if self.state.item_share(Field::Attribute(index)).is_some() =>
+            {
+                let member = member.build(&self.state.env);
+                self.state.members.push((index, member));
+            }
+            _ => self.state.assumptions.push(condition),
+        }
         Ok(())
     }
 
@@ -442,6 +456,15 @@ impl<'a> FormParser<'_, 'a> {
             let is_unread =
                 |entry: &(usize, Spelling)| self.state.parts.attributes[entry.0].is_none();
             more = entries.iter().any(is_unread) && self.text().eat(TokenKind::Comma);
+            // Where entries may be left out, no format has a comma of its own, so a last one is harmless.
+            let may_be_absent = |entry: &(usize, Spelling)| {
+                let field = &fields[entry.0];
+                field.optional || field.default.is_some() != field.list
+            };
+            if entries.len() > 1 && entries.iter().any(may_be_absent) {
+                more = (more || self.text().eat(TokenKind::Comma))
+                    && !self.text().at(TokenKind::Greater);
+            }
         }
         Ok(())
     }

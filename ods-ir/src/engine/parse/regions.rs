@@ -111,7 +111,7 @@ impl<'a> FormParser<'_, 'a> {
         }
     }
 
-    fn append_terminator(&mut self, block: BlockId, operands: &[Value]) -> OpId {
+    pub(crate) fn append_terminator(&mut self, block: BlockId, operands: &[Value]) -> OpId {
         let (parser, pending) = self.op();
         let name = parser.context().op_info(pending.name).implicit_terminator;
         let name = name.expect("the checker lets only an op with an implicit terminator imply one");

@@ -49,7 +49,7 @@ impl<'a> FormParser<'_, 'a> {
     }
 
     #[inline(always)]
-    fn directive(&mut self, directive: &Directive) -> ParseResult {
+    fn directive(&mut self, directive: &'a Directive) -> ParseResult {
         crate::engine::syntax::run_directive!(self, directive)
     }
 }

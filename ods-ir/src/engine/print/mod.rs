@@ -34,7 +34,9 @@ enum Output<'p, 'a> {
 pub(crate) fn print_form(printer: &mut OpPrinter<'_>, op: OpId) {
     let ir = printer.ir();
     if let Some(definition) = ir.definition(op) {
-        FormPrinter::new(Output::Op(printer), View::of_op(ir, op), false)
+        let mut view = View::of_op(ir, op);
+        view.shows_locations = printer.shows_locations();
+        FormPrinter::new(Output::Op(printer), view, false)
             .run(definition.code.print, &definition.steps.print);
     }
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod cases;
 pub(super) mod custom;
+mod reductions;
 mod signature;
 mod sizes;
 pub(super) mod spelling;
@@ -22,6 +23,10 @@ macro_rules! run_directive {
             Directive::Dictionary(keyword) => $form.dictionary(keyword),
             Directive::Properties => $form.properties(),
             Directive::Regions(index, ref length, all) => $form.regions(index, length, all),
+            Directive::Applies(index, ref ty) => $form.applies(index, ty),
+            Directive::Paired(index) => $form.paired(index),
+            Directive::Shadowed(index, source) => $form.shadowed(index, source),
+            Directive::Word(ref parts) => $form.word(parts),
             Directive::Wrapped(index) => $form.wrapped(index),
             Directive::Successors(index, ref length) => $form.successors(index, length),
             Directive::Argument(ref argument) => $form.argument(argument),

@@ -420,6 +420,14 @@ impl<'v> Verifier<'v> {
                 Some(Derivation { term, .. }) => match term.types(&self.view, actual.len() - start)
                 {
                     Ok(types) => inferred.extend(types),
+                    Err(Stuck::NoHook) => return Ok(()),
+                    Err(Stuck::Invalid(why)) if matches!(term, ods_program::Term::Inferred(..)) => {
+                        return self.fail(cannot_make(
+                            self.ir,
+                            &self.view.layout.results[index].name,
+                            why,
+                        ));
+                    }
                     Err(_) => {
                         return self
                             .unmade_result()

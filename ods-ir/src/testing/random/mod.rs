@@ -268,7 +268,7 @@ fn check_valid(
     tally: &mut Tally,
 ) -> Checked<String> {
     let text = checks::valid(ir, *module, dice.chance(25))?;
-    let fits = crate::engine::fits(ir, *op).is_ok();
+    let fits = crate::engine::fits(ir, *op, false).is_ok();
     tally.valid += 1;
     tally.custom = tally.custom.map(|count| count + usize::from(fits));
     Ok(text)

@@ -35,7 +35,7 @@ pub fn sample_op(name: &str, context: &Context) -> Option<String> {
         let text = ir.display(op).to_string();
         // An op with no operands shows little of its form.
         let is_bare = ir.operands(op).is_empty() && !definition.layout.operands.is_empty();
-        let is_generic = crate::engine::fits(&ir, op).is_err();
+        let is_generic = crate::engine::fits(&ir, op, false).is_err();
         Some((is_generic, is_bare, text.len(), text))
     });
     instances.take(SAMPLES).min().map(|(.., text)| text)

@@ -176,7 +176,7 @@ impl Parser<'_> {
             );
             // A dialect's attribute turns out to be the layout when a memory space follows it.
             if !is_layout && layout.is_none() && shape.is_some() {
-                layout = space.take_if(|first: &mut Attribute| first.is_foreign(ctx));
+                layout = space.take_if(|first: &mut Attribute| first.may_be_layout(ctx));
             }
             let fault = match is_layout {
                 false => space

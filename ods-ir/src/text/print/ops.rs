@@ -204,7 +204,7 @@ impl<'a> OpPrinter<'a> {
             .filter(|definition| !self.options.generic && definition.has_format)
             .ok_or(Generic::NoCustomForm)?;
         if !definition.layout.conditions.is_empty() {
-            crate::engine::fits(ir, op).map_err(Generic::Failed)?;
+            crate::engine::fits(ir, op, self.options.debug_info).map_err(Generic::Failed)?;
         }
         Ok(definition.default_dialect.as_deref().unwrap_or(""))
     }

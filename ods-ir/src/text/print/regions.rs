@@ -46,6 +46,10 @@ impl OpPrinter<'_> {
         self.write("}");
     }
 
+    pub(crate) fn shows_locations(&self) -> bool {
+        self.options.debug_info
+    }
+
     /// The region's branches, sorted.
     fn edges(&self, region: RegionId) -> Vec<Edge> {
         let ir = self.ir();

@@ -133,3 +133,76 @@
 
 // expected-error @below {{expected 'x' in dimension list}}
 "t.values"() : () -> !sized.grid<4x8>
+
+// -----
+
+%a:2 = "t.values"() : () -> (index, i8)
+// expected-error @below {{operand #0 must be type with Measured}}
+"sized.measure"(%a#0) : (index) -> ()
+
+// -----
+
+%a:2 = "t.values"() : () -> (i8, i8)
+// expected-error @below {{attribute with MemorySpace}}
+"sized.measure"(%a#0) <{space = #sized.length<1>}> : (i8) -> ()
+
+// -----
+
+%a:2 = "t.values"() : () -> (i8, i8)
+// expected-error @below {{multiple memory spaces}}
+"t.use"() : () -> memref<2xf32, #sized.shared, 1>
+
+// -----
+
+%a:2 = "t.values"() : () -> (i65, i8)
+// expected-error @below {{cannot make the type of 'output': 65 bits are too many}}
+%r = sized.widen %a#0 : i65
+
+// -----
+
+%a:2 = "t.values"() : () -> (i65, i8)
+// expected-error @below {{cannot make the type of 'output': 65 bits are too many}}
+%r = "sized.widen"(%a#0) : (i65) -> i8
+
+// -----
+
+%a:2 = "t.values"() : () -> (f32, i8)
+// expected-error @below {{'input' must be signless integer, but got 'f32'}}
+%r = sized.widen %a#0 : f32
+
+// -----
+
+%a:2 = "t.values"() : () -> (tuple<>, i8)
+// expected-error @below {{its `infer` hook gives 0 types}}
+%r = sized.halves %a#0 : tuple<>
+
+// -----
+
+%a:2 = "t.values"() : () -> (tensor<f32>, i8)
+// expected-error @below {{expected a commutative op of 'sized'}}
+sized.reduce %a#0 : tensor<f32> by sized.concat
+
+// -----
+
+%a:2 = "t.values"() : () -> (tensor<f32>, tensor<f32>)
+// expected-error @below {{needs one type to apply 'sized.plus' to}}
+sized.reduce %a#0, %a#1 : tensor<f32>, tensor<f32> by sized.plus
+
+// -----
+
+%a:2 = "t.values"() : () -> (i8, i8)
+// expected-error @below {{expected a word of the form m#n#}}
+sized.tile m1n2k3 []
+
+// -----
+
+%a:2 = "t.values"() : () -> (i8, i8)
+// expected-error @below {{integer value too large}}
+sized.tile m200n2 []
+
+// -----
+
+%a = "t.value"() : () -> i5
+// expected-error @below {{inferred type(s) 'i8' are incompatible with return type(s) of operation 'i16'}}
+// expected-error @below {{failed to infer returned types}}
+%r = "sized.widen"(%a) : (i5) -> i16

@@ -8,8 +8,7 @@ use crate::check::scope::{Definition, OwnerKind, Scope};
 use crate::check::world::World;
 use crate::limits::MAX_EXPANSION_DEPTH;
 use crate::model::{
-    self, AttributeConstraint, AttributeField, AttributeKind, AttributeTest, ParametricTrait, Repr,
-    SelfType,
+    self, AttributeConstraint, AttributeField, AttributeKind, AttributeTest, Repr, SelfType,
 };
 use crate::resolve::expand::{Bindings, expand_format};
 use crate::resolve::specs::Id;
@@ -191,35 +190,4 @@ pub(crate) fn definition<'w>(
             })
         },
     )
-}
-
-const TYPE_TRAITS: [(&str, ParametricTrait); 3] = [
-    ("Ordering", ParametricTrait::Ordering),
-    ("VectorElement", ParametricTrait::VectorElement),
-    ("MemRefElement", ParametricTrait::MemRefElement),
-];
-
-/// Resolves the trait list of a type or attribute.
-pub(crate) fn check_traits(
-    scope: &Scope<'_>,
-    sink: &mut Sink,
-    item: &Item,
-) -> Vec<ParametricTrait> {
-    let mut traits = Vec::new();
-    for entry in &item.traits {
-        if scope.kind == OwnerKind::Attribute {
-            sink.error(entry.span, "an attribute has no traits")
-                .help("an attribute that has a type declares `param ty: Self<AnyType>;`");
-        } else if let Some(&(_, found)) = TYPE_TRAITS
-            .iter()
-            .find(|known| entry.word() == Some(known.0))
-        {
-            traits.push(found);
-        } else {
-            sink.error(entry.span, format!("`{entry}` is not a trait of types"))
-                .suggest(&entry.to_string(), TYPE_TRAITS.map(|known| known.0))
-                .or_help("a type can be `Ordering`, `VectorElement` or `MemRefElement`");
-        }
-    }
-    traits
 }

@@ -30,7 +30,8 @@ fn misplaced(item: &Item, member: &Member) -> Option<(&'static str, &'static str
         MemberKind::Define(..)
         | MemberKind::Let(..)
         | MemberKind::Require(..)
-        | MemberKind::Infer(_) => Some((
+        | MemberKind::Infer(_)
+        | MemberKind::InferHook(_) => Some((
             "only an op has rules about types",
             "check parameters against each other in `verify;`",
         )),

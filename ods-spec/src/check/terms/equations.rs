@@ -11,12 +11,12 @@ use crate::check::constraints::Carried;
 use crate::check::facts::{self, Known, fields_read};
 use crate::check::scope::{Inference, Scope};
 use crate::model::{
-    Arity, Boxed, BuiltinTrait, Comparison, Derivation, Equation, Field, Repr, Share, Term, Test,
-    TypeRule,
+    Arity, Boxed, BuiltinTrait, Comparison, Derivation, Equation, Field, Hook, Repr, Share, Sizes,
+    Term, Test, TypeRule,
 };
 use crate::sink::Sink;
 use crate::syntax::ast::{
-    Condition, Expr, ExprKind, Member, MemberKind, Name, Relation, Restrictions,
+    Condition, Expr, ExprKind, Member, MemberKind, Name, Relation, Restrictions, Span,
 };
 
 /// The type variables in the constraints of fields.
@@ -58,6 +58,7 @@ pub(crate) fn check(
                 sound
             }
             MemberKind::Infer(condition) => infer(scope, sink, condition),
+            MemberKind::InferHook(inputs) => infer_by_hook(scope, sink, member.span, inputs),
             _ => Some(()),
         };
         scope.incomplete |= sound.is_none();
@@ -398,6 +399,60 @@ fn infer(scope: &mut Scope<'_>, sink: &mut Sink, condition: &Condition) -> Optio
     None
 }
 
+fn infer_by_hook(
+    scope: &mut Scope<'_>,
+    sink: &mut Sink,
+    span: Span,
+    written: &[Expr],
+) -> Option<()> {
+    let is_input = |field: &Field| matches!(field, Field::Operand(_) | Field::Attribute(_));
+    let mut inputs = Vec::new();
+    for input in written {
+        let ExprKind::Variable(name) = &input.kind else {
+            return None;
+        };
+        match Some(scope.field(sink, name)?).filter(is_input) {
+            Some(field) => inputs.push(field),
+            None => {
+                return scope
+                    .resolver(sink, input.span)
+                    .expected("an operand or an attribute", input);
+            }
+        }
+    }
+    if written.is_empty() {
+        inputs.extend(scope.op.fields.iter().copied().filter(is_input));
+    }
+    let mut rules = scope.op.type_rules.iter();
+    let fault = match scope.op.result_sizes {
+        _ if scope.op.results.is_empty() => (!scope.blind).then_some("has no result to infer"),
+        _ if rules.any(|rule| matches!(rule, TypeRule::Infer(_))) => Some("infers a result twice"),
+        Sizes::Stored(_) => Some(
+            "has several results that are not single, so one list of types does not divide among them",
+        ),
+        Sizes::Shared => None,
+    };
+    if let Some(fault) = fault {
+        sink.error(span, format!("{} {fault}", scope.title()));
+        return None;
+    }
+    let name = format!("{}.{}", scope.world.units[0].name(), scope.op.mnemonic);
+    for index in 0..scope.op.results.len() {
+        let derivation = Derivation {
+            field: Field::Result(index),
+            term: Term::Inferred(name.clone().into(), inputs.clone().into(), index),
+        };
+        scope
+            .op
+            .type_rules
+            .push(TypeRule::Infer(derivation.clone()));
+        // A loaded dialect has no hook, and then must not leave the type out.
+        add(scope, vec![derivation], false);
+    }
+    scope.op.hooks.push(Hook::Infer);
+    Some(())
+}
+
 fn inferred_results(scope: &Scope<'_>) -> Vec<Derivation> {
     let op = &scope.op;
     let from_infer = op.type_rules.iter().filter_map(|rule| match rule {
@@ -420,7 +475,9 @@ fn inferred_results(scope: &Scope<'_>) -> Vec<Derivation> {
         for (derivation, reads) in &candidates {
             let is_known = |field: &Field| match field {
                 Field::Operand(_) | Field::Operands | Field::Successor(_) => true,
-                Field::Attribute(index) => !op.attributes[*index].optional,
+                Field::Attribute(index) => {
+                    !op.attributes[*index].optional || matches!(derivation.term, Term::Inferred(..))
+                }
                 Field::Result(_) => known.contains(field),
                 Field::Region(_) | Field::Results => false,
             };

@@ -83,7 +83,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn types(&mut self, expr: &Expr) -> Option<Types> {
+    pub fn types(&mut self, expr: &Expr) -> Option<Types> {
         let types = self.side(expr)?;
         if types.is_open() {
             return self.expected("a list of known length, with no `...`", expr);

@@ -7,8 +7,7 @@ use crate::check::facts::{self, Measure};
 use crate::check::resolver::Resolver;
 use crate::check::scope::{OwnerKind, Scope};
 use crate::model::{
-    AttributeConstraint, AttributeKind, AttributeTest, Boxed, Count, Field, Function, List,
-    Operator, Repr, Scalar, Term,
+    AttributeKind, AttributeTest, Boxed, Count, Field, Function, List, Operator, Repr, Scalar, Term,
 };
 use crate::syntax::ast::{Expr, ExprKind, Name};
 
@@ -65,12 +64,16 @@ fn call<const N: usize>(function: Function, arguments: [Count; N], many: bool) -
 }
 
 /// Whether an attribute is a list of integers, or with `false` one integer. `None` if it is neither.
-fn holds_integers(constraint: &AttributeConstraint) -> Option<bool> {
+fn holds_integers(test: &AttributeTest) -> Option<bool> {
+    // A rule about one of the choices says so with a `when`.
+    if let AttributeTest::AnyOf(choices) = test {
+        return choices.iter().find_map(holds_integers);
+    }
     let of_integers = |test: &&AttributeTest| matches!(test, AttributeTest::Members(member) if facts::kind_of(member) == Some(AttributeKind::Integer));
-    match facts::kind_of(&constraint.test)? {
+    match facts::kind_of(test)? {
         AttributeKind::Integer => Some(false),
         AttributeKind::DenseArray(Scalar::Integer(_)) | AttributeKind::DenseElements => Some(true),
-        AttributeKind::Array => facts::conjuncts(&constraint.test)
+        AttributeKind::Array => facts::conjuncts(test)
             .iter()
             .any(of_integers)
             .then_some(true),
@@ -92,7 +95,7 @@ pub(crate) fn is_number(scope: &Scope<'_>, expr: &Expr) -> bool {
         },
         ExprKind::Variable(name) => matches!(
             scope.find_field(&name.text),
-            Some(Field::Attribute(index)) if holds_integers(&scope.op.attributes[index].constraint).is_some()
+            Some(Field::Attribute(index)) if holds_integers(&scope.op.attributes[index].constraint.test).is_some()
         ),
         _ => expr.word().is_some_and(|word| {
             scope.number(word).is_some()
@@ -251,7 +254,7 @@ impl Resolver<'_> {
             constraint = &parameters[at].constraint;
             steps.push(at);
         }
-        match holds_integers(constraint) {
+        match holds_integers(&constraint.test) {
             Some(false) if steps.is_empty() => Numbers::new(Count::Attribute(index), false),
             Some(many) => Numbers::new(Count::Integers(index, steps.into()), many),
             None if steps.is_empty() => {

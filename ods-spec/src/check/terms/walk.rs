@@ -62,6 +62,7 @@ fn parts_of_term(whole: &mut Term) -> Vec<Part<'_>> {
         | Term::Index
         | Term::Float(_)
         | Term::None
+        | Term::Inferred(..)
         | Term::Named(_) => Vec::new(),
     }
 }
@@ -127,6 +128,13 @@ pub(crate) fn replace_count(term: &mut Term, old: &Count, new: &Count) {
 pub(crate) fn reads(part: Part<'_>) -> Vec<(Field, bool)> {
     let mut fields = Vec::new();
     walk(part, &mut |part| {
+        if let Part::Term(Term::Inferred(_, inputs, _)) = part {
+            fields.extend(
+                inputs
+                    .iter()
+                    .map(|&input| (input, input.values().is_some())),
+            );
+        }
         fields.extend(match *part {
             Part::Term(&mut Term::TypeOf(field)) => Some((field, true)),
             Part::Count(&mut Count::Constant(index)) => Some((Field::Operand(index), true)),

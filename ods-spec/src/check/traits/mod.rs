@@ -4,6 +4,7 @@
 
 pub(crate) mod demands;
 mod native;
+pub(crate) mod of_values;
 
 use super::hints;
 use super::scope::Scope;
@@ -164,6 +165,7 @@ pub(crate) fn declaration(world: &World, sink: &mut Sink, id: Id) -> Trait {
         Some((rust, kind?.1))
     });
     Trait {
+        full_name: format!("{}.{name}", world.units[id.unit].name()),
         item: world.item_ref(id),
         doc: item.doc.clone(),
         kind,

@@ -22,6 +22,10 @@ fn usage(directive: &str) -> String {
         "unsigned" | "keyword" | "hex" | "inner" | "quoted" => "($attribute)",
         "terminated" | "wrapped" => "($region)",
         "bare" => "(struct(params))",
+        "applies" => "($region, type)",
+        "paired" => "($region)",
+        "shadowed" => "($region, $earlier_region)",
+        "word" => "(\"m\", $rows, \"n\", $columns)",
         "arg" => "($region, $value)` or `arg($region, Type)",
         "typed" => "(arg($region))` or `typed(arg($region, $value))",
         "take" => "($operand, $number)",
@@ -117,6 +121,10 @@ impl TreeBuilder<'_, '_> {
                     vec![Target::Value(Field::Region(region))],
                 )
             }
+            ("applies", Some([region, ty])) => self.applies(region, ty)?,
+            ("paired", Some([region])) => self.paired(region)?,
+            ("shadowed", Some([region, source])) => return self.shadowed(region, source, span),
+            ("word", Some(parts @ [_, ..])) if parts.len() % 2 == 0 => self.word(parts)?,
             ("wrapped", Some([region])) => self.wrapped(region)?,
             ("arg", Some(arguments @ [_, _])) => self.argument(arguments, false, span)?,
             ("typed", Some([inner])) if matches!(call(inner), Some(("arg", [_] | [_, _]))) => {
@@ -150,6 +158,7 @@ impl TreeBuilder<'_, '_> {
             ),
             "params" | "struct" | "bare" if !in_item => return Some(()),
             _ if Style::named(word).is_some() => return Some(()),
+            "word" if !in_item => return Some(()),
             _ if !is_op && !matches!(word, "params" | "struct" | "bare") => (
                 "is for ops, not types or attributes",
                 "print each parameter as `$name`",
@@ -168,6 +177,9 @@ impl TreeBuilder<'_, '_> {
             {
                 ("cannot be in an item of `each`", "move it out of `each`")
             }
+            "applies" | "paired" | "shadowed" | "word" if in_item => {
+                ("cannot be in an item of `each`", "move it out of `each`")
+            }
             "take" if !in_item => (
                 "only works in an item of `each`",
                 "write the list as `$name`",
@@ -183,7 +195,7 @@ impl TreeBuilder<'_, '_> {
     }
 
     /// Resolves an argument that must be a `$field` which `pick` accepts.
-    fn field_argument<T>(
+    pub fn field_argument<T>(
         &mut self,
         directive: &str,
         expr: &Expr,
@@ -225,7 +237,7 @@ impl TreeBuilder<'_, '_> {
         self.attribute_that(directive, expr, wanted, |_| true)
     }
 
-    fn attribute_that(
+    pub fn attribute_that(
         &mut self,
         directive: &str,
         expr: &Expr,

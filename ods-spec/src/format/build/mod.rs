@@ -9,7 +9,9 @@
 mod attributes;
 mod directives;
 mod doubts;
+mod reductions;
 pub(crate) mod spelling;
+mod word;
 
 use ods_program::PUNCTUATION;
 
@@ -201,10 +203,16 @@ impl TreeBuilder<'_, '_> {
 
     fn condition(&mut self, condition: &ast::Condition, assumed: bool) {
         let (scope, in_item) = (self.owner.scope, self.in_item());
-        for resolved in self
-            .ask(|sink| scope.condition(sink, condition))
-            .unwrap_or_default()
-        {
+        let parts = match self.member_condition(condition) {
+            Some(test) => vec![crate::check::scope::Resolved {
+                test,
+                derivations: Vec::new(),
+            }],
+            None => self
+                .ask(|sink| scope.condition(sink, condition))
+                .unwrap_or_default(),
+        };
+        for resolved in parts {
             let run = &mut self.tree.runs[self.run];
             if assumed && let Test::Is(attribute, _) = resolved.test {
                 run.fixes.push((attribute, condition.span));

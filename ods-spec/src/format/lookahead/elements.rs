@@ -112,6 +112,9 @@ impl Automaton<'_> {
                 Nonterminal::opening(Token::literal("<")),
                 Token::literal("<"),
             ),
+            Directive::Applies(..) | Directive::Word(_) => Nonterminal::token(Token::Word),
+            Directive::Paired(_) => Nonterminal::opening(Token::literal("(")),
+            Directive::Shadowed(..) => Nonterminal::opening(Token::literal("{")),
             Directive::Wrapped(_) => located(Token::String, "("),
             Directive::Argument(argument) if argument.typed => located(Token::Value, ":"),
             Directive::Argument(_) => {

@@ -287,7 +287,7 @@ const TYPED_FOREIGN: Kinds = 1 << 14;
 
 pub(crate) fn type_kinds(test: &TypeTest) -> Kinds {
     match test {
-        TypeTest::Any | TypeTest::Not(_) | TypeTest::Hook(_) => ANY,
+        TypeTest::Any | TypeTest::Not(_) | TypeTest::With(_) | TypeTest::Hook(_) => ANY,
         TypeTest::None => NONE,
         TypeTest::Function => FUNCTION,
         TypeTest::Tuple(_) => TUPLE,
@@ -346,6 +346,7 @@ pub(crate) fn attribute_kinds(owner: &Owner<'_>, test: &AttributeTest) -> Kinds 
         AttributeTest::AllOf(tests) => tests.iter().fold(ANY, |all, test| all & kinds(test)),
         AttributeTest::Any
         | AttributeTest::Is(_)
+        | AttributeTest::With(_)
         | AttributeTest::Not(_)
         | AttributeTest::Hook(_) => ANY,
     }

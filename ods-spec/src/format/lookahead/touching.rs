@@ -53,7 +53,10 @@ impl Automaton<'_> {
             | Directive::Signature(_)
             | Directive::NamedEntries(..)
             | Directive::Wrapped(_) => Ending::Open(true),
-            Directive::Dictionary(_)
+            Directive::Applies(..) | Directive::Word(_) => Ending::Word,
+            Directive::Paired(_)
+            | Directive::Shadowed(..)
+            | Directive::Dictionary(_)
             | Directive::Properties
             | Directive::Regions(..)
             | Directive::Custom(..) => Ending::Closed,

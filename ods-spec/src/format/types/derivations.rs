@@ -3,10 +3,11 @@
 //! Invariant: a derivation is true of each op that its branch prints without the field's types, so
 //! the parser may run them in any order.
 
-use crate::check::terms::walk::{Part, reads};
+use crate::check::terms::walk::{Part, fields_read, reads};
 use crate::format::owner::Owner;
 use crate::format::tree::{ROOT, Role, RunId, Target, Tree, distinct};
-use crate::model::{Comparison, Count, Derivation, Equation, Field, List, Term, Test};
+use crate::model::{Comparison, Count, Derivation, Directive, Equation, Field, List, Term, Test};
+use crate::sink::Sink;
 
 /// The operands and results that are empty wherever the run prints.
 pub(crate) fn absent_values(owner: &Owner<'_>, tree: &Tree, run: RunId) -> Vec<Field> {
@@ -110,4 +111,40 @@ pub(crate) fn term_inputs(term: &Term, inputs: &mut Vec<Target>) {
         true => Target::Types(field),
         false => Target::Value(field),
     }));
+}
+
+/// Refuses to derive from a region that `applies` makes only once all types are known.
+pub(crate) fn check_applies(
+    owner: &Owner<'_>,
+    sink: &mut Sink,
+    tree: &Tree,
+    chosen: &[(RunId, Derivation, Option<Equation>)],
+) {
+    for node in &tree.nodes {
+        let Some(&Directive::Applies(region, _)) = node.element.directive() else {
+            continue;
+        };
+        let is_excluded = |run: RunId| {
+            let choice = |run: RunId| {
+                tree.nodes
+                    .iter()
+                    .position(|parent| parent.children.contains(&run))
+            };
+            tree.ancestors(run).any(|own| {
+                tree.ancestors(node.run)
+                    .any(|other| own != other && choice(own) == choice(other))
+            })
+        };
+        let circular = chosen.iter().find(|(run, one, _)| {
+            !is_excluded(*run) && fields_read(&one.term).contains(&Field::Region(region))
+        });
+        if let Some((_, derivation, _)) = circular {
+            let name = owner.name(derivation.field);
+            sink.error(
+                node.span,
+                format!("the type of `{name}` cannot come from a region that `applies` writes"),
+            )
+            .help(format!("print `type(${name})`"));
+        }
+    }
 }

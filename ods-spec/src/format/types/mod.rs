@@ -77,6 +77,7 @@ pub(crate) fn derive(owner: &Owner<'_>, sink: &mut Sink, tree: &mut Tree, elided
         let failure = match simulation.simulate() {
             Ok(()) => {
                 let chosen = simulation.chosen();
+                derivations::check_applies(owner, sink, tree, &chosen);
                 return install(owner, tree, chosen);
             }
             Err(failure) => failure,
@@ -257,7 +258,14 @@ impl<'a> Simulation<'a> {
                     }
                 }
             }
-            Element::Directive(Directive::Regions(field, ..)) => {
+            Element::Directive(
+                ref directive @ (Directive::Regions(..) | Directive::Shadowed(..)),
+            ) => {
+                let field = match *directive {
+                    Directive::Regions(field, ..) => field,
+                    Directive::Shadowed(_, source) => Some(source),
+                    _ => None,
+                };
                 let sources = self
                     .sources
                     .iter()

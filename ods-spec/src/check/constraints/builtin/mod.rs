@@ -12,6 +12,7 @@ use self::types::{FLOATS, container, integer, plain_type};
 use super::{Constraint, OfType, inside};
 use crate::check::facts::{self, Step};
 use crate::check::resolver::Resolver;
+use crate::check::scope::OwnerKind;
 use crate::limits::MAX_INTEGER_WIDTH;
 use crate::model::{
     AttributeKind as Kind, AttributeTest as Attr, Boxed, Container, Repr, TypeTest as Type,
@@ -46,6 +47,8 @@ const GENERIC: &[(&str, &[&str])] = &[
     ("ElementCount", &["n"]),
     ("DialectType", &["\"dialect.name\""]),
     ("DialectAttr", &["\"dialect.name\""]),
+    ("TypeWith", &["Trait"]),
+    ("AttrWith", &["Trait"]),
     ("IntegerAttrOf", &["C"]),
     ("FloatAttrOf", &["C"]),
     ("TypeAttrOf", &["C"]),
@@ -184,6 +187,8 @@ impl Resolver<'_> {
             ("A", _) => self.over_attribute(name, argument),
             ("n" | "width", _) => self.over_number(name, argument),
             ("value", _) => self.exactly(argument),
+            ("Trait", _) if name == "TypeWith" => self.with_trait(OwnerKind::Type, argument),
+            ("Trait", _) => self.with_trait(OwnerKind::Attribute, argument),
             ("[2, ?]", _) => self.of_shape(argument),
             _ => self.of_dialect(name, argument),
         }
