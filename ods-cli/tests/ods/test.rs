@@ -61,3 +61,26 @@ fn a_mistake_is_reported_as_by_check() {
         ["test", "check"].map(|command| run(&mut ods(folder.path(), &[command, "a.ods"])));
     assert_eq!((tested.status, tested.stderr), (1, checked.stderr));
 }
+
+#[test]
+fn lit_tests_run_with_the_specs_loaded() {
+    let text = "// RUN: shop-opt %s | ods-opt --ods-load=%S/shop.ods -o %t
+        // RUN: ods-opt %s | diff %t -
+        %0 = arith.constant 1 : i32
+        %1 = shop.pack %0";
+    let files = [
+        ("shop.ods", SHOP),
+        ("wares.ods", "dialect wares; type Crate;"),
+        ("good.mlir", text),
+        ("bad.mlir", &text.replace("i32", "i8")),
+    ];
+    let specs = ["shop.ods", "--use", "my::Goods=wares.ods"];
+    let run = test(&files, &[&specs[..], &["good.mlir"]].concat());
+    assert!(
+        run.stdout.ends_with("good.mlir: passed\n"),
+        "{}",
+        run.stderr
+    );
+    let run = test(&files, &[&specs[..], &["."]].concat());
+    assert_eq!((run.status, run.stderr.matches("FAILED").count()), (1, 1));
+}

@@ -34,6 +34,8 @@ use crate::{Context, Dialect, Source};
 pub struct Tool {
     name: String,
     version: String,
+    aliases: Vec<String>,
+    flags: Vec<OsString>,
     dialects: Vec<fn(&mut Context)>,
     open_namespaces: Vec<String>,
     passes: PassRegistry,
@@ -45,6 +47,8 @@ impl Tool {
         Self {
             name: name.into(),
             version: concat!("(ods ", env!("CARGO_PKG_VERSION"), ")").to_owned(),
+            aliases: Vec::new(),
+            flags: Vec::new(),
             dialects: Vec::new(),
             open_namespaces: Vec::new(),
             passes: PassRegistry::new(),
@@ -55,6 +59,28 @@ impl Tool {
     #[must_use]
     pub fn version(mut self, version: impl Into<String>) -> Self {
         self.version = version.into();
+        self
+    }
+
+    /// Lets the `// RUN:` lines of a [test](crate::testing::check_folder) also call the tool `name`.
+    #[must_use]
+    pub fn alias(mut self, name: impl Into<String>) -> Self {
+        self.aliases.push(name.into());
+        self
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.aliases.iter().any(|alias| alias == name)
+    }
+
+    /// Gives each run a flag before its own, such as `--ods-load=FILE`.
+    #[must_use]
+    pub fn flag(mut self, flag: impl Into<OsString>) -> Self {
+        self.flags.push(flag.into());
         self
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Invariant: a chunk that fails prints nothing, and does not stop the chunks after it.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
@@ -45,6 +46,7 @@ impl Run<'_> {
         input: Input<'_>,
         stdout: &mut (dyn Write + Send),
     ) -> bool {
+        let arguments = [self.tool.flags.clone(), arguments].concat();
         let flags = match Flags::parse(self.tool, arguments) {
             Ok(flags) => flags,
             Err(error) if error.use_stderr() => {
@@ -77,7 +79,16 @@ impl Run<'_> {
     }
 
     fn load(&mut self, context: &mut Context, arguments: &[PathBuf]) -> Result<(), LoadError> {
-        let specs = arguments.iter().map(|argument| {
+        // A test may name a file that its tool loads anyway.
+        let mut seen = HashSet::new();
+        let is_new = |argument: &&PathBuf| {
+            seen.insert(
+                argument
+                    .canonicalize()
+                    .unwrap_or_else(|_| (*argument).clone()),
+            )
+        };
+        let specs = arguments.iter().filter(is_new).map(|argument| {
             match argument.to_str().and_then(|text| text.split_once('=')) {
                 Some((path, file)) if !argument.exists() => Ok(Spec::read(file)?.used_as(path)),
                 _ => Spec::read(argument),

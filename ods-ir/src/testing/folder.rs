@@ -10,23 +10,26 @@ use std::path::{Path, PathBuf};
 
 use similar::TextDiff;
 
+use super::lit;
 use crate::Source;
 use crate::opt::{CHUNK_MARKER, Tool};
 
 const UPDATE_VARIABLE: &str = "ODS_UPDATE_EXPECTED";
 
-/// Runs each `NAME.mlir` in `folder` and below through `tool`.
+/// Runs each `NAME.mlir` in `folder` and below through `tool`. `folder` may also be one file.
 ///
-/// A file runs with `--split-input-file --verify-diagnostics`, so `// -----` separates its cases
+/// A file with `// RUN:` lines is a lit test. Its commands are the tool, by its name, and `not`,
+/// `cat`, `diff` and `FileCheck`, which is LLVM's and must be installed. They may be joined by
+/// `|`, `&&`, `||` and `;`, be redirected, and use `%s`, `%S`, `%t` and `%T`.
+///
+/// Any other file runs with `--split-input-file --verify-diagnostics`, so `// -----` separates its cases
 /// and `// expected-error {{...}}` states the errors that they must give. A line
 /// `// flags: --cse` adds flags, quoted as in a shell.
 ///
 /// The output must equal `NAME.expected`, which a file that has only errors does not need. With
 /// `ODS_UPDATE_EXPECTED=1` in the environment, those files are rewritten instead.
 ///
-/// A file that has a line for lit or FileCheck, such as `// RUN:` or `// CHECK:`, fails, because
-/// nothing here would run it.
-///
+
 /// ```no_run
 /// use ods_ir::{opt::Tool, testing::check_folder};
 ///
@@ -40,7 +43,10 @@ pub fn check_folder(tool: &Tool, folder: impl AsRef<Path>) -> Result<(), FolderE
     let folder = folder.as_ref();
     let whole_folder = |reason: String| FolderError(vec![(folder.to_owned(), reason)]);
     let mut files = Vec::new();
-    find_files(folder, &mut files).map_err(|error| whole_folder(error.to_string()))?;
+    match folder.is_file() {
+        true => files.push(folder.to_owned()),
+        false => find_files(folder, &mut files).map_err(|error| whole_folder(error.to_string()))?,
+    }
     if files.is_empty() {
         return Err(whole_folder("there are no .mlir files here".to_owned()));
     }
@@ -80,14 +86,29 @@ fn check_file(tool: &Tool, path: &Path, update: bool) -> io::Result<()> {
     // Locations hold only the file's name, so that the output is the same in every checkout.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let source = Source::new(name, fs::read(path)?);
-    refuse_lit_directives(&source)?;
-    let flags = flags_of(&source)?;
+    let (text, expected_path) = (
+        String::from_utf8_lossy(source.bytes()),
+        path.with_extension("expected"),
+    );
+    let (directives, own_flags) = (lit::directives(&text), flags_of(&text)?);
+    if !directives.is_empty() {
+        if !own_flags.is_empty() || expected_path.exists() {
+            return Err(io::Error::other(
+                "a file with lines for lit or FileCheck cannot also have `// flags:` or a `.expected` file",
+            ));
+        }
+        return lit::check(tool, path, &directives);
+    }
+    let mut flags = vec![
+        "--split-input-file".to_owned(),
+        "--verify-diagnostics".to_owned(),
+    ];
+    flags.extend(own_flags);
     let (mut output, mut errors) = (Vec::new(), Vec::new());
     if !tool.run_source(flags, source, &mut output, &mut errors) {
         return Err(io::Error::other(String::from_utf8_lossy(&errors)));
     }
     let actual = String::from_utf8_lossy(&output);
-    let expected_path = path.with_extension("expected");
     let expected = match fs::read_to_string(&expected_path) {
         Ok(text) => text.replace("\r\n", "\n"),
         Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
@@ -110,59 +131,9 @@ fn check_file(tool: &Tool, path: &Path, update: bool) -> io::Result<()> {
     )))
 }
 
-/// Whether a comment's text starts as a directive of lit or FileCheck does, such as `CHECK-NEXT:`.
-/// FileCheck's other prefixes need a `RUN:` line, or one of its suffixes.
-fn is_lit_directive(comment: &str) -> bool {
-    const WORDS: [&str; 5] = ["RUN", "CHECK", "XFAIL", "REQUIRES", "UNSUPPORTED"];
-    const SUFFIXES: [&str; 7] = ["NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY", "COUNT"];
-    let Some((head, _)) = comment.split_once(':') else {
-        return false;
-    };
-    let head = head.trim().trim_end_matches("{LITERAL}");
-    let mut parts = head.split(['-', '_']);
-    !head.contains(char::is_whitespace)
-        && (parts
-            .next()
-            .is_some_and(|first| WORDS.contains(&first) || first.starts_with("CHECK"))
-            || parts.any(|part| SUFFIXES.contains(&part)))
-}
-
-fn refuse_lit_directives(source: &Source) -> io::Result<()> {
-    for (number, line) in (1..).zip(String::from_utf8_lossy(source.bytes()).lines()) {
-        let mut comments = comment_of(line)
-            .into_iter()
-            .flat_map(|text| text.split("//"));
-        if comments.any(|text| is_lit_directive(text.trim_start_matches('/'))) {
-            return Err(io::Error::other(format!(
-                "line {number} is for lit or FileCheck, which `check_folder` does not run: `{}`\n\
-                 give flags in a `// flags:` line, and the output in a `.expected` file",
-                line.trim()
-            )));
-        }
-    }
-    Ok(())
-}
-
-/// What follows the first `//` of a line that is not in a string.
-fn comment_of(line: &str) -> Option<&str> {
-    let (mut in_string, mut bytes) = (false, line.bytes().enumerate());
-    while let Some((at, byte)) = bytes.next() {
-        match byte {
-            b'"' => in_string = !in_string,
-            b'\\' => _ = bytes.next(),
-            b'/' if !in_string && line[at..].starts_with("//") => return Some(&line[at + 2..]),
-            _ => {}
-        }
-    }
-    None
-}
-
-fn flags_of(source: &Source) -> io::Result<Vec<String>> {
-    let mut flags = vec![
-        "--split-input-file".to_owned(),
-        "--verify-diagnostics".to_owned(),
-    ];
-    for line in String::from_utf8_lossy(source.bytes()).lines() {
+fn flags_of(text: &str) -> io::Result<Vec<String>> {
+    let mut flags = Vec::new();
+    for line in text.lines() {
         if let Some(words) = line.trim().strip_prefix("// flags:") {
             let unclosed = || io::Error::other(format!("a quote is not closed in `{line}`"));
             flags.extend(shlex::split(words).ok_or_else(unclosed)?);

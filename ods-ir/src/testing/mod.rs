@@ -7,6 +7,8 @@ mod chunks;
 mod examples;
 #[cfg(feature = "opt")]
 mod folder;
+#[cfg(feature = "opt")]
+mod lit;
 mod random;
 
 #[cfg(feature = "opt")]

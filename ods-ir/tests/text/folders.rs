@@ -45,7 +45,6 @@ fn every_failing_file_is_listed_with_its_reason() {
 #[test]
 fn a_check_that_would_not_run_fails() {
     for line in [
-        "// RUN: test-opt %s | FileCheck %s",
         "//CHECK: module",
         "  /// CHECK-LABEL: module",
         "// GENERIC-NOT: module",
@@ -54,7 +53,7 @@ fn a_check_that_would_not_run_fails() {
     ] {
         let report = failure(&[("lit.mlir", &format!("\n{line}"))]);
         assert!(
-            report.contains("line 2 is for lit or FileCheck"),
+            report.contains("line 2: this is for FileCheck, but no `// RUN:` line runs that"),
             "{report}"
         );
     }

@@ -5,6 +5,7 @@ mod driver;
 mod expectations;
 mod folders;
 mod library;
+mod lit;
 mod pass_flags;
 mod pieces;
 mod print_flags;
