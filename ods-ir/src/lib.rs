@@ -51,6 +51,7 @@
 //! | Read and write bytecode | [`Ir::parse`], [`Ir::to_bytecode`] |
 //! | Build and edit ops | [`Ir`], [`Builder`], [`SymbolTables`], [`Dominance`] |
 //! | Ask for an op's effects, callee and flow | [`meaning`] |
+//! | Analyse them | [`dataflow`], [`SideTable`] |
 //! | Transform them | [`rewrite`], [`pass`] |
 //! | Make a tool like `mlir-opt`, and test it | `opt`, [`testing`] |
 //!
@@ -80,6 +81,7 @@ mod text;
 mod verify;
 
 pub mod builtin;
+pub mod dataflow;
 pub mod hooks;
 pub mod limits;
 
@@ -202,6 +204,7 @@ pub use crate::core::interface::{DeclaredTrait, Interface};
 pub use crate::core::ir::{
     BlockId, Builder, InsertionPoint, Ir, Mapping, NewOp, OpId, Order, RegionId, Use, Value, Walk,
 };
+pub use crate::core::side_table::{Key, SideTable};
 pub use crate::core::source::Source;
 pub use crate::core::traits::Traits;
 pub use crate::core::types::{DYNAMIC, Dimension, Signedness, Type, TypeKind};

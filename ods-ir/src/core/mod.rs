@@ -10,6 +10,7 @@ pub(crate) mod interface;
 pub(crate) mod ir;
 pub(crate) mod item;
 pub(crate) mod links;
+pub(crate) mod side_table;
 pub(crate) mod source;
 pub(crate) mod traits;
 pub(crate) mod types;

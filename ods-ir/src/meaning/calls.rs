@@ -56,12 +56,7 @@ impl Ir {
         })
     }
 
-    /// The argument and result types of a `FunctionLike` op.
-    pub(crate) fn function_types(&self, function: OpId) -> Option<(&[Type], &[Type])> {
-        self.attribute(function, "function_type")?
-            .as_type(self)?
-            .as_function(self)
-    }
+    
 
     /// Whether the values are as many as the types, and each has its type.
     pub(crate) fn have_types(&self, values: &[Value], types: &[Type]) -> bool {
@@ -81,7 +76,7 @@ impl Ir {
 
     /// Whether the op passes and takes exactly what the signature of `function` says.
     pub(crate) fn fits_callee(&self, op: OpId, call: &Call, function: OpId) -> bool {
-        self.function_types(function)
+        self.signature(function)
             .is_some_and(|(inputs, outputs)| {
                 self.have_types(&self.operands(op)[call.operands.clone()], inputs)
                     && self.have_types(&self.results(op)[call.results.clone()], outputs)
@@ -90,7 +85,7 @@ impl Ir {
 
     /// The body of a function, if it has one that returns exactly what its signature says.
     pub(crate) fn exact_body(&self, function: OpId) -> Option<RegionId> {
-        let (&[body], (inputs, outputs)) = (self.regions(function), self.function_types(function)?)
+        let (&[body], (inputs, outputs)) = (self.regions(function), self.signature(function)?)
         else {
             return None;
         };

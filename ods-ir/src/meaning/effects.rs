@@ -180,8 +180,7 @@ impl Ir {
         self.all_that_run(op, |op| self.is_speculatable_itself(op))
     }
 
-    /// The same for the op alone, without the ops in it.
-    pub(crate) fn is_speculatable_itself(&self, op: OpId) -> bool {
+    fn is_speculatable_itself(&self, op: OpId) -> bool {
         self.all_own_effects(op, &mut |_, _| false) == Some(true)
             && match self.definition(op).and_then(|found| found.code.speculate) {
                 Some(hook) => self.is_well_formed(op) && hook(self, op),
@@ -203,10 +202,7 @@ impl Ir {
         }
     }
 
-    /// Whether the op alone, without the ops in it, does something that has to be kept.
-    pub(crate) fn is_observable_itself(&self, op: OpId) -> bool {
-        self.all_own_effects(op, &mut |op, effect| self.is_unobservable(op, effect)) != Some(true)
-    }
+    
 
     /// Whether the op could be erased if nothing used its results: it only reads, or allocates its
     /// own results, and is neither a terminator nor a symbol.

@@ -11,7 +11,7 @@
 
 // Invariant: an op of which the spec says nothing may do anything.
 
-#![allow(dead_code)]
+
 
 mod calls;
 mod effects;

@@ -42,13 +42,18 @@ pub struct PassRegistry {
 }
 
 impl PassRegistry {
-    /// A registry of `canonicalize`, `cse`, `symbol-dce` and `view-op-graph`.
+    /// A registry of the general passes, which are those of this module.
     pub fn new() -> Self {
         let mut registry = Self {
             entries: BTreeMap::new(),
         };
         registry.register(Canonicalize::default());
         registry.register(Cse);
+        registry.register(super::Inline::default());
+        registry.register(super::LoopInvariantCodeMotion);
+        registry.register(super::ReconcileUnrealizedCasts);
+        registry.register(super::RemoveDeadValues);
+        registry.register(super::Sccp);
         registry.register(super::StripDebugInfo);
         registry.register(SymbolDce);
         registry.register(ViewOpGraph::default());

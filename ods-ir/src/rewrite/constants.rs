@@ -11,21 +11,21 @@ use crate::{Attribute, BlockId, Ir, Location, OpId, OpName, RegionId, Traits, Ty
 
 /// What became of an op.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(crate) enum Fate {
     Stayed,
     Hoisted,
     Merged,
 }
 
 /// The constants seen in one sweep over a region.
-pub(super) struct Constants {
+pub(crate) struct Constants {
     outermost: RegionId,
     by_value: HashMap<(BlockId, OpName, Attribute, Type), OpId>,
     kept: HashSet<OpId>,
 }
 
 impl Constants {
-    pub(super) fn new(outermost: RegionId) -> Self {
+    pub(crate) fn new(outermost: RegionId) -> Self {
         Self {
             outermost,
             by_value: HashMap::new(),
@@ -35,7 +35,7 @@ impl Constants {
 
     /// Hoists or merges the op if it is a constant. One that is merged into, or that
     /// leaves its block, loses its location, because it no longer stands for one place.
-    pub(super) fn add(&mut self, ir: &mut Ir, op: OpId) -> Fate {
+    pub(crate) fn add(&mut self, ir: &mut Ir, op: OpId) -> Fate {
         let (&[result], []) = (ir.results(op), ir.operands(op)) else {
             return Fate::Stayed;
         };

@@ -13,7 +13,13 @@ use crate::{
 
 impl Ir {
     /// The constant that `value` is, if a valid `ConstantLike` op defines it.
+    ///
+    /// In a `fold` or `choose` hook that `--sccp` calls, an operand that it has found to be constant
+    /// counts too.
     pub fn constant(&self, value: Value) -> Option<Attribute> {
+        if !self.assumed.is_empty() && let Some(&constant) = self.assumed.get(&value) {
+            return Some(constant);
+        }
         let op = self.defining_op(value)?;
         if !self.has_traits(op, Traits::CONSTANT_LIKE) {
             return None;
@@ -37,7 +43,7 @@ impl Ir {
     }
 
     /// Lets fold hooks rely on the op's constraints, traits and `verify` hook.
-    fn passes_own_checks(&self, op: OpId) -> bool {
+    pub(crate) fn passes_own_checks(&self, op: OpId) -> bool {
         self.definition(op)
             .is_none_or(|definition| definition.verify(self, op).is_ok())
     }
@@ -111,7 +117,7 @@ fn check_type(ir: &Ir, op: OpId, index: usize, given: FoldResult) -> Result<(), 
 }
 
 /// Builds a constant of type `ty` in the dialect of the op `near`, or else in the nearest that it uses.
-pub(super) fn materialize(
+pub(crate) fn materialize(
     builder: &mut Builder<'_>,
     near: OpName,
     constant: Attribute,

@@ -11,11 +11,17 @@ mod constants;
 
 mod fold;
 mod greedy;
+mod inline;
 mod regions;
 mod worklist;
 
 use std::ops::{Deref, DerefMut};
 
+pub(crate) use constants::Constants;
+pub(crate) use fold::materialize;
+pub(crate) use inline::Inlinable;
+pub use inline::{Inlined, inline_call, inline_region};
+pub(crate) use regions::erase_dead_code;
 pub(crate) use greedy::check_hooks;
 pub use greedy::{GreedyDriver, Outcome};
 

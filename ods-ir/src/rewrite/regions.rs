@@ -43,7 +43,7 @@ fn reachable_blocks(ir: &Ir, region: RegionId) -> HashSet<BlockId> {
 }
 
 /// Erases the dead ops and block arguments in `scope`. Says whether there were any.
-pub(super) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diagnostic> {
+pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diagnostic> {
     let ops: Vec<OpId> = ir.walk_region(scope, Order::Pre).collect();
     let nested = ops.iter().flat_map(|&op| ir.regions(op));
     // The arguments of an entry block belong to the op that holds it.

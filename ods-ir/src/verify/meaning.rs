@@ -17,7 +17,7 @@ pub(crate) fn matches_signature(ir: &Ir, op: OpId) -> Checked {
         .parent_op(op)
         .filter(|&parent| ir.has_traits(parent, Traits::FUNCTION_LIKE));
     let Some((function, (_, results))) =
-        function.and_then(|found| Some((found, ir.function_types(found)?)))
+        function.and_then(|found| Some((found, ir.signature(found)?)))
     else {
         return Ok(());
     };
@@ -52,7 +52,7 @@ pub(crate) fn call(ir: &Ir, op: OpId, symbols: &mut SymbolTables) -> Checked {
     };
     let function = symbols.resolve(ir, op, call.callee);
     let function = function.filter(|&found| ir.has_traits(found, Traits::FUNCTION_LIKE));
-    let Some((inputs, outputs)) = function.and_then(|function| ir.function_types(function)) else {
+    let Some((inputs, outputs)) = function.and_then(|function| ir.signature(function)) else {
         let name = match call.callee.as_symbol_ref(ir) {
             Some((root, [])) => String::from_utf8_lossy(root.as_bytes(ir).unwrap_or_default()),
             _ => call.callee.display(ir).to_string().into(),

@@ -82,6 +82,8 @@ pub struct Ir {
     pub(crate) changes: Option<Vec<Change>>,
     /// The least index of an op that was edited, moved or erased since the driver reset this.
     pub(crate) oldest_edited: usize,
+    /// What [`Ir::constant`] is to say of values that an analysis has found to be constant.
+    pub(crate) assumed: HashMap<Value, Attribute>,
 }
 
 /// An edit that may let a pattern apply.
@@ -265,6 +267,7 @@ impl Ir {
             properties: Vec::new(),
             changes: None,
             oldest_edited: usize::MAX,
+            assumed: HashMap::new(),
         }
     }
 
