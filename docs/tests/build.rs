@@ -11,11 +11,12 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 /// Each page, and the file that its examples' spec goes in.
-const PAGES: [(&str, &str); 6] = [
+const PAGES: [(&str, &str); 7] = [
     ("../README", "calc.ods"),
     ("language", "language.ods"),
     ("constraints", "constraints.ods"),
     ("formats", "formats.ods"),
+    ("meaning", "meaning.ods"),
     ("generated-rust", "shop.ods"),
     ("hooks-and-passes", "lab.ods"),
 ];

@@ -155,6 +155,8 @@ MemorySpace,
         SymbolTable,
         /// A value may be used before it is defined in its regions.
         GraphRegions,
+        /// A region of one block is a graph, and one of several is not.
+        MaybeGraphRegions,
         /// Each region has at most one block.
         SingleBlock,
         /// Its regions take no arguments.

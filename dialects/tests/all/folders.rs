@@ -1,4 +1,4 @@
-//! Runs the `.mlir` files under `tests/mlir`, which has a folder for each dialect, and `pitfalls`
+//! Runs the `.mlir` files under `tests/mlir`, which has a folder for each dialect, `general` for the general passes, and `pitfalls`
 //! for input that tools of this kind are known to mishandle.
 
 use ods_ir::testing::check_folder;
@@ -12,4 +12,4 @@ macro_rules! folders {
     )*};
 }
 
-folders!(arith cf func pitfalls scf shape tf_device tf_executor tf_type tfr);
+folders!(arith cf func general pitfalls scf shape tf_device tf_executor tf_type tfr);

@@ -78,6 +78,7 @@ fn ir_prints_as_it_is_written() {
     check_page::<crate::language::Page>("docs/language.md");
     check_page::<crate::constraints::Page>("docs/constraints.md");
     check_page::<crate::formats::Page>("docs/formats.md");
+    check_page::<crate::meaning::Page>("docs/meaning.md");
     check_page::<crate::generated_rust::Shop>("docs/generated-rust.md");
 }
 

@@ -26,6 +26,7 @@ pages! {
     language = "language",
     constraints = "constraints",
     formats = "formats",
+    meaning = "meaning",
     generated_rust = "generated-rust",
     hooks_and_passes = "hooks-and-passes",
 }

@@ -37,7 +37,13 @@ impl CallGraph {
             if ir.has_traits(op, Traits::FUNCTION_LIKE) {
                 graph.indices.insert(op, graph.functions.len());
                 let (body, callers, calls) = (ir.exact_body(op), Vec::new(), Vec::new());
-                graph.functions.push(Function { op, body, callers, calls, is_closed: false });
+                graph.functions.push(Function {
+                    op,
+                    body,
+                    callers,
+                    calls,
+                    is_closed: false,
+                });
             }
         }
         if !graph.functions.is_empty() {
@@ -46,8 +52,12 @@ impl CallGraph {
                 function.is_closed = function.body.is_some()
                     && ir.has_traits(function.op, Traits::SYMBOL)
                     && ir.visibility(function.op) == Visibility::Private
-                    && ir.parent_op(function.op).is_some_and(|op| ir.has_traits(op, Traits::SYMBOL_TABLE))
-                    && ir.symbol_name_attribute(function.op).is_some_and(|name| !mentioned.contains(&name));
+                    && ir
+                        .parent_op(function.op)
+                        .is_some_and(|op| ir.has_traits(op, Traits::SYMBOL_TABLE))
+                    && ir
+                        .symbol_name_attribute(function.op)
+                        .is_some_and(|name| !mentioned.contains(&name));
             }
         }
         graph
@@ -65,9 +75,15 @@ impl CallGraph {
             if let Some((reference, callee)) = self.fitting_callee(ir, op, &mut symbols) {
                 self.indices.insert(op, callee);
                 self.functions[callee].callers.push(op);
-                holder.map_or(&mut self.outer_calls, |at| &mut self.functions[at].calls).push(op);
-                let mut naming = ir.items(op).filter(|item| item.extent(ir).has(Marks::SYMBOL));
-                if naming.nth(1).is_none() && !ir.discardable_attributes(op).extent(ir).has(Marks::SYMBOL) {
+                holder
+                    .map_or(&mut self.outer_calls, |at| &mut self.functions[at].calls)
+                    .push(op);
+                let mut naming = ir
+                    .items(op)
+                    .filter(|item| item.extent(ir).has(Marks::SYMBOL));
+                if naming.nth(1).is_none()
+                    && !ir.discardable_attributes(op).extent(ir).has(Marks::SYMBOL)
+                {
                     continue;
                 }
                 references.push(reference);
@@ -80,17 +96,27 @@ impl CallGraph {
         mentioned
     }
 
-    fn fitting_callee(&self, ir: &Ir, op: OpId, symbols: &mut SymbolTables) -> Option<(Attribute, usize)> {
-        let call = ir.call(op).filter(|_| ir.regions(op).is_empty() && ir.successors(op).is_empty())?;
+    fn fitting_callee(
+        &self,
+        ir: &Ir,
+        op: OpId,
+        symbols: &mut SymbolTables,
+    ) -> Option<(Attribute, usize)> {
+        let call = ir
+            .call(op)
+            .filter(|_| ir.regions(op).is_empty() && ir.successors(op).is_empty())?;
         let callee = ir.callee(op, symbols)?;
-        ir.fits_callee(op, &call, callee).then_some((call.callee, *self.indices.get(callee)?))
+        ir.fits_callee(op, &call, callee)
+            .then_some((call.callee, *self.indices.get(callee)?))
     }
 
     /// Each function after those that it calls, and whether it can reach itself, by Tarjan's
     /// algorithm.
     pub(crate) fn bottom_up(&self) -> Vec<(usize, bool)> {
         const DONE: usize = usize::MAX;
-        let callee = |function: usize, call: usize| Some(self.indices[*self.functions[function].calls.get(call)?]);
+        let callee = |function: usize, call: usize| {
+            Some(self.indices[*self.functions[function].calls.get(call)?])
+        };
         // The lowest place on the stack that each function is known to reach.
         let mut lowest: Vec<Option<usize>> = vec![None; self.functions.len()];
         let (mut order, mut stack) = (Vec::new(), Vec::new());

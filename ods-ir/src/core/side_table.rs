@@ -63,7 +63,11 @@ pub struct SideTable<K, T> {
 impl<K: Key, T> SideTable<K, T> {
     /// An empty table.
     pub fn new() -> Self {
-        Self { pages: HashMap::new(), slots: Vec::new(), len: 0 }
+        Self {
+            pages: HashMap::new(),
+            slots: Vec::new(),
+            len: 0,
+        }
     }
 
     /// How many ids have an entry.
@@ -92,7 +96,9 @@ impl<K: Key, T> SideTable<K, T> {
     /// The id's entry.
     #[inline]
     pub fn get(&self, key: K) -> Option<&T> {
-        self.slots[self.place(key)?].as_ref().map(|(_, value)| value)
+        self.slots[self.place(key)?]
+            .as_ref()
+            .map(|(_, value)| value)
     }
 
     /// The id's entry, to change it.
@@ -137,7 +143,9 @@ impl<K: Key, T> SideTable<K, T> {
     pub fn iter(&self) -> impl Iterator<Item = (K, &T)> {
         let mut pages = Vec::from_iter(&self.pages);
         pages.sort_unstable();
-        let slots = pages.into_iter().flat_map(|(_, &start)| &self.slots[start..start + PAGE]);
+        let slots = pages
+            .into_iter()
+            .flat_map(|(_, &start)| &self.slots[start..start + PAGE]);
         slots.flatten().map(|(key, value)| (*key, value))
     }
 }
@@ -153,14 +161,16 @@ impl<K: Key, T> Index<K> for SideTable<K, T> {
 
     #[track_caller]
     fn index(&self, key: K) -> &T {
-        self.get(key).unwrap_or_else(|| panic!("the side table has no entry for {key:?}"))
+        self.get(key)
+            .unwrap_or_else(|| panic!("the side table has no entry for {key:?}"))
     }
 }
 
 impl<K: Key, T> IndexMut<K> for SideTable<K, T> {
     #[track_caller]
     fn index_mut(&mut self, key: K) -> &mut T {
-        self.get_mut(key).unwrap_or_else(|| panic!("the side table has no entry for {key:?}"))
+        self.get_mut(key)
+            .unwrap_or_else(|| panic!("the side table has no entry for {key:?}"))
     }
 }
 

@@ -46,6 +46,9 @@ impl Traits {
     /// The op is a call or a function that is never inlined, or keeps its function from that.
     pub const NO_INLINE: Self = Self(1 << 16);
 
+    /// The op has graph regions, but one that has several blocks is not a graph.
+    pub(crate) const SEVERAL_BLOCKS: Self = Self(1 << 31);
+
     /// The set for an op's built-in traits.
     pub(crate) fn of(traits: &[BuiltinTrait]) -> Self {
         use BuiltinTrait as Is;
@@ -66,6 +69,7 @@ impl Traits {
             Is::Symbol => Self::SYMBOL,
             Is::SymbolTable => Self::SYMBOL_TABLE,
             Is::GraphRegions => Self::GRAPH_REGIONS,
+            Is::MaybeGraphRegions => Self::GRAPH_REGIONS | Self::SEVERAL_BLOCKS,
             Is::SingleBlock => Self::SINGLE_BLOCK,
             // These act only through the op's own program.
             Is::NoRegionArguments

@@ -45,8 +45,14 @@ pub(crate) fn solve<A: Backward>(
     for &value in graph.values.iter().flatten() {
         facts.raise(graph.nodes[value], analysis.unused(ir, value));
     }
-    let open = graph.calls.functions.iter().filter(|function| !function.is_closed);
-    let ends = open.filter_map(|function| function.body).flat_map(|body| ir.returns(body));
+    let open = graph
+        .calls
+        .functions
+        .iter()
+        .filter(|function| !function.is_closed);
+    let ends = open
+        .filter_map(|function| function.body)
+        .flat_map(|body| ir.returns(body));
     for &value in ends.flat_map(|end| ir.operands(end)).chain(escaping) {
         facts.raise(graph.nodes[value], analysis.unknown(ir, value));
     }
@@ -72,14 +78,24 @@ pub(crate) fn solve<A: Backward>(
         let Some(op) = queue.pop() else {
             return facts.finish();
         };
-        let results = ir.results(op).iter().filter_map(|&value| facts.get(graph.nodes[value]).cloned());
-        let mut operands = Vec::from_iter(ir.operands(op).iter().map(|&value| analysis.unknown(ir, value)));
+        let results = ir
+            .results(op)
+            .iter()
+            .filter_map(|&value| facts.get(graph.nodes[value]).cloned());
+        let mut operands = Vec::from_iter(
+            ir.operands(op)
+                .iter()
+                .map(|&value| analysis.unknown(ir, value)),
+        );
         analysis.transfer(ir, op, &Vec::from_iter(results), &mut operands);
         let mut asked = Vec::from_iter(operands.into_iter().map(Some));
         let handovers = graph.jumps(op).iter().flat_map(|jump| &jump.handovers);
-        handovers.filter_map(|handover| handover.operand).for_each(|index| asked[index] = None);
+        handovers
+            .filter_map(|handover| handover.operand)
+            .for_each(|index| asked[index] = None);
         for (&value, fact) in ir.operands(op).iter().zip(asked) {
-            fact.into_iter().for_each(|fact| facts.raise(graph.nodes[value], fact));
+            fact.into_iter()
+                .for_each(|fact| facts.raise(graph.nodes[value], fact));
         }
     }
 }

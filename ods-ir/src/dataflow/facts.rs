@@ -31,9 +31,16 @@ pub struct Solution<F> {
 }
 
 impl<F> Solution<F> {
-    pub(super) fn new(graph: &Graph, facts: Vec<Option<F>>, reached: Option<SideTable<BlockId, ()>>) -> Self {
+    pub(super) fn new(
+        graph: &Graph,
+        facts: Vec<Option<F>>,
+        reached: Option<SideTable<BlockId, ()>>,
+    ) -> Self {
         let pairs = graph.values.iter().zip(facts);
-        Self { facts: pairs.filter_map(|(value, fact)| value.zip(fact)).collect(), reached }
+        Self {
+            facts: pairs.filter_map(|(value, fact)| value.zip(fact)).collect(),
+            reached,
+        }
     }
 
     /// The fact about a value. In a forward analysis, one that is never computed has none.
@@ -43,7 +50,9 @@ impl<F> Solution<F> {
 
     /// Whether control may reach the block. A backward analysis takes that of every block.
     pub fn is_reachable(&self, block: BlockId) -> bool {
-        self.reached.as_ref().is_none_or(|reached| reached.contains(block))
+        self.reached
+            .as_ref()
+            .is_none_or(|reached| reached.contains(block))
     }
 }
 

@@ -63,7 +63,12 @@ impl<'a, A: Forward> Solver<'a, A> {
         solver.supply(ir, &graph.captured);
         solver.enter_regions(ir, root);
         // A function can be called although control never passes its definition.
-        for function in graph.calls.functions.iter().filter(|function| !function.is_closed) {
+        for function in graph
+            .calls
+            .functions
+            .iter()
+            .filter(|function| !function.is_closed)
+        {
             solver.enter_regions(ir, function.op);
         }
         solver
@@ -77,14 +82,27 @@ impl<'a, A: Forward> Solver<'a, A> {
     pub(crate) fn next(&mut self, ir: &Ir) -> Option<OpId> {
         loop {
             while let Some(node) = self.facts.next_risen() {
-                for user in self.graph.values[node].into_iter().flat_map(|value| ir.users(value)) {
-                    if ir.parent_block(user).is_some_and(|block| self.reached.contains(block)) {
+                for user in self.graph.values[node]
+                    .into_iter()
+                    .flat_map(|value| ir.users(value))
+                {
+                    if ir
+                        .parent_block(user)
+                        .is_some_and(|block| self.reached.contains(block))
+                    {
                         self.queue.push(ir, user);
                     }
                 }
             }
             match self.queue.pop() {
-                Some(op) if ir.operands(op).iter().all(|&value| self.fact(value).is_some()) => return Some(op),
+                Some(op)
+                    if ir
+                        .operands(op)
+                        .iter()
+                        .all(|&value| self.fact(value).is_some()) =>
+                {
+                    return Some(op);
+                }
                 Some(_) => {}
                 None if self.circular.is_empty() => return None,
                 None => {
@@ -99,14 +117,18 @@ impl<'a, A: Forward> Solver<'a, A> {
     pub(crate) fn visit(&mut self, ir: &Ir, op: OpId) {
         let graph = self.graph;
         let jumps = graph.jumps(op);
-        let chosen = ir.chosen_destination(op).filter(|&one| jumps.iter().any(|jump| jump.destination == Some(one)));
+        let chosen = ir
+            .chosen_destination(op)
+            .filter(|&one| jumps.iter().any(|jump| jump.destination == Some(one)));
         for (index, jump) in jumps.iter().enumerate() {
             if (chosen.is_none() || jump.destination == chosen) && self.taken.insert((op, index)) {
                 for handover in &jump.handovers {
                     self.facts.link(handover.from, handover.to);
                 }
                 self.supply(ir, &jump.supplied);
-                jump.enters.into_iter().for_each(|block| self.reach(ir, block));
+                jump.enters
+                    .into_iter()
+                    .for_each(|block| self.reach(ir, block));
             }
         }
         if graph.joined.contains(op) {
@@ -118,8 +140,16 @@ impl<'a, A: Forward> Solver<'a, A> {
         if ir.results(op).is_empty() {
             return;
         }
-        let operands = Vec::from_iter(ir.operands(op).iter().filter_map(|&value| self.fact(value).cloned()));
-        let mut results = Vec::from_iter(ir.results(op).iter().map(|&value| self.analysis.unknown(ir, value)));
+        let operands = Vec::from_iter(
+            ir.operands(op)
+                .iter()
+                .filter_map(|&value| self.fact(value).cloned()),
+        );
+        let mut results = Vec::from_iter(
+            ir.results(op)
+                .iter()
+                .map(|&value| self.analysis.unknown(ir, value)),
+        );
         self.analysis.transfer(ir, op, &operands, &mut results);
         for (&value, fact) in ir.results(op).iter().zip(results) {
             self.facts.raise(graph.nodes[value], fact);
@@ -132,13 +162,18 @@ impl<'a, A: Forward> Solver<'a, A> {
 
     fn supply(&mut self, ir: &Ir, values: &[Value]) {
         for &value in values {
-            self.facts.raise(self.graph.nodes[value], self.analysis.unknown(ir, value));
+            self.facts
+                .raise(self.graph.nodes[value], self.analysis.unknown(ir, value));
         }
     }
 
     /// Enters the regions of an op that may run them in any way.
     fn enter_regions(&mut self, ir: &Ir, op: OpId) {
-        for entry in ir.regions(op).iter().filter_map(|&region| ir.entry_block(region)) {
+        for entry in ir
+            .regions(op)
+            .iter()
+            .filter_map(|&region| ir.entry_block(region))
+        {
             if !self.reached.contains(entry) {
                 self.supply(ir, ir.arguments(entry));
                 self.reach(ir, entry);
@@ -150,7 +185,8 @@ impl<'a, A: Forward> Solver<'a, A> {
         if self.reached.insert(block, ()).is_none() {
             ir.ops(block).for_each(|op| self.queue.push(ir, op));
             if ir.is_graph_block(block) {
-                self.circular.extend(ir.ops(block).flat_map(|op| ir.results(op)));
+                self.circular
+                    .extend(ir.ops(block).flat_map(|op| ir.results(op)));
             }
         }
     }

@@ -50,13 +50,18 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub(crate) fn of(ir: &Ir, root: OpId) -> Self {
-        let mut graph = Self { calls: CallGraph::of(ir, root), ..Self::default() };
+        let mut graph = Self {
+            calls: CallGraph::of(ir, root),
+            ..Self::default()
+        };
         let ops = Vec::from_iter(ir.walk(root, Order::Pre));
         for &op in &ops {
             let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
             let arguments = blocks.flat_map(|block| ir.arguments(block));
             let results = ir.results(op).iter().filter(|_| op != root);
-            results.chain(arguments).for_each(|&value| graph.add_node(value));
+            results
+                .chain(arguments)
+                .for_each(|&value| graph.add_node(value));
         }
         for &operand in ops[1..].iter().flat_map(|&op| ir.operands(op)) {
             if !graph.nodes.contains(operand) {
@@ -70,7 +75,9 @@ impl Graph {
         for &op in &ops[1..] {
             if !ir.successors(op).is_empty() {
                 graph.add_branch(ir, op);
-            } else if !ir.regions(op).is_empty() && let Some(flow) = ir.exact_flow(op) {
+            } else if !ir.regions(op).is_empty()
+                && let Some(flow) = ir.exact_flow(op)
+            {
                 graph.add_flow(ir, op, flow);
             }
         }
@@ -116,22 +123,43 @@ impl Graph {
         self.values.resize(first + outputs.len(), None);
         let (callers, entry) = (function.callers.clone(), ir.entry_block(body));
         for end in ir.returns(body) {
-            let handovers = ir.operands(end).iter().enumerate().map(|(at, &value)| Handover {
-                from: self.nodes[value],
-                to: first + at,
-                operand: Some(at),
-            });
-            self.add_jump(end, Jump { handovers: handovers.collect(), ..Jump::default() });
+            let handovers = ir
+                .operands(end)
+                .iter()
+                .enumerate()
+                .map(|(at, &value)| Handover {
+                    from: self.nodes[value],
+                    to: first + at,
+                    operand: Some(at),
+                });
+            self.add_jump(
+                end,
+                Jump {
+                    handovers: handovers.collect(),
+                    ..Jump::default()
+                },
+            );
         }
-        for (op, call) in callers.into_iter().filter_map(|op| Some((op, ir.call(op)?))) {
+        for (op, call) in callers
+            .into_iter()
+            .filter_map(|op| Some((op, ir.call(op)?)))
+        {
             let arguments = entry.map_or(&[][..], |entry| ir.arguments(entry));
             let start = call.operands.start;
             let handovers = self.pair(&ir.operands(op)[call.operands], Some(start), arguments);
-            let mut jump = Jump { enters: entry, handovers, ..Jump::default() };
+            let mut jump = Jump {
+                enters: entry,
+                handovers,
+                ..Jump::default()
+            };
             for (at, &result) in ir.results(op).iter().enumerate() {
                 if call.results.contains(&at) {
                     let (from, to) = (first + at - call.results.start, self.nodes[result]);
-                    jump.handovers.push(Handover { from, to, operand: None });
+                    jump.handovers.push(Handover {
+                        from,
+                        to,
+                        operand: None,
+                    });
                 } else {
                     jump.supplied.push(result);
                 }
@@ -146,10 +174,22 @@ impl Graph {
         for (index, &block) in ir.successors(op).iter().enumerate() {
             let range = forwarded.get(index).cloned().unwrap_or_default();
             let (start, arguments) = (range.start, ir.arguments(block));
-            let handovers = self.pair(ir.operands(op).get(range).unwrap_or_default(), Some(start), arguments);
+            let handovers = self.pair(
+                ir.operands(op).get(range).unwrap_or_default(),
+                Some(start),
+                arguments,
+            );
             let supplied = arguments[handovers.len()..].to_vec();
             let destination = Some(Destination::Block(block));
-            self.add_jump(op, Jump { destination, enters: Some(block), handovers, supplied });
+            self.add_jump(
+                op,
+                Jump {
+                    destination,
+                    enters: Some(block),
+                    handovers,
+                    supplied,
+                },
+            );
         }
     }
 
@@ -157,22 +197,38 @@ impl Graph {
         self.joined.insert(op, ());
         let (mut jumps, mut places) = (Vec::<(OpId, Jump)>::new(), HashMap::new());
         for edge in flow.edges {
-            let place = *places.entry((edge.origin, edge.destination)).or_insert_with(|| {
-                let enters = match edge.destination {
-                    Destination::Region(region) => ir.entry_block(region),
-                    Destination::Results | Destination::Block(_) => None,
-                };
-                jumps.push((edge.origin, Jump { destination: Some(edge.destination), enters, ..Jump::default() }));
-                jumps.len() - 1
-            });
+            let place = *places
+                .entry((edge.origin, edge.destination))
+                .or_insert_with(|| {
+                    let enters = match edge.destination {
+                        Destination::Region(region) => ir.entry_block(region),
+                        Destination::Results | Destination::Block(_) => None,
+                    };
+                    jumps.push((
+                        edge.origin,
+                        Jump {
+                            destination: Some(edge.destination),
+                            enters,
+                            ..Jump::default()
+                        },
+                    ));
+                    jumps.len() - 1
+                });
             let first = edge.operands.map(|range| range.start);
-            jumps[place].1.handovers.extend(self.pair(&edge.sources, first, &edge.targets));
+            jumps[place]
+                .1
+                .handovers
+                .extend(self.pair(&edge.sources, first, &edge.targets));
         }
         for (origin, mut jump) in jumps {
             let mut given = Vec::from_iter(jump.handovers.iter().map(|handover| handover.to));
             given.sort_unstable();
-            let all = jump.enters.map_or(ir.results(op), |block| ir.arguments(block)).iter();
-            jump.supplied.extend(all.filter(|&&value| given.binary_search(&self.nodes[value]).is_err()));
+            let all = jump
+                .enters
+                .map_or(ir.results(op), |block| ir.arguments(block))
+                .iter();
+            jump.supplied
+                .extend(all.filter(|&&value| given.binary_search(&self.nodes[value]).is_err()));
             self.add_jump(origin, jump);
         }
     }

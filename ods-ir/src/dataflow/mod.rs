@@ -50,8 +50,8 @@ mod graph;
 mod liveness;
 mod queue;
 
-pub use backward::{Backward, backward};
 pub(crate) use backward::solve as solve_backward;
+pub use backward::{Backward, backward};
 pub use facts::{Lattice, Solution};
 pub(crate) use forward::Solver;
 pub use forward::{Forward, forward};

@@ -56,8 +56,6 @@ impl Ir {
         })
     }
 
-    
-
     /// Whether the values are as many as the types, and each has its type.
     pub(crate) fn have_types(&self, values: &[Value], types: &[Type]) -> bool {
         values
@@ -76,11 +74,10 @@ impl Ir {
 
     /// Whether the op passes and takes exactly what the signature of `function` says.
     pub(crate) fn fits_callee(&self, op: OpId, call: &Call, function: OpId) -> bool {
-        self.signature(function)
-            .is_some_and(|(inputs, outputs)| {
-                self.have_types(&self.operands(op)[call.operands.clone()], inputs)
-                    && self.have_types(&self.results(op)[call.results.clone()], outputs)
-            })
+        self.signature(function).is_some_and(|(inputs, outputs)| {
+            self.have_types(&self.operands(op)[call.operands.clone()], inputs)
+                && self.have_types(&self.results(op)[call.results.clone()], outputs)
+        })
     }
 
     /// The body of a function, if it has one that returns exactly what its signature says.

@@ -202,8 +202,6 @@ impl Ir {
         }
     }
 
-    
-
     /// Whether the op could be erased if nothing used its results: it only reads, or allocates its
     /// own results, and is neither a terminator nor a symbol.
     pub fn is_erasable(&self, op: OpId) -> bool {

@@ -11,8 +11,6 @@
 
 // Invariant: an op of which the spec says nothing may do anything.
 
-
-
 mod calls;
 mod effects;
 mod flow;

@@ -29,7 +29,11 @@ pub struct Inline {
 
 impl Default for Inline {
     fn default() -> Self {
-        Self { default_pipeline: "canonicalize".to_owned(), max_iterations: 4, max_growth: 16 }
+        Self {
+            default_pipeline: "canonicalize".to_owned(),
+            max_iterations: 4,
+            max_growth: 16,
+        }
     }
 }
 
@@ -44,23 +48,49 @@ impl Pass for Inline {
 
     fn options(&mut self) -> Vec<PassOption<'_>> {
         vec![
-            PassOption::new("default-pipeline", "The general passes to run on each function", &mut self.default_pipeline),
-            PassOption::new("max-iterations", "The most rounds of inlining and simplifying", &mut self.max_iterations),
-            PassOption::new("max-growth", "Stop after copying this many times the input, plus 200,000 ops and operands", &mut self.max_growth),
+            PassOption::new(
+                "default-pipeline",
+                "The general passes to run on each function",
+                &mut self.default_pipeline,
+            ),
+            PassOption::new(
+                "max-iterations",
+                "The most rounds of inlining and simplifying",
+                &mut self.max_iterations,
+            ),
+            PassOption::new(
+                "max-growth",
+                "Stop after copying this many times the input, plus 200,000 ops and operands",
+                &mut self.max_growth,
+            ),
         ]
     }
 
     fn run(&mut self, ir: &mut Ir, op: OpId, report: &mut Diagnostics) -> Result<(), Diagnostics> {
         if !ir.has_traits(op, Traits::SYMBOL_TABLE) {
-            return Err(ir.op_error(op, "is not a symbol table, so `inline` cannot run on it").into());
+            return Err(ir
+                .op_error(op, "is not a symbol table, so `inline` cannot run on it")
+                .into());
         }
         let registry = PassRegistry::new();
-        let names = self.default_pipeline.split(',').map(str::trim).filter(|name| !name.is_empty());
-        let passes = names.map(|name| registry.create(name, "")).collect::<Result<_, _>>();
-        let size: usize = ir.walk(op, Order::Pre).map(|op| 1 + ir.operands(op).len()).sum();
-        let limit = size.saturating_mul(self.max_growth).saturating_add(BASE_GROWTH);
+        let names = self
+            .default_pipeline
+            .split(',')
+            .map(str::trim)
+            .filter(|name| !name.is_empty());
+        let passes = names
+            .map(|name| registry.create(name, ""))
+            .collect::<Result<_, _>>();
+        let size: usize = ir
+            .walk(op, Order::Pre)
+            .map(|op| 1 + ir.operands(op).len())
+            .sum();
+        let limit = size
+            .saturating_mul(self.max_growth)
+            .saturating_add(BASE_GROWTH);
         let mut inliner = Inliner {
-            passes: passes.map_err(|error| ir.error_at(op, format_args!("in `default-pipeline`: {error}")))?,
+            passes: passes
+                .map_err(|error| ir.error_at(op, format_args!("in `default-pipeline`: {error}")))?,
             report,
             limit,
             room: Some(limit),
@@ -78,10 +108,17 @@ impl Pass for Inline {
     }
 }
 
-fn erase_uncalled(ir: &mut Ir, graph: &CallGraph, order: &[(usize, bool)]) -> Result<(), Diagnostic> {
+fn erase_uncalled(
+    ir: &mut Ir,
+    graph: &CallGraph,
+    order: &[(usize, bool)],
+) -> Result<(), Diagnostic> {
     for &(index, _) in order.iter().rev() {
         let function = &graph.functions[index];
-        if function.is_closed && !ir.is_erased(function.op) && function.callers.iter().all(|&call| ir.is_erased(call)) {
+        if function.is_closed
+            && !ir.is_erased(function.op)
+            && function.callers.iter().all(|&call| ir.is_erased(call))
+        {
             ir.try_erase(&[function.op], &[])?;
         }
     }
@@ -106,7 +143,13 @@ struct Callee {
 
 impl Inliner<'_> {
     /// Says whether anything changed.
-    fn round(&mut self, ir: &mut Ir, graph: &CallGraph, order: &[(usize, bool)], defers: bool) -> Result<bool, Diagnostics> {
+    fn round(
+        &mut self,
+        ir: &mut Ir,
+        graph: &CallGraph,
+        order: &[(usize, bool)],
+        defers: bool,
+    ) -> Result<bool, Diagnostics> {
         let (mut callees, mut symbols) = (SideTable::new(), SymbolTables::new());
         let mut has_changed = false;
         for &(index, is_recursive) in order {
@@ -120,9 +163,16 @@ impl Inliner<'_> {
                 && let [call] = function.callers[..]
                 && !ir.is_erased(call)
                 && Inlinable::is_plain_call(ir, call)
-                && let Some(body) = Inlinable::function(ir, function.op).filter(Inlinable::has_one_block)
+                && let Some(body) =
+                    Inlinable::function(ir, function.op).filter(Inlinable::has_one_block)
             {
-                callees.insert(function.op, Callee { body, is_deferred: true });
+                callees.insert(
+                    function.op,
+                    Callee {
+                        body,
+                        is_deferred: true,
+                    },
+                );
                 has_changed = true;
                 continue;
             }
@@ -131,8 +181,17 @@ impl Inliner<'_> {
                 has_changed = true;
                 self.simplify(ir, function.op)?;
             }
-            if !is_recursive && !function.callers.is_empty() && let Some(body) = Inlinable::function(ir, function.op) {
-                callees.insert(function.op, Callee { body, is_deferred: false });
+            if !is_recursive
+                && !function.callers.is_empty()
+                && let Some(body) = Inlinable::function(ir, function.op)
+            {
+                callees.insert(
+                    function.op,
+                    Callee {
+                        body,
+                        is_deferred: false,
+                    },
+                );
             }
         }
         Ok(self.inline_all(ir, &graph.outer_calls, &callees, &mut symbols) || has_changed)
@@ -142,20 +201,33 @@ impl Inliner<'_> {
         if !ir.has_traits(function, Traits::ISOLATED_FROM_ABOVE) {
             return Ok(());
         }
-        self.passes.iter_mut().try_for_each(|pass| pass.run(ir, function, self.report))
+        self.passes
+            .iter_mut()
+            .try_for_each(|pass| pass.run(ir, function, self.report))
     }
 
     /// Goes from the last call to the first, so that splitting a block moves each op once.
-    fn inline_all(&mut self, ir: &mut Ir, calls: &[OpId], callees: &SideTable<OpId, Callee>, symbols: &mut SymbolTables) -> bool {
+    fn inline_all(
+        &mut self,
+        ir: &mut Ir,
+        calls: &[OpId],
+        callees: &SideTable<OpId, Callee>,
+        symbols: &mut SymbolTables,
+    ) -> bool {
         let (mut pending, mut has_changed) = (calls.to_vec(), false);
         while let Some(call) = pending.pop() {
             if ir.is_erased(call) || !Inlinable::is_plain_call(ir, call) {
                 continue;
             }
-            let Some((function, callee)) = ir.callee(call, symbols).and_then(|op| Some((op, callees.get(op)?))) else {
+            let Some((function, callee)) = ir
+                .callee(call, symbols)
+                .and_then(|op| Some((op, callees.get(op)?)))
+            else {
                 continue;
             };
-            if self.spend(ir, call, callee.body.size) && let Some(inlined) = callee.body.replace(ir, call, function) {
+            if self.spend(ir, call, callee.body.size)
+                && let Some(inlined) = callee.body.replace(ir, call, function)
+            {
                 has_changed = true;
                 if callee.is_deferred {
                     pending.extend(inlined.ops);
@@ -173,7 +245,8 @@ impl Inliner<'_> {
                 "inlining stops here, at its limit of {} copied ops and operands; `max-growth` raises it",
                 self.limit
             );
-            self.report.push(Diagnostic::warning(ir.location(call), message));
+            self.report
+                .push(Diagnostic::warning(ir.location(call), message));
         }
         self.room.is_some()
     }

@@ -22,10 +22,19 @@ impl Pass for LoopInvariantCodeMotion {
 
     fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let mut dominance = Dominance::new();
-        let ops = ir.walk(root, Order::Post).filter(|&op| op != root && !ir.regions(op).is_empty());
+        let ops = ir
+            .walk(root, Order::Post)
+            .filter(|&op| op != root && !ir.regions(op).is_empty());
         for holder in Vec::from_iter(ops) {
-            let barriers = [Traits::ISOLATED_FROM_ABOVE, Traits::SYMBOL_TABLE, Traits::CONSTANT_SCOPE];
-            if barriers.iter().any(|&barrier| ir.has_traits(holder, barrier)) {
+            let barriers = [
+                Traits::ISOLATED_FROM_ABOVE,
+                Traits::SYMBOL_TABLE,
+                Traits::CONSTANT_SCOPE,
+            ];
+            if barriers
+                .iter()
+                .any(|&barrier| ir.has_traits(holder, barrier))
+            {
                 continue;
             }
             for region in ir.loop_regions(holder) {
@@ -47,7 +56,9 @@ fn is_invariant(ir: &Ir, op: OpId, holder: OpId) -> bool {
     !ir.has_traits(op, Traits::TERMINATOR)
         && !ir.has_traits(op, Traits::SYMBOL)
         && used.all(|&value| {
-            let home = ir.defining_block(value).and_then(|block| ir.block_parent_op(block));
+            let home = ir
+                .defining_block(value)
+                .and_then(|block| ir.block_parent_op(block));
             home != Some(holder) && ir.defining_op(value) != Some(holder)
         })
         && ir.is_speculatable(op)

@@ -47,37 +47,37 @@
 
 mod canonicalize;
 mod cse;
-mod dumps;
 mod dead_values;
+mod dumps;
 mod equivalence;
 mod inline;
-mod licm;
-mod reconcile_casts;
-mod sccp;
 mod instruments;
+mod licm;
 mod manager;
 mod options;
 mod pipeline;
+mod reconcile_casts;
 mod registry;
+mod sccp;
 mod strip_debug_info;
 mod symbol_dce;
 mod view_op_graph;
 
 pub use canonicalize::{Canonicalize, RegionSimplify};
 pub use cse::Cse;
-pub use dumps::Dumps;
 pub use dead_values::RemoveDeadValues;
+pub use dumps::Dumps;
 pub use inline::Inline;
-pub use licm::LoopInvariantCodeMotion;
-pub use reconcile_casts::ReconcileUnrealizedCasts;
-pub use sccp::Sccp;
 pub use instruments::Instruments;
+pub use licm::LoopInvariantCodeMotion;
 pub use manager::PassManager;
 pub use options::PassOption;
 pub use pipeline::PipelineError;
+pub use reconcile_casts::ReconcileUnrealizedCasts;
 #[cfg(feature = "opt")]
 pub(crate) use registry::PassInfo;
 pub use registry::PassRegistry;
+pub use sccp::Sccp;
 pub use strip_debug_info::StripDebugInfo;
 pub use symbol_dce::SymbolDce;
 pub use view_op_graph::ViewOpGraph;

@@ -25,12 +25,19 @@ impl Pass for ReconcileUnrealizedCasts {
     }
 
     fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
-        let casts = ir.walk(root, Order::Pre).skip(1).filter(|&op| ir.is::<Cast>(op));
+        let casts = ir
+            .walk(root, Order::Pre)
+            .skip(1)
+            .filter(|&op| ir.is::<Cast>(op));
         let casts = Vec::from_iter(casts);
-        let mut children: SideTable<OpId, Vec<OpId>> = casts.iter().map(|&op| (op, Vec::new())).collect();
+        let mut children: SideTable<OpId, Vec<OpId>> =
+            casts.iter().map(|&op| (op, Vec::new())).collect();
         let mut steps = Vec::new();
         for &cast in &casts {
-            let parent = ir.operands(cast).first().and_then(|&value| ir.defining_op(value));
+            let parent = ir
+                .operands(cast)
+                .first()
+                .and_then(|&value| ir.defining_op(value));
             let parent = parent.filter(|&parent| ir.results(parent) == ir.operands(cast));
             match parent.and_then(|parent| children.get_mut(parent)) {
                 Some(siblings) => siblings.push(cast),
@@ -42,7 +49,11 @@ impl Pass for ReconcileUnrealizedCasts {
         let mut pending = casts;
         while let Some(cast) = pending.pop() {
             if !ir.is_erased(cast) && children.contains(cast) && ir.is_dead(cast) {
-                pending.extend(ir.operands(cast).iter().filter_map(|&value| ir.defining_op(value)));
+                pending.extend(
+                    ir.operands(cast)
+                        .iter()
+                        .filter_map(|&value| ir.defining_op(value)),
+                );
                 ir.erase_op(cast);
             }
         }
@@ -70,7 +81,8 @@ fn replace_round_trips(ir: &mut Ir, children: &SideTable<OpId, Vec<OpId>>, mut s
             Step::Enter(cast) => {
                 let (results, types) = (ir.results(cast).to_vec(), ir.types_of(ir.results(cast)));
                 match earliest.get(&types) {
-                    Some(values) => (results.into_iter().zip(values)).for_each(|(old, &new)| ir.replace_all_uses(old, new)),
+                    Some(values) => (results.into_iter().zip(values))
+                        .for_each(|(old, &new)| ir.replace_all_uses(old, new)),
                     None => {
                         earliest.insert(types.clone(), results);
                         steps.push(Step::Leave(types));

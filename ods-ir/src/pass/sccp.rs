@@ -7,7 +7,9 @@ use super::Pass;
 use crate::dataflow::{Forward, Graph, Lattice, Solution, Solver};
 use crate::rewrite::{Constants, materialize};
 use crate::support::intern::Marks;
-use crate::{Attribute, Builder, Diagnostics, FoldResult, Ir, OpId, OpName, Order, RegionId, Traits, Value};
+use crate::{
+    Attribute, Builder, Diagnostics, FoldResult, Ir, OpId, OpName, Order, RegionId, Traits, Value,
+};
 
 /// Sparse conditional constant propagation, across blocks, regions and calls. It replaces values by
 /// constants, and erases the ops that are then dead. It leaves branches to `canonicalize`.
@@ -77,31 +79,47 @@ impl Forward for Folding {
     fn transfer(&mut self, ir: &Ir, op: OpId, operands: &[Known], results: &mut [Known]) {
         // In another symbol table, the same reference names another symbol.
         let known = |constant: Option<Attribute>| match constant {
-            Some(constant) if !constant.extent(ir).has(Marks::SYMBOL) => Known::Constant(constant, ir.op_name(op)),
+            Some(constant) if !constant.extent(ir).has(Marks::SYMBOL) => {
+                Known::Constant(constant, ir.op_name(op))
+            }
             _ => Known::Varies,
         };
         if ir.has_traits(op, Traits::CONSTANT_LIKE) {
             return results.fill(known(ir.constant(ir.results(op)[0])));
         }
-        let Some(folded) = ir.fold(op).filter(|folded| folded.results().len() == results.len()) else {
+        let Some(folded) = ir
+            .fold(op)
+            .filter(|folded| folded.results().len() == results.len())
+        else {
             return;
         };
         for (index, (fact, &folded)) in results.iter_mut().zip(folded.results()).enumerate() {
             *fact = match folded {
                 FoldResult::Constant(constant) => known(Some(constant)),
-                FoldResult::Value(value) if ir.type_of(value) != ir.type_of(ir.results(op)[index]) => Known::Varies,
-                FoldResult::Value(value) if ir.operands(op).get(index) == Some(&value) => operands[index],
-                FoldResult::Value(value) => match ir.operands(op).iter().position(|&own| own == value) {
-                    Some(position) => operands[position],
-                    None => known(ir.constant(value)),
-                },
+                FoldResult::Value(value)
+                    if ir.type_of(value) != ir.type_of(ir.results(op)[index]) =>
+                {
+                    Known::Varies
+                }
+                FoldResult::Value(value) if ir.operands(op).get(index) == Some(&value) => {
+                    operands[index]
+                }
+                FoldResult::Value(value) => {
+                    match ir.operands(op).iter().position(|&own| own == value) {
+                        Some(position) => operands[position],
+                        None => known(ir.constant(value)),
+                    }
+                }
             };
         }
     }
 }
 
 fn replace_constants(ir: &mut Ir, scope: RegionId, solution: &Solution<Known>) {
-    let (ops, mut constants) = (Vec::from_iter(ir.walk_region(scope, Order::Pre)), Constants::new(scope));
+    let (ops, mut constants) = (
+        Vec::from_iter(ir.walk_region(scope, Order::Pre)),
+        Constants::new(scope),
+    );
     let nested = ops.iter().flat_map(|&op| ir.regions(op)).chain([&scope]);
     let blocks = Vec::from_iter(nested.flat_map(|&region| ir.blocks(region)));
     let mut made = Vec::new();
@@ -110,7 +128,9 @@ fn replace_constants(ir: &mut Ir, scope: RegionId, solution: &Solution<Known>) {
             return false;
         };
         let ty = builder.type_of(value);
-        if builder.is_used(value) && let Some(op) = materialize(builder, near, constant, ty) {
+        if builder.is_used(value)
+            && let Some(op) = materialize(builder, near, constant, ty)
+        {
             let new = builder.results(op)[0];
             builder.replace_all_uses(value, new);
             constants.add(builder, op);
@@ -126,7 +146,9 @@ fn replace_constants(ir: &mut Ir, scope: RegionId, solution: &Solution<Known>) {
             continue;
         }
         for result in ir.results(op).to_vec() {
-            if replace(&mut Builder::before(ir, op), &mut constants, result) && replaced.last() != Some(&op) {
+            if replace(&mut Builder::before(ir, op), &mut constants, result)
+                && replaced.last() != Some(&op)
+            {
                 replaced.push(op);
             }
         }
@@ -134,7 +156,11 @@ fn replace_constants(ir: &mut Ir, scope: RegionId, solution: &Solution<Known>) {
     for block in blocks {
         for argument in ir.arguments(block).to_vec() {
             let location = ir.value_location(argument);
-            replace(&mut Builder::at_start(ir, block).with_location(location), &mut constants, argument);
+            replace(
+                &mut Builder::at_start(ir, block).with_location(location),
+                &mut constants,
+                argument,
+            );
         }
     }
     // Constants come last, since they may have been hoisted past their users.

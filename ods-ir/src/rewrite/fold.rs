@@ -17,7 +17,9 @@ impl Ir {
     /// In a `fold` or `choose` hook that `--sccp` calls, an operand that it has found to be constant
     /// counts too.
     pub fn constant(&self, value: Value) -> Option<Attribute> {
-        if !self.assumed.is_empty() && let Some(&constant) = self.assumed.get(&value) {
+        if !self.assumed.is_empty()
+            && let Some(&constant) = self.assumed.get(&value)
+        {
             return Some(constant);
         }
         let op = self.defining_op(value)?;

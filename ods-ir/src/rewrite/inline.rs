@@ -38,7 +38,12 @@ pub fn inline_call(ir: &mut Ir, call: OpId, callee: OpId) -> Option<Inlined> {
 /// The copies have call-site locations at `anchor`. Each must pass its own checks in its new place.
 /// Control must leave the region only at `ReturnLike` ops, which all give the same types. Several
 /// blocks need a place that allows them, and a dialect that has an unconditional branch.
-pub fn inline_region(ir: &mut Ir, region: RegionId, anchor: OpId, arguments: &[Value]) -> Option<Inlined> {
+pub fn inline_region(
+    ir: &mut Ir,
+    region: RegionId,
+    anchor: OpId,
+    arguments: &[Value],
+) -> Option<Inlined> {
     Inlinable::region(ir, region)?.copy_before(ir, anchor, arguments)
 }
 
@@ -60,26 +65,46 @@ fn refuses_inlining(ir: &Ir, op: OpId) -> bool {
 
 impl Inlinable {
     pub(crate) fn function(ir: &Ir, function: OpId) -> Option<Self> {
-        let body = ir.exact_body(function).filter(|_| !refuses_inlining(ir, function))?;
-        let is_isolated = ir.has_traits(function, Traits::ISOLATED_FROM_ABOVE) || ir.captured_values(body).is_empty();
+        let body = ir
+            .exact_body(function)
+            .filter(|_| !refuses_inlining(ir, function))?;
+        let is_isolated = ir.has_traits(function, Traits::ISOLATED_FROM_ABOVE)
+            || ir.captured_values(body).is_empty();
         let outputs = ir.signature(function)?.1.to_vec();
-        Some(Self { outputs, ..Self::region(ir, body).filter(|_| is_isolated)? })
+        Some(Self {
+            outputs,
+            ..Self::region(ir, body).filter(|_| is_isolated)?
+        })
     }
 
     fn region(ir: &Ir, region: RegionId) -> Option<Self> {
         let (entry, returns) = (ir.entry_block(region)?, ir.returns(region));
-        let outputs = returns.first().map_or(Vec::new(), |&end| ir.types_of(ir.operands(end)));
-        if ir.is_graph_block(entry) && ir.region_parent_op(region).is_some_and(|op| ir.is_registered(op))
+        let outputs = returns
+            .first()
+            .map_or(Vec::new(), |&end| ir.types_of(ir.operands(end)));
+        if ir.is_graph_block(entry)
+            && ir
+                .region_parent_op(region)
+                .is_some_and(|op| ir.is_registered(op))
             || !ir.always_returns(region)
-            || !returns.iter().all(|&end| ir.have_types(ir.operands(end), &outputs))
+            || !returns
+                .iter()
+                .all(|&end| ir.have_types(ir.operands(end), &outputs))
         {
             return None;
         }
         let (mut size, mut depth) = (0, 0);
-        let mut pending = Vec::from_iter(ir.blocks(region).flat_map(|block| ir.ops(block)).map(|op| (op, 1)));
+        let mut pending = Vec::from_iter(
+            ir.blocks(region)
+                .flat_map(|block| ir.ops(block))
+                .map(|op| (op, 1)),
+        );
         while let Some((op, level)) = pending.pop() {
             // On a call or a function the trait is about that op itself.
-            if ir.has_traits(op, Traits::NO_INLINE) && ir.call(op).is_none() && !ir.has_traits(op, Traits::FUNCTION_LIKE) {
+            if ir.has_traits(op, Traits::NO_INLINE)
+                && ir.call(op).is_none()
+                && !ir.has_traits(op, Traits::FUNCTION_LIKE)
+            {
                 return None;
             }
             (size, depth) = (size + 1 + ir.operands(op).len(), depth.max(level));
@@ -93,7 +118,13 @@ impl Inlinable {
                 Some(ends.find_map(|end| branch_near(ir, end))?)
             }
         };
-        Some(Self { region, size, depth, outputs, branch })
+        Some(Self {
+            region,
+            size,
+            depth,
+            outputs,
+            branch,
+        })
     }
 
     pub(crate) fn has_one_block(&self) -> bool {
@@ -103,7 +134,8 @@ impl Inlinable {
     /// Whether the op is a call and no more, which does not refuse to be inlined.
     pub(crate) fn is_plain_call(ir: &Ir, op: OpId) -> bool {
         ir.call(op).is_some_and(|call| {
-            (call.operands.len(), call.results.len()) == (ir.operands(op).len(), ir.results(op).len())
+            (call.operands.len(), call.results.len())
+                == (ir.operands(op).len(), ir.results(op).len())
         }) && ir.regions(op).is_empty()
             && !ir.has_traits(op, Traits::TERMINATOR)
             && !refuses_inlining(ir, op)
@@ -112,10 +144,18 @@ impl Inlinable {
     /// Inlines the body of `callee`, which this is, in place of `call`.
     pub(crate) fn replace(&self, ir: &mut Ir, call: OpId, callee: OpId) -> Option<Inlined> {
         // In another symbol table, the same reference names another symbol.
-        let table = ir.ancestors(call).find(|&op| ir.has_traits(op, Traits::SYMBOL_TABLE));
-        let names_symbols = || ir.walk_region(self.region, Order::Pre).any(|op| !ir.symbol_references(op).is_empty());
+        let table = ir
+            .ancestors(call)
+            .find(|&op| ir.has_traits(op, Traits::SYMBOL_TABLE));
+        let names_symbols = || {
+            ir.walk_region(self.region, Order::Pre)
+                .any(|op| !ir.symbol_references(op).is_empty())
+        };
         // In a graph region a call may take its own result, which nothing could replace.
-        let is_circular = ir.operands(call).iter().any(|&value| ir.defining_op(value) == Some(call));
+        let is_circular = ir
+            .operands(call)
+            .iter()
+            .any(|&value| ir.defining_op(value) == Some(call));
         if !Self::is_plain_call(ir, call)
             || !ir.have_types(ir.results(call), &self.outputs)
             || is_circular
@@ -139,33 +179,49 @@ impl Inlinable {
         }
         let copy = ir.clone_region(self.region, &mut Mapping::new());
         let (blocks, returns) = (Vec::from_iter(ir.blocks(copy)), ir.returns(copy));
-        let is_return = |op: OpId| ir.has_traits(op, Traits::RETURN_LIKE) && ir.parent_region(op) == Some(copy);
-        let ops = Vec::from_iter(ir.walk_region(copy, Order::Pre).filter(|&op| !is_return(op)));
+        let is_return =
+            |op: OpId| ir.has_traits(op, Traits::RETURN_LIKE) && ir.parent_region(op) == Some(copy);
+        let ops = Vec::from_iter(
+            ir.walk_region(copy, Order::Pre)
+                .filter(|&op| !is_return(op)),
+        );
         for (index, &value) in arguments.iter().enumerate() {
             ir.replace_all_uses(ir.arguments(blocks[0])[index], value);
         }
         locate_at_call(ir, copy, ir.location(anchor));
 
         let Some(branch) = self.branch else {
-            let (results, mut outermost) = (ir.operands(returns[0]).to_vec(), Vec::from_iter(ir.ops(blocks[0])));
+            let (results, mut outermost) = (
+                ir.operands(returns[0]).to_vec(),
+                Vec::from_iter(ir.ops(blocks[0])),
+            );
             outermost.pop();
             ir.erase_op(returns[0]);
             ir.inline_block_before(blocks[0], anchor, arguments);
             if ops.iter().all(|&op| ir.passes_own_checks(op)) {
                 return Some(Inlined { results, ops });
             }
-            ir.try_erase(&outermost, &[]).expect("nothing else uses the copy");
+            ir.try_erase(&outermost, &[])
+                .expect("nothing else uses the copy");
             return None;
         };
-        blocks.iter().rev().for_each(|&copied| ir.move_block_after(copied, block));
+        blocks
+            .iter()
+            .rev()
+            .for_each(|&copied| ir.move_block_after(copied, block));
         if !ops.iter().all(|&op| ir.passes_own_checks(op)) {
-            ir.try_erase(&[], &blocks).expect("nothing else uses the copy");
+            ir.try_erase(&[], &blocks)
+                .expect("nothing else uses the copy");
             return None;
         }
         let rest = ir.split_block(anchor);
         ir.move_block_after(rest, blocks[blocks.len() - 1]);
         let location = ir.location(anchor);
-        let results = self.outputs.iter().map(|&ty| ir.add_argument(rest, ty, location)).collect();
+        let results = self
+            .outputs
+            .iter()
+            .map(|&ty| ir.add_argument(rest, ty, location))
+            .collect();
         for end in returns {
             let (operands, to) = (ir.operands(end).to_vec(), [rest]);
             Builder::before(ir, end).create(NewOp::new(branch).operands(&operands).successors(&to));
@@ -189,7 +245,8 @@ fn branch_near(ir: &Ir, op: OpId) -> Option<OpName> {
     let own = ir.op_info(ir.op_name(op)).dialect.as_deref()?;
     let dialects = std::iter::once(own).chain(own.uses.iter().map(|used| used.definition(ir)));
     let mut ops = dialects.flat_map(|dialect| dialect.ops.iter());
-    let found = ops.find(|op| op.traits.contains(&BuiltinTrait::Pure) && is_plain_branch(&op.layout))?;
+    let found =
+        ops.find(|op| op.traits.contains(&BuiltinTrait::Pure) && is_plain_branch(&op.layout))?;
     Some(OpName::new(ir, &found.name))
 }
 
@@ -198,11 +255,21 @@ fn admits_blocks(ir: &Ir, anchor: OpId) -> bool {
     let Some((holder, region)) = ir.parent_op(anchor).zip(ir.parent_region(anchor)) else {
         return false;
     };
-    let fields = ir.definition(holder).map_or(&[][..], |found| &found.layout.regions);
+    let fields = ir
+        .definition(holder)
+        .map_or(&[][..], |found| &found.layout.regions);
     let mut regions = ir.regions(holder).iter().take(fields.len());
-    let field = regions.position(|&own| own == region).map_or(fields.last(), |at| fields.get(at));
-    let limits = [Traits::SINGLE_BLOCK, Traits::GRAPH_REGIONS, Traits::NO_TERMINATOR, Traits::SYMBOL_TABLE];
-    field.is_some_and(|field| field.blocks.1.is_none()) && !limits.iter().any(|&limit| ir.has_traits(holder, limit))
+    let field = regions
+        .position(|&own| own == region)
+        .map_or(fields.last(), |at| fields.get(at));
+    let limits = [
+        Traits::SINGLE_BLOCK,
+        Traits::GRAPH_REGIONS,
+        Traits::NO_TERMINATOR,
+        Traits::SYMBOL_TABLE,
+    ];
+    field.is_some_and(|field| field.blocks.1.is_none())
+        && !limits.iter().any(|&limit| ir.has_traits(holder, limit))
 }
 
 /// Says of all that is in `region` that it was called from `caller`.
@@ -220,7 +287,12 @@ fn locate_at_call(ir: &mut Ir, region: RegionId, caller: Location) {
         ir.set_location(op, called(ir, ir.location(op)));
         blocks.extend(ir.regions(op).iter().flat_map(|&inner| ir.blocks(inner)));
     }
-    for argument in Vec::from_iter(blocks.iter().flat_map(|&block| ir.arguments(block)).copied()) {
+    for argument in Vec::from_iter(
+        blocks
+            .iter()
+            .flat_map(|&block| ir.arguments(block))
+            .copied(),
+    ) {
         ir.set_argument_location(argument, called(ir, ir.value_location(argument)));
     }
 }

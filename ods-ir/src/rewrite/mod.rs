@@ -19,11 +19,11 @@ use std::ops::{Deref, DerefMut};
 
 pub(crate) use constants::Constants;
 pub(crate) use fold::materialize;
+pub(crate) use greedy::check_hooks;
+pub use greedy::{GreedyDriver, Outcome};
 pub(crate) use inline::Inlinable;
 pub use inline::{Inlined, inline_call, inline_region};
 pub(crate) use regions::erase_dead_code;
-pub(crate) use greedy::check_hooks;
-pub use greedy::{GreedyDriver, Outcome};
 
 use crate::{Attribute, Builder, Ir, OpId, Type, Value};
 

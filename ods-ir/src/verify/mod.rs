@@ -196,7 +196,10 @@ fn enter_regions(ir: &Ir, op: OpId) -> Result<(), Diagnostic> {
         let Some(entry) = ir.entry_block(region) else {
             continue;
         };
-        if ir.next_block(entry).is_some() && ir.has_traits(op, Traits::GRAPH_REGIONS) {
+        if ir.next_block(entry).is_some()
+            && ir.has_traits(op, Traits::GRAPH_REGIONS)
+            && !ir.has_traits(op, Traits::SEVERAL_BLOCKS)
+        {
             let message = format_args!("expects graph region #{index} to have 0 or 1 blocks");
             return Err(ir.op_error(op, message));
         }

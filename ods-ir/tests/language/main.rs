@@ -4,6 +4,7 @@ mod contracts;
 mod foreign;
 mod frozen;
 mod loaded;
+mod meaning;
 mod pitfalls;
 mod random;
 

@@ -157,6 +157,7 @@ fn of_builtin(plain: BuiltinTrait) -> Option<(Stage, Check)> {
         | Is::NoTerminator
         | Is::ReturnLike
         | Is::GraphRegions
+        | Is::MaybeGraphRegions
         | Is::LateRegionCount
         | Is::SameVariadicOperandSize
         | Is::SameVariadicResultSize

@@ -5,6 +5,7 @@ mod items;
 mod limits;
 mod lowered;
 mod markdown;
+mod meaning;
 mod model;
 mod mutations;
 mod numbers;

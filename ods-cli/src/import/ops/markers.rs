@@ -1,6 +1,6 @@
 //! The marker traits that stand for the C++ traits and interfaces that the language lacks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::import::spec::names::{Kind, Names};
 use crate::import::spec::{Text, Todo};
@@ -11,6 +11,7 @@ pub struct Markers<'a> {
     names: &'a Names<'a>,
     /// The name of each in the spec, by its C++ class.
     declared: HashMap<String, String>,
+    resources: HashSet<String>,
     text: Text,
 }
 
@@ -19,6 +20,7 @@ impl<'a> Markers<'a> {
         Markers {
             names,
             declared: HashMap::new(),
+            resources: HashSet::new(),
             text: Text::default(),
         }
     }
@@ -54,6 +56,20 @@ impl<'a> Markers<'a> {
         self.text.paragraph(out);
         self.declared.insert(class.to_owned(), name.clone());
         name
+    }
+
+    /// The `resource` for a C++ class, which is declared on first use, if the class can be its name.
+    pub fn resource<'c>(&mut self, class: &'c str) -> Option<&'c str> {
+        let is_name = class.starts_with(|c: char| c.is_ascii_uppercase())
+            && class
+                .bytes()
+                .all(|b| b.is_ascii_alphanumeric() || b == b'_');
+        if is_name && self.resources.insert(class.to_owned()) {
+            let mut out = Text::default();
+            out.line(&format!("resource {class};"));
+            self.text.paragraph(out);
+        }
+        is_name.then_some(class)
     }
 
     pub fn into_text(self) -> Text {

@@ -1,5 +1,6 @@
 //! Puts each op together from its traits, fields, rules and format.
 
+mod calls;
 mod definition;
 mod effects;
 mod empty_lists;
@@ -67,6 +68,8 @@ pub fn write<'a>(
     fields::write(symbols, declarations, refusals, &op, &mut body);
     regions::write(record, renaming.is_some(), &mut body);
     body.append(rules.after);
+    effects::write(&op, markers, refusals, &mut body);
+    calls::write(&op, refusals, &mut body);
     let outcome = format::write(symbols, refusals, &op, &rules.related, &mut body);
     let trait_list = traits::list(symbols, markers, refusals, &op, &mut body);
     hooks::note_op_hooks(record, &op.traits, &mut body);

@@ -4,9 +4,9 @@
 //! MLIR's would keep.
 
 use super::definition::{FieldKind, Op};
-use super::effects::{self, Effects};
 use super::markers::Markers;
 use super::overrides::{self, Answer};
+use super::{calls, effects};
 use crate::import::cpp::snippets::{self, TRAITS};
 use crate::import::spec::{Part, Refusals, Text, Todo};
 use crate::import::symbols::Symbols;
@@ -34,7 +34,7 @@ pub fn list(
 ) -> Vec<String> {
     let mut list = Vec::new();
     for one in op.traits.iter().filter(|one| !one.is("PredTrait")) {
-        let name = match translate(symbols, op, one, notes) {
+        let name = match translate(symbols, refusals, op, one, notes) {
             Translation::Builtin(name) => name,
             Translation::Marker => markers.name(one),
             Translation::Nothing => continue,
@@ -67,7 +67,7 @@ pub fn list(
     }
     // MLIR keeps an unused symbol, which would be erased here if it were pure and not a `Symbol`.
     if op.traits.has("SymbolOpInterface") && !list.iter().any(|name| name == "Symbol") {
-        list.retain(|name| name != "Pure" && name != "RecursivelyPure");
+        list.retain(|name| !effects::CLAIMS.contains(&name.as_str()));
     }
     list
 }
@@ -79,30 +79,27 @@ enum Translation {
     Nothing,
 }
 
-fn translate(symbols: &Symbols<'_>, op: &Op<'_>, one: Record<'_>, notes: &mut Text) -> Translation {
+fn translate(
+    symbols: &Symbols<'_>,
+    refusals: &Refusals,
+    op: &Op<'_>,
+    one: Record<'_>,
+    notes: &mut Text,
+) -> Translation {
     let (class, builtin) = (class_name(one), |name: &str| {
         Translation::Builtin(name.to_owned())
     });
     if effects::is_about_effects(one) {
-        return match effects::of(op.record, &op.traits) {
-            Effects::None => builtin("Pure"),
-            Effects::Nested => builtin("RecursivelyPure"),
-            Effects::Own if one.is("SideEffectsTraitBase") => Translation::Marker,
-            Effects::Own => {
-                notes.todo(
-                    Todo::Trait,
-                    "it has effects of its own, so it is not `RecursivelyPure`.",
-                );
-                Translation::Nothing
-            }
-            Effects::Unstated => Translation::Nothing,
-        };
+        return effects::claim(op, refusals).map_or(Translation::Nothing, builtin);
     }
     if let Some(arguments) = arguments(one) {
         return with_arguments(symbols, class, arguments, notes);
     }
     let (name, obstacle) = match class {
         _ if !is_common(one) => return Translation::Marker,
+        "CallOpInterface" if calls::statement(op, refusals).is_some() => {
+            return Translation::Nothing;
+        }
         "RegionKindInterface" => return region_kind(op, notes),
         "SymbolOpInterface" => ("Symbol".to_owned(), overrides::symbol_obstacle(op)),
         "FunctionOpInterface" => ("FunctionLike".to_owned(), overrides::function_obstacle(op)),
@@ -170,14 +167,14 @@ fn with_arguments(
 /// A graph accepts all that one block of any other region does.
 fn region_kind(op: &Op<'_>, notes: &mut Text) -> Translation {
     match overrides::has_graph_regions(op) {
-        Answer::Known(false) => return Translation::Nothing,
-        Answer::Known(true) => {}
-        Answer::Unknown => notes.todo(
-            Todo::Trait,
-            "C++ gives the kind of its regions; remove `GraphRegions` if they are not graphs.",
-        ),
+        Answer::Known(false) => Translation::Nothing,
+        Answer::Known(true) => Translation::Builtin("GraphRegions".to_owned()),
+        Answer::Unknown => {
+            let note = "C++ gives the kind of its regions; make `MaybeGraphRegions` exact.";
+            notes.todo(Todo::Trait, note);
+            Translation::Builtin("MaybeGraphRegions".to_owned())
+        }
     }
-    Translation::Builtin("GraphRegions".to_owned())
 }
 
 fn default_dialect(symbols: &Symbols<'_>, op: &Op<'_>, notes: &mut Text) -> Option<String> {

@@ -70,6 +70,19 @@ def Depot_TakeOp : DepotOp<"take", [NoEffects]> { let results = (outs OpVariable
 def Depot_CopyOp : DepotOp<"copy", [NestedEffects, InterfaceTrait<"MemoryEffectOpInterface">]>;
 def Rings : SideEffectsTraitBase { let effects = [Writes]; }
 def Depot_RingOp : DepotOp<"ring", [NoEffects, Rings]>;
+class Touches<string what, string where = "::mlir::SideEffects::DefaultResource"> : SideEffect {
+  string effect = "::mlir::MemoryEffects::" # what; string resource = where;
+}
+def Logs : SideEffectsTraitBase { let effects = [Touches<"Write", "::depot::Ledger">, Touches<"Read">]; }
+def Depot_RepackOp : DepotOp<"repack", [Logs]> {
+  let arguments = (ins OpVariable<Anything, "", [Touches<"Free">]>:$from);
+  let results = (outs OpVariable<Anything, "", [Touches<"Allocate">]>:$to);
+}
+def Name : AttrConstraint<Isa<"::mlir::FlatSymbolRefAttr">, "name", "::mlir::FlatSymbolRefAttr">;
+def Depot_FetchOp : DepotOp<"fetch", [InterfaceTrait<"CallOpInterface">]> {
+  let arguments = (ins Name:$plan, Variadic<Anything>:$goods);
+  let results = (outs Word:$count);
+}
 def Depot_GroupOp : DepotOp<"group", [NoEffects, NestedEffects, NoTerminator]> { let regions = (region AnyRegion:$body); }
 
 // Symbols and functions

@@ -62,7 +62,7 @@ fn no_bad_text_costs_another_definition() {
         let kept = if field == "opName" {
             "1 op,"
         } else {
-            "31 ops,"
+            "33 ops,"
         };
         assert!(
             done.stderr.starts_with(&format!("depot: {kept}")),

@@ -35,21 +35,48 @@ impl Pass for RemoveDeadValues {
     fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let graph = Graph::of(ir, root);
         let ops = Vec::from_iter(ir.walk(root, Order::Pre).skip(1));
-        let mut limits = Limits { graph: &graph, ties: Vec::new(), pinned: Vec::new() };
+        let mut limits = Limits {
+            graph: &graph,
+            ties: Vec::new(),
+            pinned: Vec::new(),
+        };
         ops.iter().for_each(|&op| limits.add_jumps(ir, op));
         limits.add_functions(ir);
-        let holders = ops.iter().copied().filter(|&op| graph.joined.contains(op) && !ir.regions(op).is_empty());
+        let holders = ops
+            .iter()
+            .copied()
+            .filter(|&op| graph.joined.contains(op) && !ir.regions(op).is_empty());
         let holders = Vec::from_iter(holders);
         for attempt in 0.. {
-            let live = solve_backward(ir, root, &graph, &mut Liveness, &limits.ties, &limits.pinned);
-            let shrink = Shrink { graph: &graph, live: &live };
-            let refusing = Vec::from_iter(holders.iter().copied().filter(|&op| !shrink.is_accepted(ir, op)));
+            let live = solve_backward(
+                ir,
+                root,
+                &graph,
+                &mut Liveness,
+                &limits.ties,
+                &limits.pinned,
+            );
+            let shrink = Shrink {
+                graph: &graph,
+                live: &live,
+            };
+            let refusing = Vec::from_iter(
+                holders
+                    .iter()
+                    .copied()
+                    .filter(|&op| !shrink.is_accepted(ir, op)),
+            );
             if refusing.is_empty() {
                 shrink.apply(ir, root, &ops)?;
                 break;
             }
-            let kept = if attempt < ATTEMPTS { &refusing } else { &holders };
-            kept.iter().for_each(|&op| limits.pinned.extend(shrink::own_values(ir, op)));
+            let kept = if attempt < ATTEMPTS {
+                &refusing
+            } else {
+                &holders
+            };
+            kept.iter()
+                .for_each(|&op| limits.pinned.extend(shrink::own_values(ir, op)));
         }
         // A pinned value may have kept alive an op that nothing needs.
         for region in ir.regions(root).to_vec() {
@@ -68,13 +95,23 @@ struct Limits<'g> {
 
 /// For each of the op's operands or results, whether the op stays well formed without it.
 fn are_removable(ir: &Ir, op: OpId, side: Side) -> Vec<bool> {
-    let count = if side == Side::Operands { ir.operands(op).len() } else { ir.results(op).len() };
+    let count = if side == Side::Operands {
+        ir.operands(op).len()
+    } else {
+        ir.results(op).len()
+    };
     let mut removable = vec![false; count];
     let Some(layout) = ir.definition(op).map(|found| &found.layout) else {
         return removable;
     };
-    let lists = layout.fields(side).iter().enumerate().filter(|(_, field)| field.arity != Arity::Single);
-    if lists.clone().count() == 1 && layout.sizes(side).is_none() || side == Side::Operands && layout.sizes(side).is_some() {
+    let lists = layout
+        .fields(side)
+        .iter()
+        .enumerate()
+        .filter(|(_, field)| field.arity != Arity::Single);
+    if lists.clone().count() == 1 && layout.sizes(side).is_none()
+        || side == Side::Operands && layout.sizes(side).is_some()
+    {
         lists.for_each(|(at, _)| removable[field_range(ir, op, side, (at, at + 1))].fill(true));
     }
     removable
@@ -101,7 +138,10 @@ impl Limits<'_> {
         if jumps.is_empty() {
             return;
         }
-        let (removable, mut first_targets) = (are_removable(ir, op, Side::Operands), vec![None; ir.operands(op).len()]);
+        let (removable, mut first_targets) = (
+            are_removable(ir, op, Side::Operands),
+            vec![None; ir.operands(op).len()],
+        );
         for jump in jumps {
             self.pinned.extend(&jump.supplied);
             for handover in &jump.handovers {
@@ -121,10 +161,16 @@ impl Limits<'_> {
             }
         }
         if self.graph.joined.contains(op) {
-            let results = ir.results(op).iter().zip(are_removable(ir, op, Side::Results));
-            self.pinned.extend(results.filter(|pair| !pair.1).map(|pair| pair.0));
+            let results = ir
+                .results(op)
+                .iter()
+                .zip(are_removable(ir, op, Side::Results));
+            self.pinned
+                .extend(results.filter(|pair| !pair.1).map(|pair| pair.0));
             // What the verifier does not check may be known to something else, by its position.
-            if ir.definition(op).is_some_and(|found| found.code.is_unchecked || found.flow.iter().any(|edge| !edge.is_checked)) {
+            if ir.definition(op).is_some_and(|found| {
+                found.code.is_unchecked || found.flow.iter().any(|edge| !edge.is_checked)
+            }) {
                 self.pinned.extend(shrink::own_values(ir, op));
             }
         }
@@ -136,12 +182,22 @@ impl Limits<'_> {
             let Some(body) = function.body else { continue };
             let (returns, callers) = (ir.returns(body), &function.callers);
             let is_free = function.is_closed
-                && callers.iter().all(|&op| ir.call(op).is_some_and(|call| call.is_checked))
-                && !returns.iter().chain(callers).chain([&function.op]).any(|&op| has_own_rules(ir, op));
+                && callers
+                    .iter()
+                    .all(|&op| ir.call(op).is_some_and(|call| call.is_checked))
+                && !returns
+                    .iter()
+                    .chain(callers)
+                    .chain([&function.op])
+                    .any(|&op| has_own_rules(ir, op));
             if !is_free {
                 self.pinned.extend(shrink::own_values(ir, function.op));
-                self.pinned.extend(callers.iter().flat_map(|&op| ir.results(op)));
-                for (index, &value) in returns.iter().flat_map(|&end| ir.operands(end).iter().enumerate()) {
+                self.pinned
+                    .extend(callers.iter().flat_map(|&op| ir.results(op)));
+                for (index, &value) in returns
+                    .iter()
+                    .flat_map(|&end| ir.operands(end).iter().enumerate())
+                {
                     self.pinned.push(value);
                     self.ties.push((self.graph.nodes[value], first + index));
                 }

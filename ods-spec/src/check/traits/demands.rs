@@ -97,7 +97,9 @@ fn unmet(scope: &Scope<'_>, used: &TraitUse) -> Option<&'static str> {
     let needs: &[(&'static str, bool)] = match used {
         TraitUse::ImplicitTerminator(_)
         | TraitUse::DefaultDialect(_)
-        | TraitUse::Plain(SingleBlock | NoTerminator | GraphRegions | ConstantScope) => &[region],
+        | TraitUse::Plain(
+            SingleBlock | NoTerminator | GraphRegions | MaybeGraphRegions | ConstantScope,
+        ) => &[region],
         TraitUse::Plain(NoRegionArguments) => &[
             region,
             (

@@ -29,7 +29,7 @@ const PLAIN: &[(&str, BuiltinTrait)] = &by_name!(
     Elementwise SameOperandsAndResultType SameOperandsAndResultShape SameOperandsAndResultElementType
     SameTypeOperands SameOperandsShape SameOperandsElementType SameVariadicOperandSize
     SameVariadicResultSize LateRegionCount NumberedResults NoMemoryEffect
-    RecursiveMemoryEffects NoInline MatchesSignature
+    RecursiveMemoryEffects NoInline MatchesSignature MaybeGraphRegions
     CustomPropertiesEncoding
 );
 
