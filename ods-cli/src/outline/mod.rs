@@ -119,7 +119,7 @@ impl<'a> Outline<'a> {
             ) => true,
             // In a format, a space makes the brackets a group.
             (Kind::Word, _) if in_format => at - 1 != first && self.touches(at),
-            (Kind::Word, "require" | "infer" | "rule" | "flow") => at - 1 != first,
+            (Kind::Word, "require" | "rule" | "flow") => at - 1 != first,
             (Kind::Word, "for" | "in" | "as" | "is" | "when" | "where") => {
                 self.name(statement) == Some(at - 1)
             }

@@ -7,6 +7,7 @@ const PAGES: &[&str] = &[
     include_str!("../../../manual/constraints.md"),
     include_str!("../../../manual/language.md"),
     include_str!("../../../manual/formats.md"),
+    include_str!("../../../manual/meaning.md"),
 ];
 
 /// The page that comes first for a word of a format.

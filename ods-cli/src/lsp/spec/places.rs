@@ -179,7 +179,8 @@ fn place_in_rule(outline: &Outline<'_>, start: usize, at: usize, keyword: &str) 
     }
     let is_constraint = keyword == "type"
         || brackets.any(|open| outline.text(open) == "<")
-        || matches!(before, "as" | "|" | "&" | "when" | "!" | "=" | "!=") && keyword != "let"
+        || matches!(before, "as" | "is" | "|" | "&" | "when" | "!" | "=" | "!=")
+            && keyword != "let"
         || before == "as"
         || before == ":" && start > 1 && outline.tokens[start - 2].text.starts_with(['$', '_']);
     match (outline.text(at + 1), call) {
