@@ -20,7 +20,7 @@
 //! ```
 
 use crate::meaning::{Destination, Effect};
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Converter, Rewriter};
 use crate::syntax::{CustomFields, CustomParser, CustomPrinter, ParseResult};
 use crate::{Attribute, Context, Diagnostic, Folded, Ir, Names, OpId, SymbolTables, Type};
 
@@ -211,4 +211,38 @@ pub trait CustomSyntax {
     fn fits(_fields: &CustomFields<'_>) -> bool {
         true
     }
+}
+
+/// A `function` of rules, which gives a `T`. Its struct holds the arguments.
+#[diagnostic::on_unimplemented(
+    message = "the function `{Self}` has no hook",
+    label = "declared in this spec",
+    note = "write `impl ods_ir::hooks::Function<{T}> for {Self} {{ fn call(self, ir: &Ir) -> Option<{T}> {{ .. }} }}`"
+)]
+pub trait Function<T> {
+    /// The function's value. With `None`, the rule that asked does not apply.
+    fn call(self, ir: &Ir) -> Option<T>;
+}
+
+/// A rule's `=> hook`. Its struct holds the root as `op`, and the variables of the pattern.
+#[diagnostic::on_unimplemented(
+    message = "a rule ends in the hook `{Self}`, but there is none",
+    label = "declared in this spec",
+    note = "write `impl ods_ir::hooks::Rewrite for {Self} {{ fn rewrite(self, rewriter: &mut Rewriter<'_>) -> bool {{ .. }} }}`"
+)]
+pub trait Rewrite {
+    /// Rewrites the matched ops, or changes nothing and returns `false`.
+    fn rewrite(self, rewriter: &mut Rewriter<'_>) -> bool;
+}
+
+/// A rule's `=> hook` in a `conversion`. Its struct holds the root as `op`, and the variables of the
+/// pattern, whose values are not converted yet.
+#[diagnostic::on_unimplemented(
+    message = "a rule ends in the hook `{Self}`, but there is none",
+    label = "declared in this spec",
+    note = "write `impl ods_ir::hooks::Convert for {Self} {{ fn convert(self, converter: &mut Converter<'_>) -> bool {{ .. }} }}`"
+)]
+pub trait Convert {
+    /// Converts the root, or changes nothing and returns `false`.
+    fn convert(self, converter: &mut Converter<'_>) -> bool;
 }

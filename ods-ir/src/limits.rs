@@ -30,3 +30,21 @@ pub(crate) const MAX_REPEATED_TYPES: usize = 1 << 16;
 
 /// The most numbers in a list that a rule works out from a count or from dense elements.
 pub(crate) const MAX_LISTED_NUMBERS: usize = 1 << 20;
+
+/// How many ops may stand between the root of a rule and a matched op that has effects.
+pub(crate) const MAX_EFFECT_DISTANCE: usize = 256;
+
+/// The number at which a rule's `uses($x)` stops counting.
+pub(crate) const MAX_COUNTED_USES: usize = 256;
+
+/// How often in a row a conversion may convert an op that it has created itself.
+pub(crate) const MAX_CONVERSION_DEPTH: usize = 32;
+
+/// How many steps, into a type or from one type to the next, the conversion of a type may take.
+pub(crate) const MAX_TYPE_CONVERSION_DEPTH: usize = 256;
+
+/// The most types that one type may convert to.
+pub(crate) const MAX_CONVERTED_TYPES: usize = 1 << 16;
+
+/// How many ops a rule looks at to rule out a cycle in a graph region.
+pub(crate) const MAX_CYCLE_SEARCH: usize = 64;

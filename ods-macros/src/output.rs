@@ -52,7 +52,20 @@ pub(crate) fn dialect(
                 .iter()
                 .map(|name| emitter.custom_directive(name)),
         )
-        .chain(dialect.ops.iter().map(|op| emitter.op(op)));
+        .chain(dialect.ops.iter().map(|op| emitter.op(op)))
+        .chain(
+            dialect
+                .rule_sets
+                .iter()
+                .enumerate()
+                .map(|(at, set)| emitter.pass(at, set)),
+        )
+        .chain(
+            dialect
+                .rule_hooks
+                .iter()
+                .map(|hook| emitter.rule_hook(hook)),
+        );
     let mut code = Code::default();
     parts.for_each(|part| code.append(part));
     code.hidden
@@ -69,6 +82,11 @@ fn registration(
     let (root, name, listed) = (&options.name, &emitter.dialect.name, &options.ops);
     let own = emitter.dialect.ops.iter().map(definition_name);
     let program = emitter.data(&lower::dialect(emitter.dialect));
+    let hooks = emitter
+        .dialect
+        .rule_hooks
+        .iter()
+        .map(|hook| emitter.rule_hook_entry(hook));
     let positions = (0..uses.len()).map(index);
     quote! {
         static __ods_dialect: rt::DialectDefinition = rt::DialectDefinition {
@@ -79,6 +97,7 @@ fn registration(
             ]),
             links: rt::Shared::Static(&__ods_links),
             uses: __ods::List::Static(&[#(rt::Use::Compiled(<#uses as rt::Dialect>::definition)),*]),
+            rule_hooks: &[#(#hooks),*],
             spec: __ods::Text::Borrowed(<#root as rt::Dialect>::SPEC),
             path: rt::Some(__ods::Text::Borrowed(::core::concat!(::core::module_path!(), "::", ::core::stringify!(#root)))),
         };

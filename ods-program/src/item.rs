@@ -14,6 +14,8 @@ data! {
         pub types: List<Link>,
         /// Its attributes.
         pub attributes: List<Link>,
+        /// Its passes and conversions, and its rules outside any.
+        pub rule_sets: List<crate::RuleSet>,
     }
 
     /// An op.

@@ -57,7 +57,13 @@ pub(crate) fn dialect(world: &World, sink: &mut Sink) -> Dialect {
         add_item(world, sink, id, &mut dialect, &mut custom);
     }
     sink.next_item();
-    dialect.custom_directives = names::check_items(world, sink, custom);
+    let (rule_sets, hooks) = crate::rules::check(world, sink);
+    sink.next_item();
+    let passes = unit.file.rewrites.passes.iter().map(|pass| &pass.name);
+    let structs = Vec::from_iter(passes.chain(hooks.iter().map(|(name, _)| name)));
+    dialect.custom_directives = names::check_items(world, sink, custom, &structs);
+    dialect.rule_sets = rule_sets;
+    dialect.rule_hooks = hooks.into_iter().map(|(_, hook)| hook).collect();
     dialect.links = link_targets(world);
     dialect
 }

@@ -34,6 +34,7 @@ pub mod lower;
 pub mod markdown;
 pub mod model;
 mod resolve;
+mod rules;
 mod sink;
 mod source;
 mod span;
@@ -129,7 +130,10 @@ pub fn check_beside(source: &Source, taken: &[&str]) -> Result<model::Dialect, D
             "two dialects cannot share a name: rename this one, or use a tool that lacks the other",
         );
     }
-    let dialect = compile::dialect(&World::new(specs), &mut sink);
+    let mut dialect = compile::dialect(&World::new(specs), &mut sink);
+    for set in &mut dialect.rule_sets {
+        set.program.file = source.name.clone().into();
+    }
     Diagnostics::of(sink, &texts).map(|()| dialect)
 }
 

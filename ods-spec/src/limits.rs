@@ -25,3 +25,9 @@ pub const MAX_EXPANSION_DEPTH: usize = 64;
 
 /// The widest integer type, as in MLIR.
 pub const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
+
+/// The most rules in one pass, or outside any, after each `for` is expanded.
+pub const MAX_RULES: usize = 4096;
+
+/// The most orders in which the operands of one pattern's commutative ops can be.
+pub const MAX_RULE_ORDERS: usize = 64;

@@ -10,6 +10,7 @@ pub fn keywords() -> Vec<&'static str> {
         &words::member_words(),
         &["hook", "for", "is", "separator", "expanded"],
         CONDITION_WORDS,
+        words::RULE_WORDS,
     ]
     .concat()
 }

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use hashbrown::HashMap;
 
 use super::attributes::{AffineRecord, Attribute, AttributeRecord, ResourceRecord};
-use super::definition::{DialectDefinition, Form, NO_OP, OpDefinition, Use};
+use super::definition::{DialectDefinition, Form, IndexedRules, NO_OP, OpDefinition, Use};
 use super::types::{Type, TypeRecord};
 use crate::engine::{Build, Counts};
 use crate::support::bytes::same;
@@ -86,6 +86,8 @@ pub(crate) struct OpInfo {
     pub(crate) property_defaults: Box<[Option<Attribute>]>,
     pub(crate) counts: Counts,
     pub(crate) implicit_terminator: Option<OpName>,
+    /// The rules whose root it is, from any dialect.
+    pub(crate) rules: Vec<IndexedRules>,
 }
 
 impl Context {
@@ -162,6 +164,7 @@ impl Context {
             for definition in &self.dialects[index].clone().ops {
                 self.register_op(definition);
             }
+            self.index_rules(&self.dialects[index].clone());
         }
         self.op_names.settle();
         self.identifiers.settle();
@@ -178,6 +181,25 @@ impl Context {
             context.register_definition(dialect.clone());
         }
         context
+    }
+
+    fn index_rules(&mut self, dialect: &Shared<DialectDefinition>) {
+        for (set, rules) in dialect.rule_sets.iter().enumerate() {
+            for (group, rules) in rules.groups.iter().enumerate() {
+                let ops: Box<[_]> = rules
+                    .ops
+                    .iter()
+                    .map(|name| self.intern_op_name(name))
+                    .collect();
+                let root = self.op_names.get_mut(ops[0].0);
+                root.rules.push(IndexedRules {
+                    dialect: dialect.clone(),
+                    set,
+                    group,
+                    ops,
+                });
+            }
+        }
     }
 
     fn register_op(&mut self, definition: &Shared<OpDefinition>) {
@@ -279,6 +301,7 @@ impl Context {
                 property_defaults: Box::default(),
                 counts: Counts::of(&NO_OP.layout),
                 implicit_terminator: None,
+                rules: Vec::new(),
             },
         ))
     }

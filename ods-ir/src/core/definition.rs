@@ -46,6 +46,17 @@ pub struct DialectDefinition {
     pub spec: Text,
     /// The Rust path of its struct, if that is known.
     pub path: Option<Text>,
+    /// The Rust that its rules call. A loaded dialect has none.
+    pub rule_hooks: &'static [crate::rewrite::rules::RuleHook],
+}
+
+/// A dialect's rules for one op, as a context finds them under that op's name.
+pub(crate) struct IndexedRules {
+    pub(crate) dialect: Shared<DialectDefinition>,
+    pub(crate) set: usize,
+    pub(crate) group: usize,
+    /// The ops of the group.
+    pub(crate) ops: Box<[crate::OpName]>,
 }
 
 /// A dialect that another uses.
@@ -135,12 +146,14 @@ pub static NO_DIALECT: DialectDefinition = DialectDefinition {
         partial: false,
         types: List::Static(&[]),
         attributes: List::Static(&[]),
+        rule_sets: List::Static(&[]),
     },
     ops: List::Static(&[]),
     links: Shared::Static(&[]),
     uses: List::Static(&[]),
     spec: Text::Borrowed(""),
     path: None,
+    rule_hooks: &[],
 };
 
 impl Use {

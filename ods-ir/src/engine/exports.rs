@@ -18,11 +18,14 @@ pub use super::access::*;
 pub use super::build::OperationState;
 pub use super::syntax::cases::display_case;
 pub use super::{FormParser, FormPrinter, InvalidParameters, Verdict, Verifier};
+pub use crate::Diagnostics;
 pub use crate::core::definition::{
     DialectDefinition, Form, NO_DIALECT, NO_OP, OpCode, OpDefinition, ParametricDefinition, Use,
 };
 pub use crate::core::interface::{Implementation, Implemented};
 pub use crate::core::links::{CustomHook, Target};
+pub use crate::pass::{Pass, rules::RulePass};
+pub use crate::rewrite::rules::{RuleArgument, RuleHook};
 pub use crate::support::shared::Shared;
 pub use crate::text::parse::ParseResult;
 pub use crate::{

@@ -27,11 +27,14 @@ pub(crate) use build::materialize_constant;
 pub(crate) use eval::constraints::{Accepts, member_count};
 pub(crate) use eval::counts::Counts;
 pub use eval::infer::Inputs;
+pub(crate) use eval::literal::checked_integer;
 pub(crate) use eval::literal::{Build, integer, scalar_type};
 pub(crate) use eval::requirements::{compare, fits};
+pub(crate) use eval::terms::element_or_self;
 pub(crate) use eval::terms::{
     EvaluateCount, EvaluateEquation, EvaluateTerm, Fields, Stuck, Types, shaped, with_element,
 };
+pub(crate) use eval::view::View;
 pub use parameters::InvalidParameters;
 pub use parse::FormParser;
 pub(crate) use parse::{State as FormState, parse_form};

@@ -83,6 +83,7 @@ pub(super) fn register(
         uses: used.into_iter().map(Use::Registered).collect(),
         spec: spec.into(),
         path: path.map(Into::into),
+        rule_hooks: &[],
     }));
 }
 

@@ -34,6 +34,9 @@ impl Loaded {
                 skip("verify", format!("{sigil}{name}.{}", item.mnemonic));
             }
         }
+        for hook in &dialect.rule_hooks {
+            skip("rule", hook.rust_name.clone());
+        }
         for op in &dialect.ops {
             let is_interface = |used: &TraitUse| {
                 matches!(

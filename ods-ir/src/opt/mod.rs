@@ -16,6 +16,7 @@ mod files;
 mod flags;
 mod round_trip;
 mod run;
+mod specs;
 
 use std::ffi::OsString;
 use std::fmt;
@@ -27,10 +28,13 @@ pub(crate) use expectations::Expectations;
 pub(crate) use flags::Expected;
 use run::{Input, Run};
 
+use crate::pass::rules::RulePass;
 use crate::pass::{Pass, PassRegistry};
+use crate::support::shared::Shared;
 use crate::{Context, Dialect, Source};
 
 /// A program that reads MLIR text or bytecode, verifies it, runs passes on it and prints it.
+#[derive(Clone)]
 pub struct Tool {
     name: String,
     version: String,
@@ -84,11 +88,16 @@ impl Tool {
         self
     }
 
-    /// Registers a dialect, and those that it uses.
+    /// Registers a dialect and those that it uses, and each `pass` and `conversion` of its spec.
+    ///
+    /// # Panics
+    ///
+    /// As [`Tool::pass`] does.
     #[must_use]
+    #[track_caller]
     pub fn dialect<D: Dialect>(mut self) -> Self {
         self.dialects.push(Context::register::<D>);
-        self
+        RulePass::all_of(&Shared::Static(D::definition())).fold(self, Self::pass)
     }
 
     /// Runs `prepare` on each context that the tool makes, as to call [`Context::implement_for_op`].

@@ -2,18 +2,17 @@
 //!
 //! Invariant: a chunk that fails prints nothing, and does not stop the chunks after it.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
-use std::path::PathBuf;
+
 use std::sync::Arc;
 
 use super::expectations::Expectations;
 use super::files::{self, OutputFile};
 use super::flags::Flags;
-use super::{Tool, chunks, round_trip};
-use crate::load::{LoadError, Spec};
+use super::{Tool, chunks, round_trip, specs};
+
 use crate::pass::Instruments;
 use crate::{Context, Diagnostics, Ir, OpId, Source};
 
@@ -47,7 +46,19 @@ impl Run<'_> {
         stdout: &mut (dyn Write + Send),
     ) -> bool {
         let arguments = [self.tool.flags.clone(), arguments].concat();
-        let flags = match Flags::parse(self.tool, arguments) {
+
+        // A loaded spec may have passes, and so flags, of its own.
+        let (mut context, mut tool) = (self.tool.context(), self.tool.clone());
+        match specs::load(&mut tool, &mut context, &arguments) {
+            Ok(warnings) => warnings
+                .into_iter()
+                .for_each(|warning| self.report(warning)),
+            Err(error) => {
+                self.report(error);
+                return false;
+            }
+        }
+        let flags = match Flags::parse(&tool, arguments) {
             Ok(flags) => flags,
             Err(error) if error.use_stderr() => {
                 self.report(error.to_string().trim_end());
@@ -55,11 +66,7 @@ impl Run<'_> {
             }
             Err(help) => return self.check_written(write!(stdout, "{help}"), "the output"),
         };
-        let mut context = self.tool.context();
-        if let Err(error) = self.load(&mut context, &flags.specs) {
-            self.report(error);
-            return false;
-        }
+
         context.allow_unregistered_dialects(flags.allow_unregistered);
         context.allow_threads(flags.threads);
         context.keep_value_names(flags.keep_names);
@@ -76,31 +83,6 @@ impl Run<'_> {
             succeeded: true,
         }
         .execute(input, stdout)
-    }
-
-    fn load(&mut self, context: &mut Context, arguments: &[PathBuf]) -> Result<(), LoadError> {
-        // A test may name a file that its tool loads anyway.
-        let mut seen = HashSet::new();
-        let is_new = |argument: &&PathBuf| {
-            seen.insert(
-                argument
-                    .canonicalize()
-                    .unwrap_or_else(|_| (*argument).clone()),
-            )
-        };
-        let specs = arguments.iter().filter(is_new).map(|argument| {
-            match argument.to_str().and_then(|text| text.split_once('=')) {
-                Some((path, file)) if !argument.exists() => Ok(Spec::read(file)?.used_as(path)),
-                _ => Spec::read(argument),
-            }
-        });
-        for loaded in context.load(specs.collect::<Result<Vec<_>, _>>()?)? {
-            loaded
-                .warning()
-                .into_iter()
-                .for_each(|warning| self.report(warning));
-        }
-        Ok(())
     }
 
     fn report(&mut self, message: impl Display) {
@@ -261,6 +243,9 @@ impl Job<'_> {
         if flags.verify_round_trip {
             round_trip::check(&ir, module)?;
         }
+        if flags.trace_rules {
+            ir.trace_rules();
+        }
         let mut instruments = Instruments::new()
             .verify_each(flags.verify_each)
             .timing(flags.timing)
@@ -268,6 +253,9 @@ impl Job<'_> {
         let outcome = flags.passes.run_with(&mut ir, module, &mut instruments);
         if let Some(timings) = instruments.timings().map(|timings| timings.to_string()) {
             self.run.report(timings.trim_end());
+        }
+        for remark in ir.take_rule_trace() {
+            self.run.report(remark);
         }
         let warnings = outcome?;
         if !self.flags.verify_each {

@@ -58,6 +58,7 @@ mod options;
 mod pipeline;
 mod reconcile_casts;
 mod registry;
+pub(crate) mod rules;
 mod sccp;
 mod strip_debug_info;
 mod symbol_dce;

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use super::pipeline::{self, PipelineError};
 use super::{Canonicalize, Cse, Pass, PassManager, SymbolDce, ViewOpGraph, options};
@@ -37,8 +38,9 @@ struct Entry {
 }
 
 /// Makes passes and pipelines from their names.
+#[derive(Clone)]
 pub struct PassRegistry {
-    entries: BTreeMap<&'static str, Entry>,
+    entries: BTreeMap<&'static str, Arc<Entry>>,
 }
 
 impl PassRegistry {
@@ -60,6 +62,17 @@ impl PassRegistry {
         registry
     }
 
+    /// Offers each `pass` and `conversion` that the context's dialects declare, compiled or loaded.
+    pub fn register_spec_passes(&mut self, context: &crate::Context) {
+        for pass in context
+            .registered()
+            .iter()
+            .flat_map(super::rules::RulePass::all_of)
+        {
+            self.register(pass);
+        }
+    }
+
     /// Offers copies of `pass` under its name, in place of any pass that had the name.
     /// The values of its options are their defaults.
     pub fn register(&mut self, mut pass: impl Pass + Clone + Sync + 'static) {
@@ -69,7 +82,8 @@ impl PassRegistry {
             options: pass.options().iter().map(|option| option.info()).collect(),
         };
         let copy = Box::new(move || Box::new(pass.clone()) as Box<dyn Pass>);
-        self.entries.insert(info.name, Entry { info, copy });
+        self.entries
+            .insert(info.name, Arc::new(Entry { info, copy }));
     }
 
     /// Registers the dialects that any of the passes builds.

@@ -5,7 +5,9 @@
 
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
+
+use crate::core::definition::DialectDefinition;
 
 use crate::{
     Attribute, Builder, Diagnostic, FoldResult, Folded, Ir, OpId, OpName, Traits, Type, Value,
@@ -126,11 +128,32 @@ pub(crate) fn materialize(
     ty: Type,
 ) -> Option<OpId> {
     let ctx = Arc::clone(builder.context());
-    let mut dialects: SmallVec<[_; 8]> = smallvec![ctx.op_info(near).dialect.as_deref()?];
+    materialize_in(
+        builder,
+        ctx.op_info(near).dialect.as_deref(),
+        &|_| true,
+        constant,
+        ty,
+    )
+}
+
+/// The same for the nearest to any of `near` whose name `is_allowed`.
+pub(crate) fn materialize_in<'d>(
+    builder: &mut Builder<'_>,
+    near: impl IntoIterator<Item = &'d DialectDefinition>,
+    is_allowed: &dyn Fn(&str) -> bool,
+    constant: Attribute,
+    ty: Type,
+) -> Option<OpId> {
+    let ctx = Arc::clone(builder.context());
+    let mut dialects: SmallVec<[&DialectDefinition; 8]> =
+        near.into_iter().map(|dialect| &*dialect).collect();
     let mut asked = 0;
     while let Some(&dialect) = dialects.get(asked) {
         asked += 1;
-        if let Some(op) = crate::engine::materialize_constant(dialect, builder, constant, ty) {
+        if is_allowed(&dialect.name)
+            && let Some(op) = crate::engine::materialize_constant(dialect, builder, constant, ty)
+        {
             return Some(op);
         }
         for used in dialect.uses.iter().map(|used| used.definition(&ctx)) {

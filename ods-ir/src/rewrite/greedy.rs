@@ -3,9 +3,11 @@
 //! Invariant: it always ends. A round stops at a limit on rewrites that grows with the
 //! IR, and there is a limit on rounds.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::constants::{Constants, Fate};
+use super::rules::{RuleRunner, Selection};
 use super::worklist::Worklist;
 use super::{Rewriter, fold, regions};
 use crate::{Diagnostic, Diagnostics, Ir, Op, OpId, Order, RegionId};
@@ -14,7 +16,15 @@ use crate::{Diagnostic, Diagnostics, Ir, Op, OpId, Order, RegionId};
 const BASE_REWRITES: usize = 10_000;
 const REWRITES_PER_OP: usize = 32;
 
-type Pattern<'p> = Box<dyn Fn(&mut Rewriter<'_>, OpId) -> bool + Send + Sync + 'p>;
+/// How many of the last rewrites before the limit are looked at for the rules that keep applying.
+const WATCHED_REWRITES: usize = 64;
+
+type RustPattern<'p> = Box<dyn Fn(&mut Rewriter<'_>, OpId) -> bool + Send + Sync + 'p>;
+
+enum Pattern<'p> {
+    Rust(RustPattern<'p>),
+    Rules(Selection),
+}
 
 /// How a run of a [`GreedyDriver`] ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,20 +116,26 @@ impl<'p> GreedyDriver<'p> {
         mut self,
         pattern: impl Fn(&mut Rewriter<'_>, OpId) -> bool + Send + Sync + 'p,
     ) -> Self {
-        self.patterns.push(Box::new(pattern));
+        self.patterns.push(Pattern::Rust(Box::new(pattern)));
         self
     }
 
-    /// Adds every op's own `canonicalize` hook as a pattern.
+    pub(crate) fn rules(mut self, selection: Selection) -> Self {
+        self.patterns.push(Pattern::Rules(selection));
+        self
+    }
+
+    /// Adds the rules that specs have outside any pass, and then every op's own `canonicalize` hook.
     pub fn canonicalization_patterns(self) -> Self {
-        self.untyped_pattern(|rewriter, op| {
-            let hook = rewriter
-                .definition(op)
-                .and_then(|found| found.code.canonicalize);
-            hook.is_some_and(|canonicalize| {
-                rewriter.is_well_formed(op) && canonicalize(rewriter, op)
+        self.rules(Selection::Canonical)
+            .untyped_pattern(|rewriter, op| {
+                let hook = rewriter
+                    .definition(op)
+                    .and_then(|found| found.code.canonicalize);
+                hook.is_some_and(|canonicalize| {
+                    rewriter.is_well_formed(op) && canonicalize(rewriter, op)
+                })
             })
-        })
     }
 
     /// Whether to fold ops, and to hoist and merge constants. On by default.
@@ -254,16 +270,21 @@ impl<'p> GreedyDriver<'p> {
 
     /// Takes ops until none is left, and says whether any was rewritten.
     fn drain(&self, ir: &mut Ir, mut round: Round) -> Result<bool, Diagnostic> {
-        let (mut changed, mut rewrites) = (false, 0);
+        let (mut changed, mut rewrites, mut runner) = (false, 0, RuleRunner::default());
         while rewrites < self.rewrites_per_round
             && let Some(op) = round.worklist.pop(ir)
         {
             let (name, location) = (ir.op_name(op), ir.location(op));
             if ir.is_dead(op) && ir.try_erase(&[op], &[]).is_ok() {
                 changed = true;
-            } else if (self.fold && fold::apply(ir, op)?) || self.apply_patterns(ir, op)? {
+            } else if (self.fold && fold::apply(ir, op)?)
+                || self.apply_patterns(ir, op, &mut runner)?
+            {
                 changed = true;
                 rewrites += 1;
+                if rewrites + WATCHED_REWRITES > round.max_rewrites {
+                    runner.applied.get_or_insert_default();
+                }
             } else {
                 // A fold or pattern that gave up may have built ops, and taken them back.
                 ir.changes.iter_mut().for_each(Vec::clear);
@@ -274,18 +295,33 @@ impl<'p> GreedyDriver<'p> {
                     "'{name}' op is still being rewritten after {limit} rewrites; \
                      patterns may be undoing each other"
                 );
-                return Err(Diagnostic::error(location, message));
+                let rules = BTreeSet::from_iter(runner.applied.into_iter().flatten());
+                let name_rule = |error: Diagnostic, rule| {
+                    error.with_note(location, format_args!("{rule}, keeps applying"))
+                };
+                return Err(rules
+                    .into_iter()
+                    .fold(Diagnostic::error(location, message), name_rule));
             }
             round.worklist.add_changes(ir);
         }
         Ok(changed)
     }
 
-    fn apply_patterns(&self, ir: &mut Ir, op: OpId) -> Result<bool, Diagnostic> {
+    fn apply_patterns(
+        &self,
+        ir: &mut Ir,
+        op: OpId,
+        runner: &mut RuleRunner,
+    ) -> Result<bool, Diagnostic> {
         let (name, location, old_ops) = (ir.op_name(op), ir.location(op), ir.op_count());
         ir.oldest_edited = usize::MAX;
         for pattern in &self.patterns {
-            if pattern(&mut Rewriter::new(ir, op), op) {
+            let has_applied = match pattern {
+                Pattern::Rust(pattern) => pattern(&mut Rewriter::new(ir, op), op),
+                Pattern::Rules(selection) => runner.run(ir, op, *selection, None),
+            };
+            if has_applied {
                 return Ok(true);
             }
             if has_changed(ir, old_ops) {
@@ -301,7 +337,7 @@ impl<'p> GreedyDriver<'p> {
 }
 
 /// Whether one of the first `old_ops` ops was edited, or a later one was left in the IR.
-fn has_changed(ir: &Ir, old_ops: usize) -> bool {
+pub(super) fn has_changed(ir: &Ir, old_ops: usize) -> bool {
     let is_left =
         |op| !ir.is_erased(op) && (ir.parent_block(op).is_some() || !ir.operands(op).is_empty());
     ir.oldest_edited < old_ops || (old_ops..ir.op_count()).any(|index| is_left(ir.op_at(index)))
@@ -325,7 +361,7 @@ pub(crate) fn check_hooks(ir: &Ir, root: OpId) -> Result<(), Diagnostics> {
             .is_some_and(|op| op.code.canonicalize.is_some())
         {
             driver
-                .apply_patterns(&mut copy(), op)
+                .apply_patterns(&mut copy(), op, &mut RuleRunner::default())
                 .map_err(|error| ir.locate(error))?;
         }
     }

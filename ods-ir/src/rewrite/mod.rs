@@ -4,26 +4,34 @@
 //! and returns `true`, or changes nothing and returns `false`. A [`GreedyDriver`] applies
 //! patterns, folds and the removal of dead code until nothing changes. It fails at a pattern that
 //! returns `false` after an edit, unless that only built ops and erased them again.
+//!
+//! A [`Conversion`] replaces the ops and types of some dialects by those of others. The `rule`s,
+//! `pass`es and `conversion`s of a spec run in these two drivers.
 
 // Invariant: the driver learns of edits from the IR's own log, so a pattern cannot hide one.
 
 mod constants;
 
+mod conversion;
 mod fold;
 mod greedy;
 mod inline;
 mod regions;
+pub(crate) mod rules;
 mod worklist;
 
 use std::ops::{Deref, DerefMut};
 
 pub(crate) use constants::Constants;
+pub use conversion::{Conversion, Converter};
 pub(crate) use fold::materialize;
+pub(crate) use fold::materialize_in;
 pub(crate) use greedy::check_hooks;
 pub use greedy::{GreedyDriver, Outcome};
 pub(crate) use inline::Inlinable;
 pub use inline::{Inlined, inline_call, inline_region};
 pub(crate) use regions::erase_dead_code;
+pub(crate) use rules::{RuleTrace, Selection};
 
 use crate::{Attribute, Builder, Ir, OpId, Type, Value};
 

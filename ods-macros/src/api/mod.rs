@@ -8,4 +8,5 @@ mod enums;
 mod op;
 pub(crate) mod parametric;
 mod repr;
+mod rules;
 pub(crate) mod stubs;

@@ -11,7 +11,7 @@ mod fields;
 mod hints;
 pub(crate) mod items;
 mod meaning;
-mod resolver;
+pub(crate) mod resolver;
 pub(crate) mod scope;
 pub(crate) mod terms;
 pub(crate) mod traits;

@@ -25,6 +25,11 @@ pub fn dialect(dialect: &Dialect) -> program::Dialect {
         partial: dialect.partial,
         types: links(&dialect.types),
         attributes: links(&dialect.attributes),
+        rule_sets: dialect
+            .rule_sets
+            .iter()
+            .map(|set| set.program.clone())
+            .collect(),
     }
 }
 

@@ -9,6 +9,7 @@ mod constraint;
 mod format;
 mod item;
 mod op;
+mod rule;
 
 pub use constraint::*;
 pub use format::*;
@@ -21,6 +22,7 @@ pub use ods_program::{
     Signedness, Spelling, Tail, Term, Test, Token, TokenKind, TraitArgument, TypeTest,
 };
 pub use op::*;
+pub use rule::*;
 
 /// A dialect that passed every check.
 #[derive(Clone, Debug, Default)]
@@ -49,6 +51,10 @@ pub struct Dialect {
     pub custom_directives: Vec<String>,
     /// The ops.
     pub ops: Vec<Op>,
+    /// The rules outside any pass, if there are some, and then each pass and conversion.
+    pub rule_sets: Vec<RuleSet>,
+    /// The Rust that the rules call.
+    pub rule_hooks: Vec<RuleHook>,
     /// What each [`Link`] stands for.
     pub links: Vec<LinkTarget>,
 }

@@ -31,6 +31,14 @@ impl<'a> Bindings<'a> {
         }
     }
 
+    /// The names of a `for`, with the members of one row.
+    pub fn of(pairs: impl IntoIterator<Item = (&'a str, Expr)>) -> Self {
+        Bindings {
+            pairs: pairs.into_iter().collect(),
+            variables: false,
+        }
+    }
+
     /// Arguments about which nothing is reported, to check an item apart from its uses.
     pub fn unknown(item: &'a Item) -> Self {
         Bindings::new(

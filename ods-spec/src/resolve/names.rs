@@ -133,7 +133,17 @@ pub(crate) fn outline(file: &File) -> Vec<String> {
         .iter()
         .filter(|item| is_generated(item))
         .map(rust_name);
-    let custom = custom.into_iter().map(|name| name.text);
+    let passes = file.rewrites.passes.iter().map(|pass| &pass.name);
+    let structs = passes.chain(
+        file.rewrites
+            .functions
+            .iter()
+            .map(|function| &function.name),
+    );
+    let custom = custom
+        .into_iter()
+        .map(|name| name.text)
+        .chain(structs.map(|name| camel(&name.text)));
     let mut seen = std::collections::HashSet::from(["Self".to_owned()]);
     items
         .chain(custom)
@@ -227,7 +237,14 @@ pub(crate) fn refuse_mnemonic(sink: &mut Sink, item: &Item, first: &Name) {
 }
 
 /// Checks the names of the dialect's items, and gives those of its custom directives, once each.
-pub(crate) fn check_items(specs: &Specs, sink: &mut Sink, custom: Vec<Name>) -> Vec<String> {
+///
+/// `structs` are the passes and the hooks of rules.
+pub(crate) fn check_items(
+    specs: &Specs,
+    sink: &mut Sink,
+    custom: Vec<Name>,
+    structs: &[&Name],
+) -> Vec<String> {
     let (mut rust, mut mnemonics) = (Claims::default(), Claims::default());
     for item in specs
         .ids(0)
@@ -250,6 +267,9 @@ pub(crate) fn check_items(specs: &Specs, sink: &mut Sink, custom: Vec<Name>) -> 
                 refuse_mnemonic(sink, item, first);
             }
         }
+    }
+    for name in structs {
+        rust.claim_rust(sink, camel(&name.text), name);
     }
     let (mut seen, mut directives) = (Claims::default(), Vec::new());
     for name in custom {

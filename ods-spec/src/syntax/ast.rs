@@ -116,6 +116,22 @@ impl Expr {
         }
     }
 
+    /// The same, to change them.
+    pub fn parts_mut(&mut self) -> &mut [Expr] {
+        match &mut self.kind {
+            ExprKind::Name(_, parts)
+            | ExprKind::Call(_, parts)
+            | ExprKind::List(parts)
+            | ExprKind::Arithmetic(_, parts)
+            | ExprKind::Or(parts)
+            | ExprKind::And(parts) => parts,
+            ExprKind::Rest(part) | ExprKind::Not(part) | ExprKind::Inside(part, _) => {
+                std::slice::from_mut(part)
+            }
+            _ => &mut [],
+        }
+    }
+
     /// The name, if this is a bare word with no dialect and no arguments.
     pub fn word(&self) -> Option<&str> {
         match &self.kind {
@@ -265,6 +281,7 @@ pub(crate) struct File {
     /// The Rust path of each `use`, without spaces.
     pub uses: Vec<Name>,
     pub items: Vec<Item>,
+    pub rewrites: super::rule_ast::Rewrites,
     /// Whether an item lacks its name, so that any name may have been meant.
     pub lost_name: bool,
     /// The words of items that could not be read, any of which may have been declared.

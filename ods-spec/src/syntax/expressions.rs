@@ -21,6 +21,17 @@ fn join(mut parts: Vec<Expr>, operator: fn(Vec<Expr>) -> ExprKind) -> Expr {
     }
 }
 
+pub(super) fn comparison(sign: &str) -> Comparison {
+    match sign {
+        "!=" => Comparison::NotEqual,
+        "<" => Comparison::Less,
+        "<=" => Comparison::AtMost,
+        ">" => Comparison::Greater,
+        ">=" => Comparison::AtLeast,
+        _ => Comparison::Equal,
+    }
+}
+
 fn height(expr: &Expr) -> usize {
     1 + expr.parts().iter().map(height).max().unwrap_or(0)
 }
@@ -296,14 +307,7 @@ impl Reader<'_> {
                 self.sink
                     .error(self.span(&sign), "a chain has only `~`, or none");
             }
-            let comparison = match sign.as_str() {
-                "!=" => Comparison::NotEqual,
-                "<" => Comparison::Less,
-                "<=" => Comparison::AtMost,
-                ">" => Comparison::Greater,
-                ">=" => Comparison::AtLeast,
-                _ => Comparison::Equal,
-            };
+            let comparison = comparison(sign.as_str());
             if sign.as_str() == "==" {
                 self.sink
                     .error(self.span(&sign), "expected `=`, found `==`");

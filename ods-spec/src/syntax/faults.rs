@@ -25,6 +25,13 @@ fn expectation(rule: Rule) -> Option<&'static str> {
         Rule::no_colon => "`:`",
         Rule::no_equals | Rule::no_comparison => "`=`",
         Rule::no_arrow => "`->`",
+        Rule::unknown_rule => "`rule`, `type`, `keep` or `for`",
+        Rule::no_rules => "`{`",
+        Rule::no_end_of_block => "`;` or `}`",
+        Rule::no_tree => "an op, a variable, `const`, `[` or `_`",
+        Rule::no_in => "`in`",
+        Rule::no_hook => "`hook`",
+        Rule::no_double_arrow => "`=>`",
         Rule::no_question => "`?`",
         Rule::no_open => "`(`",
         Rule::no_angle => "`<`",
@@ -50,6 +57,13 @@ fn is_statement(rule: Rule) -> bool {
                 | interface
                 | syntax
                 | resource
+                | pass_item
+                | for_item
+                | rule_item
+                | type_rule
+                | keep
+                | function_item
+                | unknown_rule
                 | unknown_item
                 | case
                 | unknown_case
@@ -100,7 +114,7 @@ impl Reader<'_> {
             let rule = node.as_rule();
             if is_statement(rule) {
                 (statement, start, reported) = (rule, node.as_span().start(), false);
-                if matches!(rule, Rule::block | Rule::enum_item) {
+                if matches!(rule, Rule::block | Rule::enum_item | Rule::pass_item) {
                     item_start = start;
                 }
             }
@@ -228,6 +242,9 @@ impl Reader<'_> {
                         return;
                     }
                 }
+            }
+            (Rule::no_end_of_block, "}") => {
+                "the last expression of a block is its result, and has no `;`"
             }
             (Rule::no_colon, "=") if statement == Rule::let_member => respelling(second_word)
                 .unwrap_or("a type variable is declared as `let T: AnyType;`"),

@@ -12,13 +12,13 @@ use crate::model::Hook;
 
 /// The lines of a doc comment so far.
 #[derive(Default)]
-struct Doc {
+pub(super) struct Doc {
     text: String,
     first: Option<Span>,
 }
 
 impl Doc {
-    fn push(&mut self, comment: &str, span: Span) {
+    pub(super) fn push(&mut self, comment: &str, span: Span) {
         if self.first.is_some() {
             self.text.push('\n');
         }
@@ -28,13 +28,13 @@ impl Doc {
         self.first.get_or_insert(span);
     }
 
-    fn take(&mut self) -> String {
+    pub(super) fn take(&mut self) -> String {
         std::mem::take(self).text
     }
 }
 
 impl Reader<'_> {
-    fn is_faulty(&self, node: &Node<'_>) -> bool {
+    pub(super) fn is_faulty(&self, node: &Node<'_>) -> bool {
         // A fault at the very end belongs to a next statement that starts there, if this one is closed.
         let closed = node.as_str().ends_with([';', '}', ',']);
         self.has_fault(
@@ -43,7 +43,7 @@ impl Reader<'_> {
         )
     }
 
-    fn refuse_stray(&mut self, doc: &Doc) {
+    pub(super) fn refuse_stray(&mut self, doc: &Doc) {
         if let Some(span) = doc.first {
             self.sink
                 .error(span, "this doc comment documents nothing")
@@ -68,6 +68,9 @@ impl Reader<'_> {
                     doc.take();
                     named = true;
                     self.dialect(node, &mut file);
+                }
+                rule if super::rules::is_rewrite(rule) => {
+                    self.rewrite(node, doc.take(), &mut file.rewrites)
                 }
                 Rule::use_item if self.is_faulty(&node) => file.uses.push(Name {
                     text: String::new(),

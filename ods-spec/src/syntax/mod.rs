@@ -8,6 +8,8 @@ mod display;
 mod expressions;
 mod faults;
 mod items;
+pub(crate) mod rule_ast;
+mod rules;
 mod scan;
 mod shape;
 mod statements;
@@ -61,6 +63,8 @@ struct Reader<'a> {
     sink: &'a mut Sink,
     /// The offsets, in order, of the syntax errors that leave their surroundings in doubt.
     faults: Vec<usize>,
+    /// The last offset whose line was asked for, and that line.
+    last_line: (usize, u32),
 }
 
 impl<'a> Reader<'a> {
@@ -70,6 +74,7 @@ impl<'a> Reader<'a> {
             text,
             sink,
             faults: Vec::new(),
+            last_line: (0, 1),
         }
     }
 

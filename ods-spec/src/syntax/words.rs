@@ -17,7 +17,14 @@ pub(crate) const ITEM_WORDS: &[&str] = &[
     "partial",
     "predicate",
     "resource",
+    "rule",
+    "pass",
+    "conversion",
+    "function",
 ];
+
+/// The words inside rules and passes.
+pub(crate) const RULE_WORDS: &[&str] = &["for", "in", "from", "keep", "const", "as"];
 
 /// What starts a field.
 const FIELD_WORDS: &[&str] = &[

@@ -84,6 +84,7 @@ pub struct Ir {
     pub(crate) oldest_edited: usize,
     /// What [`Ir::constant`] is to say of values that an analysis has found to be constant.
     pub(crate) assumed: HashMap<Value, Attribute>,
+    pub(crate) rule_trace: Option<Box<crate::rewrite::RuleTrace>>,
 }
 
 /// An edit that may let a pattern apply.
@@ -266,6 +267,7 @@ impl Ir {
             structures: vec![Structure::default()],
             properties: Vec::new(),
             changes: None,
+            rule_trace: None,
             oldest_edited: usize::MAX,
             assumed: HashMap::new(),
         }

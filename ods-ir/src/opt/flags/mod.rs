@@ -29,6 +29,7 @@ const SHOW_DIALECTS: &str = "show-dialects";
 const NO_THREADS: &str = "mlir-disable-threading";
 const PIPELINE: &str = "pass-pipeline";
 const VERIFY_EACH: &str = "verify-each";
+const TRACE_RULES: &str = "ods-trace-rules";
 const TIMING: &str = "mlir-timing";
 const OUTPUT_MARKER: &str = "output-split-marker";
 const NO_MODULE: &str = "no-implicit-module";
@@ -73,7 +74,7 @@ pub(super) struct Flags {
     pub(super) input: Option<PathBuf>,
     /// `None` for standard output.
     pub(super) output: Option<PathBuf>,
-    pub(super) specs: Vec<PathBuf>,
+
     pub(super) allow_unregistered: bool,
     pub(super) implicit_module: bool,
     /// What separates the chunks of the input, if it is split.
@@ -92,6 +93,7 @@ pub(super) struct Flags {
     pub(super) dump_pipeline: bool,
     pub(super) dumps: Dumps,
     pub(super) timing: bool,
+    pub(super) trace_rules: bool,
 }
 
 impl Flags {
@@ -102,12 +104,7 @@ impl Flags {
         Ok(Self {
             input: path(&matches, INPUT),
             output: path(&matches, OUTPUT),
-            specs: matches
-                .get_many(LOAD)
-                .into_iter()
-                .flatten()
-                .cloned()
-                .collect(),
+
             allow_unregistered: is_on(ALLOW_UNREGISTERED),
             implicit_module: !is_on(NO_MODULE),
             split: matches.get_one::<Option<String>>(SPLIT).cloned().flatten(),
@@ -128,8 +125,36 @@ impl Flags {
             dump_pipeline: is_on(DUMP_PIPELINE),
             dumps: dumps::read(&tool.passes, &matches)?,
             timing: is_on(TIMING),
+            trace_rules: is_on(TRACE_RULES),
         })
     }
+}
+
+/// The values of `--ods-load`, which decide what other flags there are.
+pub(super) fn specs(arguments: &[OsString]) -> Vec<PathBuf> {
+    let load = Arg::new(LOAD)
+        .long(LOAD)
+        .value_parser(value_parser!(PathBuf))
+        .action(ArgAction::Append);
+    let command = Command::new("").no_binary_name(true).arg(load);
+    let (arguments, flag) = (with_two_dashes(arguments.to_vec()), format!("--{LOAD}"));
+    let flags = arguments
+        .iter()
+        .take_while(|argument| *argument != "--")
+        .enumerate();
+    let own = flags.filter(|&(at, argument)| {
+        argument.as_encoded_bytes().starts_with(flag.as_bytes())
+            || at > 0 && arguments[at - 1] == *flag
+    });
+    // A mistake in them is reported with those in the other flags.
+    let matches = command
+        .try_get_matches_from(own.map(|(_, argument)| argument))
+        .ok();
+    matches
+        .and_then(|mut matches| matches.remove_many(LOAD))
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn is_on(matches: &ArgMatches, name: &str) -> bool {
@@ -266,6 +291,7 @@ switch( SPLIT,
             switch(VERIFY_EACH, "Verify the IR after each pass").default_value("true"),
             switch(DUMP_PIPELINE, "Print the pipeline to standard error"),
             switch(TIMING, "Print each pass's time to standard error"),
+            switch(TRACE_RULES, "Print each rule that applies, and why one whose root matches does not"),
         ])
         .args(dumps::flags())
 .next_help_heading("Passes")

@@ -8,9 +8,11 @@ mod damage;
 mod dice;
 mod flow;
 mod maker;
+mod matching;
 mod plan;
 mod repair;
 mod report;
+mod rules;
 mod sample;
 mod scene;
 mod types;
@@ -45,6 +47,9 @@ const FAULTS: usize = 3;
 /// The candidates that were not valid, and damaged copies of the one that was, must not cause a
 /// panic when they are verified, printed, cast, folded or parsed. Each type and attribute must read
 /// back the same too.
+///
+/// For each seed and each rule, it looks for ops that match. The rule's result must verify, and where
+/// both sides fold on random constants, they must give the same.
 ///
 /// The dialects of `context` are there to draw on, as for the function that a call needs. The rest
 /// comes from an unregistered dialect called `test`.
@@ -159,9 +164,36 @@ impl Tester {
                 self.check_op(op, dice, tally)
             })
         });
+        let ops = ops.collect::<Result<_, _>>()?;
+        let mut rules = Vec::new();
+        for set in &dialect.rule_sets {
+            for group in &set.groups {
+                for rule in &group.rules {
+                    // The dice go by the text, so that moving a rule does not change its test.
+                    let check =
+                        |dice, tally: &mut Tally| self.check_rule((set, group, rule), dice, tally);
+                    let place = |text: String| format!("{}:{}: {text}", set.file, rule.line);
+                    let tally = tally(rule.text.to_string(), false, &check).map_err(|error| {
+                        RandomError {
+                            name: place(error.name),
+                            ..error
+                        }
+                    })?;
+                    rules.push((
+                        rule.line,
+                        Tally {
+                            name: place(tally.name),
+                            ..tally
+                        },
+                    ));
+                }
+            }
+        }
+        rules.sort_by_key(|(line, _)| *line);
         Ok(Coverage {
-            ops: ops.collect::<Result<_, _>>()?,
+            ops,
             others,
+            rules: rules.into_iter().map(|(_, tally)| tally).collect(),
         })
     }
 

@@ -11,6 +11,8 @@ pub(super) struct Tally {
     /// How many of those printed in custom form; `None` for an op that has none.
     pub(super) custom: Option<usize>,
     pub(super) invalid: usize,
+    /// For a rule, how often both of its sides folded to constants.
+    pub(super) compared: usize,
     /// Why the last candidate was refused.
     pub(super) refusal: String,
 }
@@ -18,11 +20,13 @@ pub(super) struct Tally {
 /// How far [`check_random_ops`](super::check_random_ops) got with each op.
 ///
 /// It displays as a table: for each op, type and attribute, how many valid instances were checked,
-/// how many of them printed in custom form, and how many invalid ones were checked.
+/// how many of them printed in custom form, and how many invalid ones were checked. For each
+/// rule, it has how often the rule applied, and how often the values of its two sides were compared.
 #[derive(Clone, Debug)]
 pub struct Coverage {
     pub(super) ops: Vec<Tally>,
     pub(super) others: Vec<Tally>,
+    pub(super) rules: Vec<Tally>,
 }
 
 impl Coverage {
@@ -36,6 +40,15 @@ impl Coverage {
     /// The full names of the ops that have a format, but never printed in it.
     pub fn ops_without_custom_instance(&self) -> Vec<&str> {
         self.ops_where(|op| op.custom == Some(0))
+    }
+
+    /// The rules that never applied to random ops, and so are untested, each as its place and its text.
+    pub fn rules_without_instance(&self) -> Vec<&str> {
+        self.rules
+            .iter()
+            .filter(|rule| rule.valid == 0)
+            .map(|rule| rule.name.as_str())
+            .collect()
     }
 
     fn ops_where(&self, test: fn(&Tally) -> bool) -> Vec<&str> {
@@ -56,6 +69,7 @@ impl fmt::Display for Coverage {
             custom,
             invalid,
             refusal,
+            ..
         } in self.ops.iter().chain(&self.others)
         {
             let custom = custom.map_or("-".into(), |count| count.to_string());
@@ -64,11 +78,21 @@ impl fmt::Display for Coverage {
                 write!(out, " (last refused with: {refusal})")?;
             }
         }
+        if !self.rules.is_empty() {
+            write!(out, "\n\napplied  compared")?;
+        }
+        for rule in &self.rules {
+            write!(
+                out,
+                "\n{:7}  {:8}  {}",
+                rule.valid, rule.compared, rule.name
+            )?;
+        }
         Ok(())
     }
 }
 
-/// A random op, type or attribute that did not read back, or that caused a panic.
+/// A random op, type or attribute that did not read back or that caused a panic, or a rule that is wrong.
 ///
 /// The message has the seed and the IR. `Debug` gives it too, so that `unwrap` shows it as it is.
 #[derive(Clone)]

@@ -5,7 +5,7 @@
 
 pub(crate) mod conditions;
 pub(crate) mod equations;
-mod numbers;
+pub(crate) mod numbers;
 mod sizes;
 pub(crate) mod walk;
 

@@ -1,0 +1,202 @@
+//! Runs the rules of specs.
+//!
+//! A rule first asks its queries (`query.rs`), then works out all that it would create (`plan.rs`),
+//! and only then edits the IR (`apply.rs`).
+//!
+//! Invariant: a rule that does not apply leaves no trace in the IR.
+
+mod apply;
+mod effects;
+mod hooks;
+mod number;
+mod plan;
+mod query;
+mod trace;
+
+use std::sync::Arc;
+
+use ods_program::{Rule, RuleGroup, RuleSet};
+
+pub use self::hooks::{RuleArgument, RuleHook};
+pub(crate) use self::number::{element, splat};
+pub(crate) use self::query::{Answer, Asker, Memo};
+pub(crate) use self::trace::RuleTrace;
+use super::conversion::TypeConverter;
+use crate::core::definition::{DialectDefinition, IndexedRules};
+use crate::{Ir, OpId};
+
+/// Which rules to try.
+#[derive(Clone, Copy)]
+pub(crate) enum Selection {
+    /// Those of every dialect that are outside any pass.
+    Canonical,
+    /// The set at this address.
+    Set(usize),
+    /// Only the rule at this address.
+    Rule(usize),
+}
+
+fn address<T>(target: &T) -> usize {
+    std::ptr::from_ref(target).addr()
+}
+
+impl Selection {
+    pub(crate) fn of_set(set: &RuleSet) -> Self {
+        Self::Set(address(set))
+    }
+
+    pub(crate) fn of_rule(rule: &Rule) -> Self {
+        Self::Rule(address(rule))
+    }
+
+    fn has_set(self, set: &RuleSet) -> bool {
+        match self {
+            Self::Canonical => set.name.is_empty(),
+            Self::Set(wanted) => wanted == address(set),
+            Self::Rule(_) => true,
+        }
+    }
+
+    fn has_rule(self, rule: &Rule) -> bool {
+        !matches!(self, Self::Rule(wanted) if wanted != address(rule))
+    }
+}
+
+impl IndexedRules {
+    fn set(&self) -> &RuleSet {
+        &self.dialect.rule_sets[self.set]
+    }
+
+    fn group(&self) -> &RuleGroup {
+        &self.set().groups[self.group]
+    }
+
+    fn definition(&self) -> &DialectDefinition {
+        &self.dialect
+    }
+}
+
+/// What messages call a rule.
+pub(crate) fn title(set: &RuleSet, rule: &Rule) -> String {
+    format!("the rule at {}:{}, `{}`", set.file, rule.line, rule.text)
+}
+
+/// Tries rules on one op after another.
+#[derive(Default)]
+pub(crate) struct RuleRunner {
+    memo: Memo,
+    /// While this is there, each rule that applies is named in it.
+    pub(crate) applied: Option<Vec<String>>,
+    /// While this is there, it is told why each rule did not apply.
+    pub(crate) refusals: Option<Vec<String>>,
+}
+
+impl RuleRunner {
+    /// Applies the first rule that fits the op, and says whether there was one.
+    #[inline]
+    pub(crate) fn run(
+        &mut self,
+        ir: &mut Ir,
+        op: OpId,
+        selection: Selection,
+        conversion: Option<&TypeConverter<'_>>,
+    ) -> bool {
+        let name = ir.op_name(op);
+        if !ir
+            .op_info(name)
+            .rules
+            .iter()
+            .any(|rules| selection.has_set(rules.set()))
+        {
+            return false;
+        }
+        let ctx = Arc::clone(ir.context());
+        let mut groups = ctx
+            .op_info(name)
+            .rules
+            .iter()
+            .filter(|rules| selection.has_set(rules.set()));
+        groups.any(|rules| self.run_group(ir, op, rules, selection, conversion))
+    }
+
+    fn run_group(
+        &mut self,
+        ir: &mut Ir,
+        op: OpId,
+        rules: &IndexedRules,
+        selection: Selection,
+        conversion: Option<&TypeConverter<'_>>,
+    ) -> bool {
+        let (group, location) = (rules.group(), ir.location(op));
+        let explains = ir.rule_trace.is_some() || self.refusals.is_some();
+        self.memo.start(group);
+        for rule in group.rules.iter().filter(|rule| selection.has_rule(rule)) {
+            // The order of operands that got furthest says most about what is missing.
+            let mut furthest = (0, String::new());
+            for variant in &rule.variants {
+                let mut asker = Asker {
+                    ir,
+                    dialect: rules.definition(),
+                    group,
+                    ops: &rules.ops,
+                    root: Answer::Op(op),
+                    conversion,
+                    memo: &mut self.memo,
+                };
+                let failure = match variant.tests.iter().position(|&test| !asker.passes(test)) {
+                    Some(_) if !explains => continue,
+                    Some(at) => {
+                        let known = group
+                            .failures
+                            .iter()
+                            .find(|(test, _)| *test == variant.tests[at]);
+                        (
+                            at + 1,
+                            known.map_or_else(String::new, |(_, failure)| failure.to_string()),
+                        )
+                    }
+                    None => match asker
+                        .plan(variant, rules.dialect.rule_hooks)
+                        .and_then(|plan| plan.apply(ir, op, rules.definition(), conversion))
+                    {
+                        Err(refusal) => (usize::MAX, refusal),
+                        Ok(()) => {
+                            self.applied
+                                .iter_mut()
+                                .for_each(|applied| applied.push(title(rules.set(), rule)));
+                            ir.rule_trace.iter_mut().for_each(|trace| {
+                                trace.note(
+                                    op,
+                                    location,
+                                    format!("applied {}", title(rules.set(), rule)),
+                                )
+                            });
+                            return true;
+                        }
+                    },
+                };
+                if failure.0 > furthest.0 {
+                    furthest = failure;
+                }
+                // The driver reports a hook that edits and then declines.
+                if ir.is_erased(op) {
+                    return false;
+                }
+            }
+            if explains {
+                let message = format!(
+                    "{}, does not apply: {}",
+                    title(rules.set(), rule),
+                    furthest.1
+                );
+                self.refusals
+                    .iter_mut()
+                    .for_each(|refusals| refusals.push(message.clone()));
+                ir.rule_trace
+                    .iter_mut()
+                    .for_each(|trace| trace.note(op, location, message.clone()));
+            }
+        }
+        false
+    }
+}
