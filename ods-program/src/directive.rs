@@ -57,8 +57,52 @@ Word(List<((Text, Term), usize)>),
         Argument(EntryArgument),
         /// `signature(...)`.
         Signature(Signature),
+        /// An affine map or set, which is the attribute with the first index, applied to the
+        /// operand with the second.
+        Affine(AffineForm, usize, usize),
+        /// `bounds(...)`.
+        Bounds(Bounds),
+        /// `args(...)`: one such argument for each member of the field.
+        Arguments(EntryArgument, Field),
+        /// `filled(...)`: no text. The attribute has this integer for each member of the field.
+        Filled(usize, i64, Field),
+        /// `explicit($x)`: no text. `attr-dict` prints the attribute even if it has its default.
+        Explicit(usize),
+        /// `dict(...)`: attributes as a dictionary. For one that is `quoted`, the dialect attribute
+        /// that its members are, and the enum in that.
+        Entries(List<(usize, Option<(Link, Link)>)>),
+        /// `elements($value, $type)`.
+        Elements(usize, usize),
+        /// `cases($values, $regions)`.
+        Cases(usize, usize),
+        /// `inline-region($r)`.
+        InlineRegion(usize),
         /// `custom<Name>(...)`, with the field that each argument names.
         Custom(Link, List<Field>),
+    }
+
+    /// How an affine map is written together with its operands.
+    #[derive(Copy, Eq)]
+    pub enum AffineForm {
+        /// `#map(%i)[%n]`.
+        Applied,
+        /// `%i + 1, symbol(%n)`.
+        Subscripts,
+        /// `0`, `%n`, or the applied map, after `max` unless it has one result.
+        LowerBound,
+        /// The same with `min`.
+        UpperBound,
+    }
+
+    /// The fields that `bounds(...)` writes.
+    #[derive(Copy)]
+    pub struct Bounds {
+        /// The attributes with the lower bounds' map, and with how many results each loop has of it.
+        pub lower: (usize, usize),
+        /// The same for the upper bounds.
+        pub upper: (usize, usize),
+        /// The operand with the inputs of the first map, and then those of the second.
+        pub operand: usize,
     }
 
     /// The next entry argument of a region that comes later.
@@ -132,7 +176,7 @@ Word(List<((Text, Term), usize)>),
         /// A case's word, or flags joined by their separator.
         Enum(Link),
         /// Flags as one token: a string, or a bare word if there is only one. If the `bool` is set,
-        /// as it is in an op, a group and the empty set are strings too.
+        /// as it is in an op, a group and the empty set are strings too. An enum's case is a string.
         Quoted(Link, bool),
         /// This dialect attribute without its `#dialect.name`. The full form is read too, and is
         /// printed if the rest is empty.
@@ -142,6 +186,8 @@ Word(List<((Text, Term), usize)>),
         StrippedNamed(Text),
         /// This dialect attribute without its name and outer `<` and `>`.
         Inner(Link),
+        /// An affine map without `affine_map<` and `>`.
+        InnerMap,
         /// A string that holds `<...>` verbatim, or nothing: the body of an `opaque` item.
         Verbatim,
     }

@@ -167,6 +167,8 @@ MemorySpace,
         FunctionLike,
         /// Its regions are counted by `FunctionLike`, and not with its operands and results.
         LateRegionCount,
+        /// Its result prints by its name, although it has only one.
+        NamedResults,
         /// Its results print as numbers, although it has several.
         NumberedResults,
         /// Applies to each element of vectors and tensors alike.

@@ -2,7 +2,7 @@
 
 use crate::reflect::data;
 use crate::{
-    ArgumentType, AttributeTest, Boxed, Count, Equation, Field, ItemLists, Link, List, Literal,
+    ArgumentType, AttributeTest, Boxed, Count, Directive, Equation, Field, ItemLists, Link, List, Literal,
     Signature, Spelling, Term, Text, TypeTest,
 };
 
@@ -69,6 +69,8 @@ data! {
         IfAnyPresent(List<Field>, List<Requirement>),
         /// The lists of an `each` give equally many items, and the requirements hold for each item.
         Items(ItemLists, List<Requirement>),
+        /// The directive can write its fields.
+        Directive(Directive),
         /// The hook of a `custom<>` can write these fields.
         Custom(Link, List<Field>),
     }

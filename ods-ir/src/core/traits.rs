@@ -85,7 +85,7 @@ impl Traits {
             | Is::SameVariadicOperandSize
             | Is::SameVariadicResultSize
             | Is::CustomPropertiesEncoding
-            | Is::NumberedResults => Self::NONE,
+            | Is::NamedResults | Is::NumberedResults => Self::NONE,
         });
         bits.fold(Self::NONE, Self::union)
     }

@@ -192,16 +192,17 @@ impl Bindings<'_, '_> {
         let node = &self.tree.nodes[id];
         for &(target, span) in &node.refers_to {
             if self.find(target).is_none() && !self.tree.doubtful.contains(&target.field()) {
-                let message = format!(
-                    "`ref` needs {} to be printed before it",
-                    self.describe(target)
-                );
-                self.sink
-                    .error(span, message)
-                    .help("without `ref`, the hook itself reads it");
+                let (word, help) = match node.element.directive() {
+                    Some(Directive::Filled(..)) => ("filled", "move it to after that list"),
+                    Some(Directive::Elements(..)) => ("elements", "move it to after that type"),
+                    _ => ("ref", "without `ref`, the hook itself reads it"),
+                };
+                let described = self.describe(target);
+                let message = format!("`{word}` needs {described} to be printed before it");
+                self.sink.error(span, message).help(help);
             }
         }
-        let (Element::Directive(Directive::Argument(EntryArgument { region, .. }))
+        let (Element::Directive(Directive::Argument(EntryArgument { region, .. })) | Element::Directive(Directive::Arguments(EntryArgument { region, .. }, _))
         | Element::Directive(Directive::Signature(Signature { region, .. }))) = node.element
         else {
             return;
@@ -271,7 +272,7 @@ impl Bindings<'_, '_> {
         let (owner, node) = (self.owner, &self.tree.nodes[id]);
         let (Element::Directive(Directive::Attribute(index, _))
         | Element::Directive(Directive::List(index, ..))
-        | Element::Directive(Directive::Mixed(_, index))
+        | Element::Directive(Directive::Mixed(_, index)) | Element::Directive(Directive::Affine(_, index, _) | Directive::Elements(index, _) | Directive::Cases(index, _))
         | Element::Directive(Directive::Signature(Signature {
             function_type: index,
             ..
@@ -348,17 +349,13 @@ impl Bindings<'_, '_> {
     }
 
     fn check_dictionaries(&mut self) {
-        let nodes = || {
-            self.tree.runs[ROOT]
-                .nodes
-                .iter()
-                .map(|&node| &self.tree.nodes[node])
-        };
         let (mut attributes, mut properties) = (None, None);
-        for node in nodes() {
+        for id in &self.tree.runs[ROOT].nodes {
+            let node = &self.tree.nodes[*id];
             let (first, name) = match node.element {
                 Element::Directive(Directive::Dictionary(_)) => (&mut attributes, "attr-dict"),
                 Element::Directive(Directive::Properties) => (&mut properties, "prop-dict"),
+_ if self.tree.custom_dictionaries.contains(id) => (&mut attributes, "attr-dict"),
                 _ => continue,
             };
             if let Some(first) = first.replace(node.span) {

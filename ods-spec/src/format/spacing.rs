@@ -40,7 +40,8 @@ fn walk(tree: &mut Tree, in_op: bool, run: RunId, spacing: &mut Spacing) {
                 spacing.dictionary();
                 false
             }
-            Element::Directive(Directive::Signature(_)) => {
+            Element::Directive(Directive::Filled(..) | Directive::Explicit(_)) => false,
+Element::Directive(Directive::Signature(_)) => {
                 let space = spacing.literal("(");
                 *spacing = Spacing::AFTER_VALUE;
                 space

@@ -46,7 +46,7 @@ pub(crate) struct Node {
     pub children: Vec<RunId>,
     /// What the element itself reads.
     pub binds: Vec<Target>,
-    /// What it needs to have been read: the `ref` arguments of a `custom<>`.
+    /// What it needs to have been read: such as the `ref` arguments of a `custom<>`.
     pub refers_to: Vec<(Target, Span)>,
     /// Whether the printer puts a space before it.
     pub spaced: bool,
@@ -95,6 +95,8 @@ pub(crate) struct Tree {
     pub doubtful: Vec<Field>,
     /// Whether such an element may have been an `attr-dict`.
     pub hides_dictionary: bool,
+    /// The `custom<>` nodes that are given `attr-dict`.
+    pub custom_dictionaries: Vec<NodeId>,
     /// Whether anything could not be resolved.
     pub has_errors: bool,
 }

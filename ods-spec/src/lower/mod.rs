@@ -43,7 +43,7 @@ pub fn op(dialect: &Dialect, op: &Op) -> program::Op {
         effects: op.effects.clone().into(),
         call: op.call,
         flow: op.flow.clone().into(),
-        names_results: op.results.len() > 1
+        names_results: (op.results.len() > 1 || op.has_trait(BuiltinTrait::NamedResults))
             && !op.has_trait(BuiltinTrait::NumberedResults)
             && !op.hooks.contains(&Hook::Names),
         steps: Steps {

@@ -7,7 +7,7 @@ use ods_program::{Binding, List, Requirement};
 use super::text;
 use crate::model::{
     AttributeField, Boxed, Branch, Comparison, Condition, Count, Directive, Element, Format,
-    LinkTarget, Operator, RegionField, Repr, Spelling, Term, Test,
+    LinkTarget, Operator, RegionField, Repr, Share, Spelling, Term, Test,
 };
 
 /// One form, with the fields that its messages name.
@@ -83,7 +83,14 @@ impl Requirements<'_> {
         }
     }
 
+    fn complete(&self, region: usize) -> Requirement {
+        let name = &self.regions[region].name.text;
+        let text = format!("`{name}` has the block that the parser would add");
+        requirement(Test::Complete(region), text)
+    }
+
     fn directive(&self, directive: &Directive, all: &mut Vec<Requirement>) {
+        let can_write = |text: String| requirement(Test::Directive(directive.clone()), text);
         match *directive {
             Directive::Attribute(at, ref spelling) => {
                 all.extend(self.writable(at, spelling, false))
@@ -102,11 +109,7 @@ impl Requirements<'_> {
             }
             Directive::Regions(field, ..) => {
                 let fields = field.map_or(0..self.regions.len(), |at| at..at + 1);
-                all.extend(fields.map(|at| {
-                    let name = &self.regions[at].name.text;
-                    let text = format!("`{name}` has the block that the parser would add");
-                    requirement(Test::Complete(at), text)
-                }));
+                all.extend(fields.map(|at| self.complete(at)));
             }
             Directive::Wrapped(at) => {
                 let name = &self.regions[at].name.text;
@@ -161,6 +164,27 @@ impl Requirements<'_> {
                     all.push(requirement(Test::Custom(hook, fields.clone()), text));
                 }
             }
+            Directive::Affine(_, at, _) => {
+                let name = &self.attributes[at].name.text;
+                all.push(can_write(format!("`{name}` reads back with its operands")));
+            }
+            Directive::Bounds(_) => {
+                all.push(can_write("the bounds read back with their operands".into()));
+            }
+            Directive::Filled(at, value, _) => {
+                let name = &self.attributes[at].name.text;
+                all.push(can_write(format!("`{name}` is filled with {value}")));
+            }
+            Directive::Elements(at, of) => {
+                let [name, of] = [at, of].map(|at| &self.attributes[at].name.text);
+                all.push(can_write(format!("`{name}` is a tensor like `{of}`")));
+            }
+            Directive::Cases(at, region) => {
+                let name = &self.attributes[at].name.text;
+                all.push(can_write(format!("`{name}` has one member for each region")));
+                all.push(self.complete(region));
+            }
+            Directive::InlineRegion(at) => all.push(self.complete(at)),
             // These can write whatever a verified op has.
             Directive::Operands(..)
             | Directive::Types(..)
@@ -170,7 +194,7 @@ impl Requirements<'_> {
             | Directive::Dictionary(_)
             | Directive::Properties
             | Directive::Successors(..)
-            | Directive::Argument(_) => {}
+            | Directive::Arguments(..) | Directive::Explicit(_) | Directive::Entries(_) | Directive::Argument(_) => {}
         }
     }
 
@@ -183,7 +207,7 @@ impl Requirements<'_> {
             | Spelling::Enum(_)
             | Spelling::Quoted(..)
             | Spelling::Stripped(_)
-            | Spelling::Inner(_) => None,
+            | Spelling::InnerMap | Spelling::Inner(_) => None,
             Spelling::Untyped(_)
             | Spelling::Unsigned(_)
             | Spelling::String
@@ -220,6 +244,12 @@ fn collect_bindings(region: usize, branch: &Branch, bindings: &mut Vec<Binding>)
                     sources: item.branch.elements.iter().filter_map(source).collect(),
                 });
                 bindings.extend(kinds.filter(|binding| !binding.sources.is_empty()));
+            }
+            Element::Directive(Directive::Arguments(argument, list)) if argument.region == region => {
+                bindings.push(Binding {
+                    lists: [(*list, Share::One)].into(),
+                    sources: [argument.source.clone()].into(),
+                });
             }
             _ => bindings.extend(source(placed).map(|one| Binding {
                 lists: List::EMPTY,

@@ -162,6 +162,6 @@ fn of_builtin(plain: BuiltinTrait) -> Option<(Stage, Check)> {
         | Is::SameVariadicOperandSize
         | Is::SameVariadicResultSize
         | Is::CustomPropertiesEncoding
-        | Is::NumberedResults => return None,
+        | Is::NamedResults | Is::NumberedResults => return None,
     })
 }

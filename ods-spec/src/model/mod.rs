@@ -15,7 +15,7 @@ pub use constraint::*;
 pub use format::*;
 pub use item::*;
 pub use ods_program::{
-    Access, Affected, Argument, ArgumentType, Arity, AttributeKind, AttributeTest, BlockArguments,
+    Access, Affected, AffineForm, Bounds, Argument, ArgumentType, Arity, AttributeKind, AttributeTest, BlockArguments,
     Boxed, BuiltinTrait, Call, Comparison, Container, Count, Derivation, Directive, Effect,
     EntryArgument, Equation, Field, Flow, FlowSource, FlowTarget, Function, Guard, Length, Link,
     List, Listed, Literal, Operator, ParametricTrait, Scalar, SelfType, Share, Signature,

@@ -1,7 +1,7 @@
 //! Decides whether a custom form would read back as the same op, by comparisons alone.
 
 use ods_program::{
-    ArgumentType, Binding, Comparison, Count, Field, List, Requirement, Spelling, Tail, Test,
+    ArgumentType, Binding, Comparison, Count, Directive, Field, List, Requirement, Spelling, Tail, Test,
 };
 
 use crate::engine::CustomFields;
@@ -13,13 +13,20 @@ use crate::engine::eval::terms::{EvaluateEquation, EvaluateTerm, Fields, Types};
 use crate::engine::eval::view::View;
 use crate::engine::syntax::spelling::{can_write, write_spelled};
 use crate::text::print::Printer;
-use crate::{Attribute, AttributeKind, DYNAMIC, Ir, OpId, Traits};
+use crate::{Attribute, AttributeKind, DYNAMIC, Ir, OpId, OpName, Traits};
 
 /// Whether `op` fits its form, or the first condition that fails.
 pub(crate) fn fits(ir: &Ir, op: OpId, shows_locations: bool) -> Result<(), &str> {
     let mut view = View::of_op(ir, op);
     view.shows_locations = shows_locations;
     view.check(&view.layout.conditions)
+}
+
+/// How many regions, each of one empty block, the parser gives an implicit terminator.
+pub(crate) fn implied_regions(ir: &Ir, terminator: OpName) -> usize {
+    let definition = ir.op_info(terminator).definition.as_deref();
+    let regions = definition.map_or(&[][..], |definition| &definition.layout.regions);
+    regions.iter().filter(|region| !region.variadic).count()
 }
 
 pub(crate) fn compare(
@@ -150,12 +157,27 @@ impl View<'_> {
             Test::Applies(region, ref ty) => self.applied_op(region, ty).is_some(),
             Test::Shadows(region, source) => self.shadows(region, source),
             Test::Signature(signature) => self.fits_signature(signature),
+Test::Directive(ref directive) => self.can_write(directive),
             Test::Custom(hook, ref fields) => self
                 .env
                 .custom(hook)
                 .is_some_and(|hook| (hook.fits)(&CustomFields::new(self.clone(), fields))),
             Test::ContinuesOp(ref tail, starts_line) => self.continues_op(tail, starts_line),
             Test::AnyOf(_) | Test::IfAnyPresent(..) | Test::Items(..) => true,
+        }
+    }
+
+    fn can_write(&self, directive: &Directive) -> bool {
+        match *directive {
+            Directive::Affine(form, map, operand) => self.fits_affine(form, map, operand),
+            Directive::Bounds(bounds) => self.fits_bounds(bounds).is_some(),
+            Directive::Filled(index, value, like) => self.is_filled(index, value, like),
+            Directive::Elements(index, ty) => self.fits_elements(index, ty),
+            Directive::Cases(values, regions) => {
+                self.member_count(Field::Attribute(values)) == self.member_count(Field::Region(regions))
+            }
+            // The others have tests of their own, or need none.
+            _ => true,
         }
     }
 
@@ -237,11 +259,15 @@ impl View<'_> {
     pub(crate) fn is_plain_terminator(&self, last: OpId) -> bool {
         let (ir, op) = self.op();
         let defaults = &ir.op_info(ir.op_name(last)).property_defaults;
+        let is_empty_block = |&region| {
+            let block = ir.only_block(region);
+            block.is_some_and(|block| ir.first_op(block).is_none() && ir.arguments(block).is_empty())
+        };
         ir.op_info(ir.op_name(op)).implicit_terminator == Some(ir.op_name(last))
             && ir.discardable_attributes(last) == Attribute::EMPTY_DICTIONARY
             && ir.property_slots(last).iter().eq(defaults.iter())
             && ir.results(last).is_empty()
-            && ir.regions(last).is_empty()
+            && ir.regions(last).iter().all(is_empty_block) && ir.regions(last).len() == implied_regions(ir, ir.op_name(last))
             && ir.successors(last).is_empty()
     }
 }

@@ -547,7 +547,7 @@ impl<'a> FormParser<'_, 'a> {
     }
 
     /// Moves the declared attributes that a dictionary gave to where the other directives keep them.
-    fn claim_declared(&mut self) -> ParseResult {
+    pub(crate) fn claim_declared(&mut self) -> ParseResult {
         let ctx = self.context();
         for (index, field) in self.state.parts.layout.attributes.iter().enumerate() {
             let pending = self.op().1;

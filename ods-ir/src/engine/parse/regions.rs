@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::{ItemCursor, NamedArgument};
 use crate::engine::FormParser;
 use crate::engine::eval::parts::Unfinished;
+use crate::engine::eval::requirements::implied_regions;
 use crate::engine::eval::terms::{EvaluateTerm, Fields};
 use crate::engine::eval::view::Lists;
 use crate::text::parse::{Argument, ParseResult, ParsedLocation, TokenKind};
@@ -83,7 +84,7 @@ impl<'a> FormParser<'_, 'a> {
     }
 
     /// Adds the block and the terminator that the op's traits imply.
-    fn complete(&mut self, region: RegionId) {
+    pub(crate) fn complete(&mut self, region: RegionId) {
         let has_terminator = self.state.parts.layout.terminator.is_some();
         let (parser, pending) = self.op();
         if !parser
@@ -116,7 +117,18 @@ impl<'a> FormParser<'_, 'a> {
         let name = parser.context().op_info(pending.name).implicit_terminator;
         let name = name.expect("the checker lets only an op with an implicit terminator imply one");
         let new = NewOp::new(name).location(Location::from_offset(pending.offset));
-        parser.ir.create_last_op(block, &new.operands(operands))
+        let regions = Vec::from_iter((0..implied_regions(parser.ir, name)).map(|_| {
+            let region = parser.ir.create_region();
+            parser.ir.add_block(region, &[], Location::UNKNOWN);
+            region
+        }));
+        let new = new.operands(operands);
+        if regions.is_empty() {
+            return parser.ir.create_last_op(block, &new);
+        }
+        let terminator = parser.ir.create_op(new.regions(&regions));
+        parser.ir.append_op(block, terminator);
+        terminator
     }
 
     /// Reads one generic op as a whole region.
@@ -197,7 +209,7 @@ impl<'a> FormParser<'_, 'a> {
     }
 
     /// How many members a list field has so far.
-    fn members_read(&self, field: Field) -> usize {
+    pub(crate) fn members_read(&self, field: Field) -> usize {
         let parts = &self.state.parts;
         match field {
             Field::Operand(_) => parts.group(field).count,

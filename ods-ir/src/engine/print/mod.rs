@@ -23,6 +23,8 @@ pub struct FormPrinter<'p, 'a> {
     inner: bool,
     /// For each region whose entry arguments the form names, how many it has named.
     named_arguments: SmallVec<[(usize, usize); 2]>,
+/// The attributes that `attr-dict` prints although it would leave them out.
+pub(crate) explicit: Vec<usize>,
 }
 
 enum Output<'p, 'a> {
@@ -48,7 +50,7 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
             output,
             view,
             inner,
-            named_arguments: SmallVec::new(),
+            named_arguments: SmallVec::new(), explicit: Vec::new(),
         }
     }
 
@@ -225,7 +227,10 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
     }
 
     pub fn dictionary(&mut self, keyword: bool) {
-        let entries = self.view.dictionary();
+        let mut entries = self.view.dictionary();
+        for &index in &self.explicit {
+            self.view.add_entry(entries.to_mut(), index);
+        }
         if entries.is_empty() {
             return;
         }

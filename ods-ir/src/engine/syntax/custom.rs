@@ -14,7 +14,7 @@ use crate::engine::eval::view::View;
 use crate::engine::{FormParser, FormPrinter};
 use crate::text::parse::{ParseResult, Parser};
 use crate::text::print::Printer;
-use crate::{Attribute, BlockId, Context, RegionId, Type, Value};
+use crate::{AffineMap, Attribute, BlockId, Context, RegionId, Type, Value};
 
 /// The error for text that only a missing hook could read.
 const NEEDS_HOOK: &str = "needs a `custom<>` hook here, which a loaded dialect does not have";
@@ -95,6 +95,17 @@ impl CustomParser<'_, '_> {
     /// Ends a group of a variadic of variadics, which holds its last `size` members.
     pub fn end_group(&mut self, argument: usize, size: usize) {
         self.form.end_group(self.arguments.values(argument), size);
+    }
+
+    /// Reads the op's dictionary, if one is next. The directive must be given `attr-dict`.
+    pub fn parse_dictionary(&mut self) -> ParseResult {
+        self.form.dictionary(false)
+    }
+
+    /// Reads what `subscripts` does, adds its values to an operand, and gives its affine map.
+    pub fn parse_subscripts(&mut self, argument: usize) -> ParseResult<Attribute> {
+        let operand = self.arguments.index(argument, Field::Operand, "an operand");
+        self.form.subscripts(operand)
     }
 
     /// Reads `{ ... }` into a region.
@@ -225,6 +236,11 @@ impl<'v> CustomFields<'v> {
         )
     }
 
+    /// Whether [`CustomPrinter::print_subscripts`] writes text that reads back as these two.
+    pub fn fits_subscripts(&self, map: &AffineMap, operands: &[Value]) -> bool {
+        super::affine::fits_subscripts(self.context(), map, operands)
+    }
+
     /// The regions of a region field.
     pub fn regions(&self, argument: usize) -> &'v [RegionId] {
         self.view.regions(Some(self.arguments.index(
@@ -278,6 +294,23 @@ impl<'p> CustomPrinter<'p, '_> {
     /// Writes `{ ... }`, with its block arguments and its terminator.
     pub fn print_region(&mut self, region: RegionId) {
         self.form.ops().print_region(region, true, true, true);
+    }
+
+    /// Writes a space and the op's dictionary, unless that is empty. Of the directive's own
+    /// attributes it has those at these positions. The directive must be given `attr-dict`.
+    pub fn print_dictionary(&mut self, arguments: &[usize]) {
+        let index = |&argument: &usize| self.arguments.index(argument, Field::Attribute, "an attribute");
+        self.form.explicit = arguments.iter().map(index).collect();
+        self.form.dictionary(false);
+    }
+
+    /// Writes what `subscripts` does.
+    ///
+    /// # Panics
+    ///
+    /// If the map has more inputs than there are operands.
+    pub fn print_subscripts(&mut self, map: &AffineMap, operands: &[Value]) {
+        self.form.subscripts(map, &map.results, operands);
     }
 
     /// Writes `^name`.

@@ -1,8 +1,11 @@
 //! The pieces of syntax whose reading and writing are best kept side by side.
 
+mod affine;
 pub(super) mod cases;
 pub(super) mod custom;
 mod reductions;
+mod implied;
+mod regions;
 mod signature;
 mod sizes;
 pub(super) mod spelling;
@@ -31,6 +34,15 @@ macro_rules! run_directive {
             Directive::Successors(index, ref length) => $form.successors(index, length),
             Directive::Argument(ref argument) => $form.argument(argument),
             Directive::Signature(signature) => $form.signature(signature),
+            Directive::Affine(form, map, operand) => $form.affine(form, map, operand),
+            Directive::Bounds(bounds) => $form.bounds(bounds),
+            Directive::Arguments(ref argument, list) => $form.arguments(argument, list),
+            Directive::Filled(index, value, like) => $form.filled(index, value, like),
+            Directive::Explicit(index) => $form.explicit(index),
+            Directive::Entries(ref entries) => $form.entries(entries),
+            Directive::Elements(index, ty) => $form.elements(index, ty),
+            Directive::Cases(values, regions) => $form.cases(values, regions),
+            Directive::InlineRegion(index) => $form.inline_region(index),
             Directive::Custom(hook, ref fields) => $form.custom(hook, fields),
         }
     };

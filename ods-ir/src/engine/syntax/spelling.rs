@@ -90,7 +90,7 @@ pub(crate) fn can_write(
         | Spelling::Enum(_)
         | Spelling::Quoted(..)
         | Spelling::Stripped(_)
-        | Spelling::Inner(_) => true,
+        | Spelling::InnerMap | Spelling::Inner(_) => true,
     }
 }
 
@@ -141,6 +141,11 @@ pub(crate) fn write_spelled(
         ),
         Spelling::Stripped(form) => env.form(*form).write_stripped_attribute(printer, value),
         Spelling::StrippedNamed(name) => printer.print_named_body(name, value),
+        Spelling::InnerMap => {
+            if let Some(map) = value.as_affine_map(ctx) {
+                printer.print_inner_map(map);
+            }
+        }
         Spelling::Inner(form) => env.form(*form).write_inner(printer, value),
     }
 }
@@ -208,7 +213,8 @@ pub(crate) fn read_spelled<'a>(
         Spelling::Quoted(cases, _) => cases::parse_quoted(env.cases(*cases), text)?,
         Spelling::Stripped(form) => text.parse_stripped_attribute(env.form(*form))?,
         Spelling::StrippedNamed(name) => text.parse_named_body(name)?,
-        Spelling::Inner(form) => env.form(*form).read_inner(text)?,
+        Spelling::InnerMap => text.parse_inner_map()?,
+Spelling::Inner(form) => env.form(*form).read_inner(text)?,
         Spelling::Verbatim => text.parse_verbatim_body()?,
     })
 }

@@ -7,6 +7,7 @@ mod attributes;
 mod damage;
 mod dice;
 mod flow;
+mod directives;
 mod maker;
 mod matching;
 mod plan;

@@ -94,7 +94,8 @@ impl<'c> Maker<'c> {
                 }
                 plan.set_attribute(index, Attribute::i64_array(self.ctx, &sizes))
             }
-            Test::Wrapped(index) => plan
+            Test::Directive(ref directive) => self.suit(plan, directive),
+Test::Wrapped(index) => plan
                 .regions
                 .get_mut(index)
                 .map(|region| region.is_wrapped = true),
@@ -128,7 +129,7 @@ impl<'c> Maker<'c> {
     }
 
     /// Gives a list field so many members.
-    fn resize(&mut self, plan: &mut Plan<'c>, field: Field, count: usize) -> Option<()> {
+    pub(super) fn resize(&mut self, plan: &mut Plan<'c>, field: Field, count: usize) -> Option<()> {
         let layout = plan.layout;
         if plan.member_count(field) == Ok(count) || count > MAX_MEMBERS {
             return None;

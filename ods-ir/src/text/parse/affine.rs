@@ -8,6 +8,12 @@ use super::literals::small_value;
 use super::{ParseResult, Parser, TokenKind};
 use crate::{AffineConstraint, AffineExpr, AffineMap, AffineOperator, AffineSet, Attribute};
 
+/// What the names in an affine expression stand for.
+pub(crate) trait AffineInputs<'a>: Send {
+    /// Reads a dimension or a symbol, if one is next.
+    fn read(&mut self, parser: &mut Parser<'a>) -> ParseResult<Option<AffineExpr>>;
+}
+
 /// The dimensions and symbols that a map or set declares.
 #[derive(Default)]
 struct Inputs<'a> {
@@ -16,12 +22,32 @@ struct Inputs<'a> {
     symbols: u32,
 }
 
+impl<'a> AffineInputs<'a> for Inputs<'a> {
+    fn read(&mut self, parser: &mut Parser<'a>) -> ParseResult<Option<AffineExpr>> {
+        if !parser.at(TokenKind::BareIdentifier) {
+            return Ok(None);
+        }
+        let Some(&input) = self.names.get(parser.text()) else {
+            return Err(parser.expected("use of undeclared identifier"));
+        };
+        parser.advance();
+        Ok(Some(input))
+    }
+}
+
 impl<'a> Parser<'a> {
     pub(super) fn parse_affine_map(&mut self) -> ParseResult<Attribute> {
         self.advance();
         self.expect_or(TokenKind::Less, "expected '<' in affine map")?;
+        let map = self.parse_inner_map()?;
+        self.expect_or(TokenKind::Greater, "expected '>' in affine map")?;
+        Ok(map)
+    }
+
+    /// Reads `(dimensions)[symbols] -> (results)`.
+    pub(crate) fn parse_inner_map(&mut self) -> ParseResult<Attribute> {
         let offset = self.offset();
-        let inputs = self.parse_affine_inputs()?;
+        let mut inputs = self.parse_affine_inputs()?;
         if self.at(TokenKind::Colon) {
             return Err(self.error_at(offset, "expected AffineMap, but got IntegerSet"));
         }
@@ -29,10 +55,9 @@ impl<'a> Parser<'a> {
         self.expect_or(TokenKind::LeftParen, "expected '(' in affine map range")?;
         let mut results = Vec::new();
         self.parse_list_until(TokenKind::RightParen, " in affine map range", |p| {
-            p.parse_affine_sum(&inputs)
+            p.parse_affine_sum(&mut inputs)
                 .map(|result| results.push(result))
         })?;
-        self.expect_or(TokenKind::Greater, "expected '>' in affine map")?;
         let Inputs {
             dimensions,
             symbols,
@@ -52,7 +77,7 @@ impl<'a> Parser<'a> {
         self.advance();
         self.expect_or(TokenKind::Less, "expected '<' in integer set")?;
         let offset = self.offset();
-        let inputs = self.parse_affine_inputs()?;
+        let mut inputs = self.parse_affine_inputs()?;
         if self.at(TokenKind::Arrow) {
             return Err(self.error_at(offset, "expected IntegerSet, but got AffineMap"));
         }
@@ -66,7 +91,7 @@ impl<'a> Parser<'a> {
             TokenKind::RightParen,
             " in integer set constraint list",
             |p| {
-                p.parse_affine_constraint(&inputs)
+                p.parse_affine_constraint(&mut inputs)
                     .map(|constraint| constraints.push(constraint))
             },
         )?;
@@ -126,7 +151,7 @@ impl<'a> Parser<'a> {
         self.expect_or(TokenKind::BareIdentifier, "expected bare identifier")
     }
 
-    fn parse_affine_constraint(&mut self, inputs: &Inputs<'a>) -> ParseResult<AffineConstraint> {
+    fn parse_affine_constraint(&mut self, inputs: &mut dyn AffineInputs<'a>) -> ParseResult<AffineConstraint> {
         let lhs = self.parse_affine_sum(inputs)?;
         let (offset, comparison) = (self.offset(), self.token.kind);
         let is_comparison = matches!(
@@ -168,7 +193,7 @@ impl<'a> Parser<'a> {
         Ok(expr)
     }
 
-    fn parse_affine_sum(&mut self, inputs: &Inputs<'a>) -> ParseResult<AffineExpr> {
+    pub(crate) fn parse_affine_sum(&mut self, inputs: &mut dyn AffineInputs<'a>) -> ParseResult<AffineExpr> {
         let mut sum = self.parse_affine_product(inputs, false)?;
         loop {
             let (offset, subtract) = (self.offset(), self.at(TokenKind::Minus));
@@ -187,7 +212,7 @@ impl<'a> Parser<'a> {
 
     fn parse_affine_product(
         &mut self,
-        inputs: &Inputs<'a>,
+        inputs: &mut dyn AffineInputs<'a>,
         after_operator: bool,
     ) -> ParseResult<AffineExpr> {
         let mut product = self.parse_affine_operand(inputs, after_operator)?;
@@ -219,14 +244,13 @@ impl<'a> Parser<'a> {
 
     fn parse_affine_operand(
         &mut self,
-        inputs: &Inputs<'a>,
+        inputs: &mut dyn AffineInputs<'a>,
         after_operator: bool,
     ) -> ParseResult<AffineExpr> {
+        if let Some(input) = inputs.read(self)? {
+            return Ok(input);
+        }
         let operand = match self.token.kind {
-            TokenKind::BareIdentifier => *inputs
-                .names
-                .get(self.text())
-                .ok_or_else(|| self.expected("use of undeclared identifier"))?,
             TokenKind::Integer => match small_value(self.token_bytes()).map(i64::try_from) {
                 Some(Ok(value)) => AffineExpr::constant(self.ctx, value),
                 _ => return Err(self.error("constant too large for index")),

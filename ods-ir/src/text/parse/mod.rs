@@ -30,6 +30,7 @@ mod types;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+pub(crate) use affine::AffineInputs;
 pub(crate) use attributes::is_attribute_keyword;
 pub(crate) use dense::{listed, sparse_fault};
 use hashbrown::HashMap;

@@ -130,7 +130,7 @@ impl<'a> Scopes<'a> {
     }
 }
 
-impl<'a> OpParser<'a> {
+impl<'a> super::Parser<'a> {
     /// Reads `%name` or `%name#number`.
     #[inline]
     pub(crate) fn parse_value_name(&mut self) -> ParseResult<ValueName<'a>> {
@@ -154,7 +154,7 @@ impl<'a> OpParser<'a> {
         if !self.at(TokenKind::PercentIdentifier) {
             return Err(self.expected("expected SSA operand"));
         }
-        let (name, offset) = (self.text(), self.position());
+        let (name, offset) = (self.text(), self.offset() as u32);
         self.advance();
         Ok(ValueName {
             name,
@@ -163,6 +163,9 @@ impl<'a> OpParser<'a> {
         })
     }
 
+    }
+
+impl<'a> OpParser<'a> {
     /// The value that `written` names, which must have the type `ty`.
     pub(crate) fn resolve(&mut self, written: ValueName<'a>, ty: Type) -> ParseResult<Value> {
         let ValueName {

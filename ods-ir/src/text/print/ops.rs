@@ -8,6 +8,7 @@ use std::ops::{Deref, DerefMut};
 use super::names::NameTable;
 use super::{PrintOptions, Printer};
 use crate::support::bytes::same_text;
+use crate::support::stack::with_stack;
 use crate::support::threads;
 use crate::{BlockId, Ir, NamedAttribute, OpId, Traits, Value};
 
@@ -158,6 +159,20 @@ impl<'a> OpPrinter<'a> {
 
     /// Prints `op` with its result names and its location.
     pub(super) fn print_op(&mut self, op: OpId) {
+        self.print_op_naming(op, self.ir.results(op));
+    }
+
+    /// Prints `{ op }` for a region in which nothing else needs the names of the op's results.
+    pub(crate) fn print_inline_region(&mut self, op: OpId) {
+        let outer = std::mem::replace(&mut self.default_dialect, self.inner_dialect);
+        self.write("{ ");
+        with_stack(|| self.print_op_naming(op, &[]));
+        self.write(" }");
+        self.default_dialect = outer;
+    }
+
+    #[inline]
+    fn print_op_naming(&mut self, op: OpId, results: &[Value]) {
         let ir = self.ir;
         let location = self
             .options
@@ -174,8 +189,7 @@ impl<'a> OpPrinter<'a> {
         {
             self.explain(condition);
         }
-        if !ir.results(op).is_empty() {
-            self.names.write_results(&mut self.printer, ir.results(op));
+        if !results.is_empty() { self.names.write_results(&mut self.printer, results);
             self.write(" = ");
         }
         match form {

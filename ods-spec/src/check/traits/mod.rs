@@ -28,7 +28,7 @@ const PLAIN: &[(&str, BuiltinTrait)] = &by_name!(
     IsolatedFromAbove Symbol SymbolTable GraphRegions SingleBlock NoRegionArguments FunctionLike
     Elementwise SameOperandsAndResultType SameOperandsAndResultShape SameOperandsAndResultElementType
     SameTypeOperands SameOperandsShape SameOperandsElementType SameVariadicOperandSize
-    SameVariadicResultSize LateRegionCount NumberedResults NoMemoryEffect
+    SameVariadicResultSize LateRegionCount NumberedResults NamedResults NoMemoryEffect
     RecursiveMemoryEffects NoInline MatchesSignature MaybeGraphRegions
     CustomPropertiesEncoding
 );

@@ -31,6 +31,15 @@ fn usage(directive: &str) -> String {
         "take" => "($operand, $number)",
         "signature" => "($type, $body)` or `signature($type, $body, $arg_attrs, $res_attrs)",
         "mixed" => "($dynamic, $static)",
+        "applied" | "subscripts" | "lower-bound" | "upper-bound" => "($map, $operands)",
+        "bounds" => "($lower_map, $lower_groups, $upper_map, $upper_groups, $operands)",
+        "args" => "($region, Type, $list)",
+        "filled" => "($list, 0, $other_list)",
+        "explicit" => "($attribute)",
+        "dict" => "($a, $b)",
+        "elements" => "($value, $type)",
+        "cases" => "($values, $regions)",
+        "inline-region" => "($region)",
         _ => return format!("write `{directive}` with no parentheses"),
     };
     format!("write `{directive}{arguments}`")
@@ -43,7 +52,7 @@ pub(crate) fn call(expr: &Expr) -> Option<(&str, &[Expr])> {
     }
 }
 
-fn values_of(fields: Vec<Field>) -> Vec<Target> {
+pub(super) fn values_of(fields: Vec<Field>) -> Vec<Target> {
     fields.into_iter().map(Target::Value).collect()
 }
 
@@ -125,7 +134,7 @@ impl TreeBuilder<'_, '_> {
             ("paired", Some([region])) => self.paired(region)?,
             ("shadowed", Some([region, source])) => return self.shadowed(region, source, span),
             ("word", Some(parts @ [_, ..])) if parts.len() % 2 == 0 => self.word(parts)?,
-            ("wrapped", Some([region])) => self.wrapped(region)?,
+            ("wrapped", Some([region])) => self.implying(word, region, Directive::Wrapped)?,
             ("arg", Some(arguments @ [_, _])) => self.argument(arguments, false, span)?,
             ("typed", Some([inner])) if matches!(call(inner), Some(("arg", [_] | [_, _]))) => {
                 self.argument(call(inner)?.1, true, span)?
@@ -136,6 +145,17 @@ impl TreeBuilder<'_, '_> {
             }
             ("dimensions", Some([sizes, element])) => self.sizes_and_element(sizes, element)?,
             ("mixed", Some([dynamic, fixed])) => self.mixed(dynamic, fixed)?,
+            ("applied" | "subscripts" | "lower-bound" | "upper-bound", Some([map, operands])) => {
+                self.affine(word, map, operands)?
+            }
+            ("bounds", Some(arguments @ [_, _, _, _, _])) => self.bounds(arguments)?,
+            ("args", Some([region, ty, list])) => self.arguments(region, ty, list)?,
+            ("filled", Some([list, value, like])) => return self.filled(list, value, like, span),
+            ("explicit", Some([attribute])) => self.explicit(attribute)?,
+            ("dict", Some(entries @ [_, ..])) => self.entries(entries)?,
+            ("elements", Some([value, ty])) => return self.elements(value, ty, span),
+            ("cases", Some([values, regions])) => self.cases(values, regions)?,
+            ("inline-region", Some([region])) => self.implying(word, region, Directive::InlineRegion)?,
             _ => {
                 self.error(span, format!("`{word}` does not take these arguments"))
                     .help(usage(word));
@@ -172,7 +192,7 @@ impl TreeBuilder<'_, '_> {
                 "move it out of the parentheses",
             ),
             "operands" | "regions" | "successors" | "params" | "struct" | "signature" | "mixed"
-            | "wrapped" | "functional-type" | "bare"
+            | "wrapped" | "functional-type" | "bare" | "applied" | "subscripts" | "lower-bound" | "upper-bound" | "bounds" | "args" | "filled" | "explicit" | "dict" | "elements" | "cases" | "inline-region"
                 if in_item =>
             {
                 ("cannot be in an item of `each`", "move it out of `each`")
@@ -184,7 +204,7 @@ impl TreeBuilder<'_, '_> {
                 "only works in an item of `each`",
                 "write the list as `$name`",
             ),
-            "arg" | "typed" | "signature" if !matches!(role, Role::Root | Role::Item) => (
+            "arg" | "args" | "typed" | "signature" if !matches!(role, Role::Root | Role::Item) => (
                 "names a block argument, so it must be on every path",
                 "move it out of the parentheses, or into an item of `each`",
             ),
@@ -250,14 +270,14 @@ impl TreeBuilder<'_, '_> {
         })
     }
 
-    fn region_argument(&mut self, directive: &str, expr: &Expr) -> Option<usize> {
+    pub(super) fn region_argument(&mut self, directive: &str, expr: &Expr) -> Option<usize> {
         self.field_argument(directive, expr, "a region", |field| match field {
             Field::Region(index) => Some(index),
             _ => None,
         })
     }
 
-    fn variadic_operand(&mut self, directive: &str, expr: &Expr) -> Option<usize> {
+    pub(super) fn variadic_operand(&mut self, directive: &str, expr: &Expr) -> Option<usize> {
         let owner = self.owner;
         self.field_argument(directive, expr, "a variadic operand", |field| match field {
             Field::Operand(index) if owner.arity(field) == Arity::Variadic => Some(index),
@@ -296,16 +316,17 @@ impl TreeBuilder<'_, '_> {
         Some((Element::Directive(directive), binds))
     }
 
-    fn wrapped(&mut self, expr: &Expr) -> Option<(Element, Vec<Target>)> {
+    /// A directive for a region whose terminator the parser supplies.
+    fn implying(&mut self, word: &str, expr: &Expr, directive: fn(usize) -> Directive) -> Option<(Element, Vec<Target>)> {
         let (owner, scope) = (self.owner, self.owner.scope);
         let region =
-            self.field_argument("wrapped", expr, "a single region", |field| match field {
+            self.field_argument(word, expr, "a single region", |field| match field {
                 Field::Region(index) if !owner.regions[index].variadic => Some(index),
                 _ => None,
             })?;
         let implicit = |used: &TraitUse| matches!(used, TraitUse::ImplicitTerminator(_));
         if !scope.incomplete && !scope.op.traits.iter().any(implicit) {
-            self.error(expr.span, "`wrapped` needs to know which terminator to add")
+            self.error(expr.span, format!("`{word}` needs to know which terminator to add"))
                 .help(format!(
                     "give {} the trait `SingleBlockImplicitTerminator`",
                     scope.title()
@@ -313,7 +334,7 @@ impl TreeBuilder<'_, '_> {
             return None;
         }
         Some((
-            Element::Directive(Directive::Wrapped(region)),
+            Element::Directive(directive(region)),
             vec![Target::Value(Field::Region(region))],
         ))
     }
@@ -461,7 +482,12 @@ impl TreeBuilder<'_, '_> {
             return;
         }
         let (mut passed, mut binds, mut refers_to) = (Vec::new(), Vec::new(), Vec::new());
+        let mut has_dictionary = false;
         for argument in arguments {
+            if argument.word() == Some("attr-dict") {
+                has_dictionary = self.check_place("attr-dict", argument.span).is_some();
+                continue;
+            }
             let (expr, is_reference) = match call(argument) {
                 Some(("ref", [inner])) => (inner, true),
                 _ => (argument, false),
@@ -485,6 +511,7 @@ impl TreeBuilder<'_, '_> {
             binds,
         );
         self.tree.nodes[node].refers_to = refers_to;
+self.tree.custom_dictionaries.extend(has_dictionary.then_some(node));
     }
 
     fn custom_argument(&mut self, expr: &Expr) -> Option<Target> {

@@ -6,10 +6,13 @@
 //! Invariant: every optional group has its anchor's conditions, and every item knows its lists. An
 //! element with an error is one unresolved node. Lengths and guards are placeholders.
 
+mod affine;
 mod attributes;
 mod directives;
 mod doubts;
 mod reductions;
+mod implied;
+mod regions;
 pub(crate) mod spelling;
 mod word;
 
@@ -195,6 +198,7 @@ impl TreeBuilder<'_, '_> {
         }
         self.tree.nodes.truncate(nodes);
         self.tree.runs.truncate(runs);
+self.tree.custom_dictionaries.retain(|&node| node < nodes);
         self.tree.runs[ROOT].nodes.retain(|&node| node < nodes);
         let node = self.push(element.span, Element::Space, Vec::new());
         self.tree.nodes[node].unresolved = true;

@@ -29,7 +29,7 @@ const STYLES: &[(Style, &str, &str)] = &[
     (Style::Qualified, "qualified", "an attribute"),
     (Style::Unsigned, "unsigned", "an integer of one fixed type"),
     (Style::Keyword, "keyword", "a string"),
-    (Style::Quoted, "quoted", "flags"),
+    (Style::Quoted, "quoted", "flags or an enum"),
     (Style::Hex, "hex", "a string or bytes"),
     (
         Style::Dimensions,
@@ -39,7 +39,7 @@ const STYLES: &[(Style, &str, &str)] = &[
     (
         Style::Inner,
         "inner",
-        "a dialect's attribute whose format starts with `<` and ends with `>`",
+        "an affine map, or a dialect's attribute whose format starts with `<` and ends with `>`",
     ),
 ];
 
@@ -72,7 +72,7 @@ fn implied<'t, T>(
     }
 }
 
-fn is_kind(test: &AttributeTest, kinds: &[AttributeKind]) -> bool {
+pub(crate) fn is_kind(test: &AttributeTest, kinds: &[AttributeKind]) -> bool {
     let pick = |test: &_| matches!(test, AttributeTest::Kind(kind) if kinds.contains(kind));
     implied(test, &|test| pick(test).then_some(())).is_some()
 }
@@ -174,17 +174,15 @@ pub(crate) fn choose(
             Some(Spelling::Unsigned(ty))
         }
         (Style::Keyword, Spelling::String | Spelling::SymbolName) => Some(Spelling::Keyword),
-        (Style::Quoted, Spelling::Enum(item)) => {
-            let is_flags = (owner.scope.enumeration(item)).is_none_or(|e| e.separator.is_some());
-            is_flags.then(|| Spelling::Quoted(item, owner.is_op()))
-        }
+        (Style::Quoted, Spelling::Enum(item)) => Some(Spelling::Quoted(item, owner.is_op())),
         (Style::Hex, Spelling::String) => Some(Spelling::Hex),
         (Style::Dimensions, _)
             if [Repr::I64Array, Repr::List(Box::new(Repr::Integer(I64)))].contains(repr) =>
         {
             Some(Spelling::Dimensions)
         }
-        (Style::Inner, _) => match repr {
+        (Style::Inner, _) if is_kind(test, &[AttributeKind::AffineMap]) => Some(Spelling::InnerMap),
+(Style::Inner, _) => match repr {
             Repr::Dialect(item) if body::has_inner(owner, item.link) => {
                 Some(Spelling::Inner(item.link))
             }

@@ -7,10 +7,12 @@ use super::body;
 use super::first::{Continuation, FUNCTION, Kinds, Nonterminal, type_kinds};
 use crate::format::build::spelling;
 use crate::format::tree::{NodeId, RunId};
-use crate::model::{Arity, Directive, Field, Place, Share, Spelling, Token};
+use crate::model::{AffineForm, Arity, Directive, Field, Place, Share, Spelling, Token};
 
 /// What a directive prints.
 pub(crate) enum Grammar {
+    /// No text.
+    Nothing,
     /// Whatever a hook likes.
     Unknown,
     /// Text that the engine reads without the checker's help.
@@ -99,6 +101,34 @@ impl Automaton<'_> {
                 }
                 whole
             }
+            Directive::Filled(..) | Directive::Explicit(_) => return Grammar::Nothing,
+            Directive::Affine(form, ..) => affine(*form),
+            Directive::Bounds(_) => Nonterminal::opening(Token::literal("(")),
+            Directive::Arguments(..) => {
+                let mut names = one_of(&[Token::Value]);
+                let next = (Continuation::More, Token::literal(","), Some(Token::Value));
+                names.continuations.push(next);
+                optional(names, Token::Value)
+            }
+            Directive::Entries(_) => {
+                let mut dictionary = Nonterminal::opening(Token::literal("{"));
+                dictionary.add(Token::Hash, None, false);
+                dictionary
+            }
+            Directive::Elements(..) => {
+                let mut elements = Nonterminal::default();
+                for word in ["dense", "sparse", "dense_resource"] {
+                    elements.add(Token::literal(word), Some(Token::literal("<")), true);
+                }
+                elements.add(Token::Hash, None, false);
+                elements
+            }
+            Directive::Cases(..) => {
+                let case = Token::literal("case");
+                let cases = Nonterminal::opening(case.clone());
+                optional(cases.taking(Continuation::More, case.clone()), case)
+            }
+            Directive::InlineRegion(_) => Nonterminal::opening(Token::literal("{")),
             Directive::Dictionary(keyword) => {
                 let first = Token::literal(if *keyword { "attributes" } else { "{" });
                 let nonterminal = Nonterminal::opening(first.clone());
@@ -233,4 +263,36 @@ fn mixed() -> Nonterminal {
     }
     nonterminal.optional = Some(firsts);
     nonterminal
+}
+
+/// Text that starts with one of these tokens, and may have more.
+fn one_of(firsts: &[Token]) -> Nonterminal {
+    let mut nonterminal = Nonterminal::default();
+    for first in firsts {
+        nonterminal.add(first.clone(), None, true);
+        nonterminal.add(first.clone(), Some(Token::Any), true);
+    }
+    nonterminal
+}
+
+/// An affine map with its operands.
+fn affine(form: AffineForm) -> Nonterminal {
+    let tokens = |texts: &[&str]| Vec::from_iter(texts.iter().map(|text| Token::literal(text)));
+    let map = vec![Token::Hash, Token::AttributeWord];
+    let term = vec![Token::Value, Token::Integer, Token::literal("-")];
+    let (firsts, taken) = match form {
+        AffineForm::Applied => (map, tokens(&["["])),
+        AffineForm::Subscripts => (
+            [term, tokens(&["(", "symbol"])].concat(),
+            tokens(&[",", "+", "-", "*", "mod", "floordiv", "ceildiv"]),
+        ),
+        AffineForm::LowerBound => ([map, term, tokens(&["max"])].concat(), tokens(&["["])),
+        AffineForm::UpperBound => ([map, term, tokens(&["min"])].concat(), tokens(&["["])),
+    };
+    let nonterminal = Nonterminal {
+        optional: (form == AffineForm::Subscripts).then(|| firsts.clone()),
+        ..one_of(&firsts)
+    };
+    let take = |all: Nonterminal, token| all.taking(Continuation::More, token);
+    taken.into_iter().fold(nonterminal, take)
 }

@@ -233,7 +233,8 @@ impl Nonterminal {
                 nonterminal = Nonterminal::opening(Token::literal("<"));
                 nonterminal.add(Token::Hash, None, false);
             }
-            Spelling::Inner(item) => return body::inner(owner, *item),
+            Spelling::InnerMap => return Nonterminal::opening(Token::literal("(")),
+Spelling::Inner(item) => return body::inner(owner, *item),
             Spelling::DenseArray(_) => {
                 nonterminal = Nonterminal::opening(Token::literal("["));
                 nonterminal.add(Token::literal("array"), None, false);
