@@ -1,7 +1,7 @@
 //! TensorFlow's and MLIR's core dialects, written in the ods spec language.
 //!
 //! Each dialect is a module and a cargo feature of the same name; all are on by default.
-//! `scf` and `shape` are partial: the ops that they lack pass in generic form when unregistered
+//! `shape` is partial: the ops that it lacks pass in generic form when unregistered
 //! dialects are allowed.
 //!
 //! ```
@@ -36,18 +36,26 @@
 
 // Invariant: this crate uses only the public API of `ods-ir`, as any dialect's author would.
 
+#[cfg(feature = "affine")]
+pub mod affine;
 #[cfg(feature = "arith")]
 pub mod arith;
 #[cfg(feature = "cf")]
 pub mod cf;
 #[cfg(feature = "func")]
 pub mod func;
+#[cfg(feature = "index")]
+pub mod index;
 #[cfg(feature = "math")]
 pub mod math;
+#[cfg(feature = "memref")]
+pub mod memref;
 #[cfg(feature = "scf")]
 pub mod scf;
 #[cfg(feature = "shape")]
 pub mod shape;
+#[cfg(feature = "tensor")]
+pub mod tensor;
 #[cfg(feature = "tf_device")]
 pub mod tf_device;
 #[cfg(feature = "tf_executor")]
@@ -56,6 +64,11 @@ pub mod tf_executor;
 pub mod tf_type;
 #[cfg(feature = "tfr")]
 pub mod tfr;
+#[cfg(feature = "vector")]
+pub mod vector;
+#[cfg(any(feature = "memref", feature = "tensor"))]
+mod reshaping;
+mod support;
 #[cfg(feature = "opt")]
 mod tool;
 #[cfg(feature = "ub")]

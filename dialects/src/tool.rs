@@ -2,7 +2,7 @@
 
 use ods_ir::opt::Tool;
 
-use crate::{arith, cf, func, math, scf, shape, tf_device, tf_executor, tf_type, tfr, ub};
+use crate::{vector, affine, tensor, memref, index, arith, cf, func, math, scf, shape, tf_device, tf_executor, tf_type, tfr, ub};
 
 /// A tool called `name` that knows what `ods-opt` does. Add your own dialects and passes to it.
 ///
@@ -13,17 +13,22 @@ use crate::{arith, cf, func, math, scf, shape, tf_device, tf_executor, tf_type, 
 #[must_use]
 pub fn tool(name: impl Into<String>) -> Tool {
     Tool::new(name)
+        .dialect::<affine::Affine>()
         .dialect::<arith::Arith>()
         .dialect::<cf::Cf>()
         .dialect::<func::Func>()
+        .dialect::<index::Index>()
         .dialect::<math::Math>()
+        .dialect::<memref::MemRef>()
         .dialect::<scf::Scf>()
         .dialect::<shape::Shape>()
+        .dialect::<tensor::Tensor>()
         .dialect::<tf_device::TfDevice>()
         .dialect::<tf_executor::TfExecutor>()
         .dialect::<tf_type::TfType>()
         .dialect::<tfr::Tfr>()
         .dialect::<ub::Ub>()
+        .dialect::<vector::Vector>()
         .pass(tf_device::passes::ClusterOutlining::default())
         .pass(tf_device::passes::LaunchOutlining::default())
         .pass(tf_device::passes::LaunchToDeviceAttribute::default())

@@ -32,17 +32,22 @@ macro_rules! shipped {
 
 const SHIPPED: &[Shipped] = shipped![
     ods_ir::builtin::Builtin,
+    ods_dialects::affine::Affine,
     ods_dialects::arith::Arith,
     ods_dialects::cf::Cf,
     ods_dialects::func::Func,
+    ods_dialects::index::Index,
     ods_dialects::math::Math,
+    ods_dialects::memref::MemRef,
     ods_dialects::scf::Scf,
     ods_dialects::shape::Shape,
+    ods_dialects::tensor::Tensor,
     ods_dialects::tf_device::TfDevice,
     ods_dialects::tf_executor::TfExecutor,
     ods_dialects::tf_type::TfType,
     ods_dialects::tfr::Tfr,
     ods_dialects::ub::Ub,
+    ods_dialects::vector::Vector,
 ];
 
 /// A context with each shipped dialect that neither has one of these names nor uses one that has.

@@ -1,8 +1,10 @@
-//! The `scf` dialect: `if`, `for` and `while`. MLIR's other `scf` ops are not defined.
+//! The `scf` dialect: conditionals and loops that hold their bodies as regions.
 //!
 //! The hooks here check what `flow` cannot say.
 
 mod control;
+mod parallel;
+mod switch;
 
 use ods_ir::hooks::{Canonicalize, Verify, VerifyRegions};
 use ods_ir::rewrite::Rewriter;

@@ -1,6 +1,6 @@
 //! Every op of every dialect has random instances, which read back the same from both forms.
 
-use ods_dialects::{arith, cf, func, math, scf, shape, tf_device, tf_executor, tf_type, tfr, ub};
+use ods_dialects::{vector, affine, tensor, memref, index, arith, cf, func, math, scf, shape, tf_device, tf_executor, tf_type, tfr, ub};
 use ods_ir::testing::check_random_ops;
 use ods_ir::{Dialect, Ir, Order, Source};
 
@@ -24,17 +24,22 @@ macro_rules! dialects {
 }
 
 dialects!(
+    affine::Affine,
     arith::Arith,
     cf::Cf,
     func::Func,
+    index::Index,
     math::Math,
+    memref::MemRef,
     scf::Scf,
     shape::Shape,
+    tensor::Tensor,
     tf_device::TfDevice,
     tf_executor::TfExecutor,
     tf_type::TfType,
     tfr::Tfr,
-    ub::Ub
+    ub::Ub,
+    vector::Vector
 );
 
 #[test]

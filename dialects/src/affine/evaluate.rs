@@ -1,0 +1,141 @@
+//! Works out affine expressions: on constants for a fold, and as `arith` ops for the lowering.
+//!
+//! Invariant: both round alike. `floordiv` rounds down, `ceildiv` up, and `mod` is never negative.
+
+use ods_ir::hooks::{Fold, Speculate};
+use ods_ir::{AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, Attribute, Builder, DYNAMIC, Folded, Ir, Type, Value};
+
+use super::{ApplyOp, DelinearizeIndexOp, ForOp, IfOp, MaxOp, MinOp};
+use crate::arith;
+use crate::support::{constant, map, postfix};
+
+/// What an expression is made of.
+enum Part<T> {
+    Constant(i64),
+    Input(Value),
+    Binary(AffineOperator, T, T),
+}
+
+/// Gives each part of an expression to `compute`, from the inside out.
+fn evaluate<T>(
+    parts: Vec<AffineExprKind>,
+    dimensions: u32,
+    operands: &[Value],
+    mut compute: impl FnMut(Part<T>) -> Option<T>,
+) -> Option<T> {
+    let mut stack = Vec::new();
+    for kind in parts {
+        let part = match kind {
+            AffineExprKind::Constant(value) => Part::Constant(value),
+            AffineExprKind::Dimension(at) => Part::Input(*operands.get(at as usize)?),
+            AffineExprKind::Symbol(at) => Part::Input(*operands.get(dimensions as usize + at as usize)?),
+            AffineExprKind::Binary(operator, ..) => {
+                let (right, left) = (stack.pop()?, stack.pop()?);
+                Part::Binary(operator, left, right)
+            }
+            _ => return None,
+        };
+        stack.push(compute(part)?);
+    }
+    stack.pop()
+}
+
+/// A map's results, if its inputs are constants, nothing overflows, and each divisor is positive.
+fn constants(ir: &Ir, map: &AffineMap, operands: &[Value]) -> Option<Vec<i64>> {
+    let compute = |part: Part<i64>| match part {
+        Part::Constant(value) => Some(value),
+        Part::Input(value) => constant(ir, value),
+        Part::Binary(AffineOperator::Add, a, b) => a.checked_add(b),
+        Part::Binary(AffineOperator::Mul, a, b) => a.checked_mul(b),
+        Part::Binary(AffineOperator::Mod, a, b @ 1..) => Some(a.rem_euclid(b)),
+        Part::Binary(AffineOperator::FloorDiv, a, b @ 1..) => Some(a.div_euclid(b)),
+        Part::Binary(AffineOperator::CeilDiv, a, b @ 1..) => Some(a.div_euclid(b) + i64::from(a % b != 0)),
+        Part::Binary(..) => None,
+    };
+    let result = |&expr: &AffineExpr| evaluate(postfix(ir, expr), map.dimensions, operands, compute);
+    map.results.iter().map(result).collect()
+}
+
+/// Whether the expressions divide only by positive constants, and so never trap.
+fn never_trap(ir: &Ir, exprs: &[AffineExpr]) -> bool {
+    exprs.iter().flat_map(|&expr| postfix(ir, expr)).all(|kind| match kind {
+        AffineExprKind::Binary(AffineOperator::Add | AffineOperator::Mul, ..) => true,
+        AffineExprKind::Binary(_, _, divisor) => matches!(divisor.kind(ir), AffineExprKind::Constant(1..)),
+        _ => true,
+    })
+}
+
+macro_rules! of_map {
+    ($($op:ident: $pick:ident),*) => {$(
+        impl Fold for $op {
+            fn fold(self, ir: &Ir) -> Option<Folded> {
+                let results = constants(ir, map(ir, self.map(ir)), self.map_operands(ir))?;
+                Some(Attribute::integer(ir, Type::INDEX, results.into_iter().$pick()?).into())
+            }
+        }
+
+        impl Speculate for $op {
+            fn is_speculatable(self, ir: &Ir) -> bool {
+                never_trap(ir, &map(ir, self.map(ir)).results)
+            }
+        }
+    )*};
+}
+
+of_map!(ApplyOp: next, MinOp: min, MaxOp: max);
+
+impl Speculate for ForOp {
+    /// A longer step could pass an unknown upper bound and wrap around.
+    fn is_speculatable(self, ir: &Ir) -> bool {
+        let bounds = [self.lower_bound_map(ir), self.upper_bound_map(ir)];
+        let highest = constants(ir, map(ir, bounds[1]), self.upper_bound_operands(ir)).and_then(|all| all.into_iter().min());
+        (self.step(ir) == 1 || highest.is_some_and(|highest| highest.checked_add(self.step(ir)).is_some()))
+            && bounds.iter().all(|&bound| never_trap(ir, &map(ir, bound).results))
+    }
+}
+
+impl Speculate for IfOp {
+    fn is_speculatable(self, ir: &Ir) -> bool {
+        let constraints = self.condition(ir).as_affine_set(ir).map_or(&[][..], |set| &set.constraints);
+        constraints.iter().all(|&(AffineConstraint::Zero(expr) | AffineConstraint::NonNegative(expr))| never_trap(ir, &[expr]))
+    }
+}
+
+impl Speculate for DelinearizeIndexOp {
+    fn is_speculatable(self, ir: &Ir) -> bool {
+        !self.static_basis(ir).contains(&DYNAMIC)
+    }
+}
+
+pub(super) fn index(b: &mut Builder<'_>, value: i64) -> Value {
+    let value = Attribute::integer(b, Type::INDEX, value);
+    arith::ConstantOp::new(b, value).result(b)
+}
+
+pub(super) fn build_binary(b: &mut Builder<'_>, operator: AffineOperator, lhs: Value, rhs: Value) -> Option<Value> {
+    Some(match operator {
+        AffineOperator::Add => arith::AddIOp::new(b, lhs, rhs).result(b),
+        AffineOperator::Mul => arith::MulIOp::new(b, lhs, rhs).result(b),
+        AffineOperator::FloorDiv => arith::FloorDivSIOp::new(b, lhs, rhs).result(b),
+        AffineOperator::CeilDiv => arith::CeilDivSIOp::new(b, lhs, rhs).result(b),
+        AffineOperator::Mod => {
+            let (rest, zero) = (arith::RemSIOp::new(b, lhs, rhs).result(b), index(b, 0));
+            let is_negative = arith::CmpIOp::new(b, arith::CmpIPredicate::Slt, rest, zero).result(b);
+            let raised = arith::AddIOp::new(b, rest, rhs).result(b);
+            arith::SelectOp::new(b, is_negative, raised, rest).result(b)
+        }
+        _ => return None,
+    })
+}
+
+/// Builds the ops that compute each expression, whose first inputs are so many dimensions.
+pub(super) fn build(b: &mut Builder<'_>, exprs: &[AffineExpr], dimensions: u32, operands: &[Value]) -> Option<Vec<Value>> {
+    let result = |&expr: &AffineExpr| {
+        evaluate(postfix(b, expr), dimensions, operands, |part| match part {
+            Part::Constant(value) => Some(index(b, value)),
+            Part::Input(value) => Some(value),
+            Part::Binary(operator, lhs, rhs) => build_binary(b, operator, lhs, rhs),
+        })
+    };
+    exprs.iter().map(result).collect()
+}
