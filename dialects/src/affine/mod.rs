@@ -56,7 +56,7 @@ impl ForOp {
             ods_ir::Attribute::affine_map(builder, AffineMap { dimensions: 0, symbols: 0, results })
         });
         let (types, location) = (builder.types_of(inits), builder.current_location());
-        let op = Self::new(builder, &[], &[], inits, lower, upper, &types);
+        let op = Self::new(builder, &[], &[], inits, lower, upper, 1, &types);
         let body = builder.entry_block(op.region(builder)).expect("`new` makes one");
         let counter = builder.add_argument(body, Type::INDEX, location);
         let carried = Vec::from_iter(types.into_iter().map(|ty| builder.add_argument(body, ty, location)));

@@ -2,8 +2,8 @@
 
 use std::iter::zip;
 
-use ods_ir::hooks::{InferTypes, Verify};
-use ods_ir::{Attribute, Diagnostic, Inputs, Ir, OpId, Type, Value};
+use ods_ir::hooks::Verify;
+use ods_ir::{Attribute, Diagnostic,  Ir, OpId, Type, Value};
 
 use super::*;
 use crate::support::{are_distinct_below, element, map, result_dimensions};
@@ -45,14 +45,6 @@ impl Verify for ScanOp {
     fn verify(self, ir: &Ir) -> Verdict {
         
         verify_kind(ir, self.id(), self.kind(ir), self.source(ir))
-    }
-}
-
-impl InferTypes for OuterProductOp {
-    fn infer_types(inputs: &Inputs<'_>) -> Result<Vec<Type>, String> {
-        let (ctx, [lhs, rhs]) = (inputs.context(), ["lhs", "rhs"].map(|name| inputs.ty(name)));
-        let sizes = [sizes_of(ctx, lhs), sizes_of(ctx, rhs)].concat();
-        Ok(Vec::from_iter(lhs.element_type(ctx).map(|element| vector(ctx, &sizes, element))))
     }
 }
 

@@ -19,6 +19,10 @@ attribute B { param a: A; format `<` inner($a) `>`; }",
     reference_before_its_field => "op Neg { operand x: I32; format custom<Hook>(ref($x)) $x attr-dict; }",
     wrapped_without_terminator => "op Scope { region body; format wrapped($body) attr-dict; }",
 
+    subscripts_of_a_set => "op At { attr set: IntegerSetAttr; operand xs: Variadic<Index>; format `[` subscripts($set, $xs) `]` attr-dict; }",
+    filled_before_its_list => "op Run { attr a: DenseI64ArrayAttr; attr b: DenseI64ArrayAttr; format filled($a, 0, $b) $b attr-dict; }",
+    dictionary_also_in_custom => "op Neg { operand x: I32; format custom<Hook>($x, attr-dict) attr-dict; }",
+
     no_dictionary => "op Neg { operand x: I32; format $x; }",
     two_dictionaries => "op Neg { operand x: I32; format attr-dict $x attr-dict-with-keyword; }",
     dictionary_in_a_group => "op Neg { operand x: Optional<I32>; format ($x^ attr-dict)?; }",

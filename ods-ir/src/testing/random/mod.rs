@@ -8,6 +8,8 @@ mod damage;
 mod dice;
 mod flow;
 mod directives;
+#[cfg(feature = "load")]
+mod examples;
 mod maker;
 mod matching;
 mod plan;
@@ -51,6 +53,9 @@ const FAULTS: usize = 3;
 ///
 /// For each seed and each rule, it looks for ops that match. The rule's result must verify, and where
 /// both sides fold on random constants, they must give the same.
+///
+/// Where chance finds no instance that prints in the op's own form, as when a hook asks for much,
+/// an example in the spec's doc comments stands in for one, and copies of it with other numbers.
 ///
 /// The dialects of `context` are there to draw on, as for the function that a call needs. The rest
 /// comes from an unregistered dialect called `test`.
@@ -159,10 +164,19 @@ impl Tester {
                 })
             });
         let others = others.collect::<Result<_, _>>()?;
+        #[cfg(feature = "load")]
+        let examples = ods_spec::Source::new("", &*dialect.spec).examples();
         let ops = dialect.ops.iter();
         let ops = ops.map(|op| {
             tally(op.name.to_string(), op.has_format, &|dice, tally| {
-                self.check_op(op, dice, tally)
+                let found = |tally: &Tally| tally.custom.unwrap_or(tally.valid);
+                let before = found(tally);
+                self.check_op(op, dice.clone(), tally)?;
+                if found(tally) == before {
+                    #[cfg(feature = "load")]
+                    self.check_example(&op.name, &examples, dice, tally)?;
+                }
+                Ok(())
             })
         });
         let ops = ops.collect::<Result<_, _>>()?;

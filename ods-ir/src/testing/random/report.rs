@@ -13,6 +13,8 @@ pub(super) struct Tally {
     pub(super) invalid: usize,
     /// For a rule, how often both of its sides folded to constants.
     pub(super) compared: usize,
+/// How many seeds fell back on an example of the spec.
+pub(super) examples: usize,
     /// Why the last candidate was refused.
     pub(super) refusal: String,
 }
@@ -67,13 +69,14 @@ impl fmt::Display for Coverage {
             name,
             valid,
             custom,
-            invalid,
-            refusal,
-            ..
+            invalid, examples, refusal, ..
         } in self.ops.iter().chain(&self.others)
         {
             let custom = custom.map_or("-".into(), |count| count.to_string());
             write!(out, "\n{valid:5}  {custom:>6}  {invalid:7}  {name}")?;
+            if *examples > 0 {
+                write!(out, " (from an example for {examples} seeds)")?;
+            }
             if *valid == 0 && !refusal.is_empty() {
                 write!(out, " (last refused with: {refusal})")?;
             }

@@ -5,6 +5,7 @@
 mod api;
 pub(crate) mod base;
 pub(crate) mod every;
+pub(crate) mod looped;
 pub(crate) mod meant;
 pub(crate) mod rare;
 pub(crate) mod sized;
