@@ -104,26 +104,15 @@ pub(crate) fn verify_groups(
         end = range.end;
         ranges.push(range);
     }
-    let is_complete = match groups {
-        [] => expanded.iter().all(|&size| size == 1),
-        _ => end == expanded.len(),
-    };
+    let is_complete = groups.is_empty() || end == expanded.len();
     ensure!(ir, op, is_complete, "leaves the sizes {} in no group", show(&expanded[end..]));
     Ok(ranges)
 }
 
-/// Checks the `output_shape` of an `expand_shape` against its result.
+/// Checks that the `output_shape` of an `expand_shape` has a size for each dimension of its result.
 pub(crate) fn verify_output_shape(ir: &Ir, op: OpId, sizes: &[i64], values: &[Value]) -> Verdict {
-    let result = shape(ir, ir.results(op)[0]);
-    let fits = |(&own, &given): (&i64, &i64)| own == DYNAMIC || own == given;
-    ensure!(
-        ir,
-        op,
-        result.len() == sizes.len() && result.iter().zip(sizes).all(fits),
-        "has the output shape {}, but a result of the shape {}",
-        show(sizes),
-        show(result)
-    );
+    let rank = shape(ir, ir.results(op)[0]).len();
+ensure!(ir, op, sizes.len() == rank, "needs an output shape of {rank} sizes, but has {}", show(sizes));
     verify_dynamic(ir, op, "output shape", sizes, values)
 }
 

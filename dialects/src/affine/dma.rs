@@ -4,7 +4,7 @@ use ods_ir::hooks::{CustomSyntax, Verify};
 use ods_ir::syntax::{CustomFields, CustomParser, CustomPrinter, ParseResult, TokenKind};
 use ods_ir::{AffineMap, Attribute, Context, Ir, Type, Value};
 
-use super::verify::verify_access;
+use super::verify::verify_inputs;
 use super::{AffineDmaOperands, DmaStartOp, DmaWaitOp, input_count};
 use crate::support::{Verdict, ensure, map};
 
@@ -46,7 +46,7 @@ impl Verify for DmaStartOp {
         for (memref, map, operands) in transfer.accesses {
             let ty = ir.type_of(memref);
             ensure!(ir, self, ty.is_memref(ir) && ty.shape(ir).is_some(), "needs a ranked memref, but has a '{}'", ty.display(ir));
-            verify_access(ir, self.id(), memref, map, operands)?;
+            verify_inputs(ir, self.id(), (map.dimensions, map.symbols), operands)?;
         }
         Ok(())
     }
@@ -54,7 +54,8 @@ impl Verify for DmaStartOp {
 
 impl Verify for DmaWaitOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        verify_access(ir, self.id(), self.tag(ir), map(ir, self.tag_map(ir)), self.indices(ir))
+        let map = map(ir, self.tag_map(ir));
+verify_inputs(ir, self.id(), (map.dimensions, map.symbols), self.indices(ir))
     }
 }
 
@@ -75,7 +76,7 @@ impl CustomSyntax for AffineDmaOperands {
             parser.expect(TokenKind::Comma)?;
         }
         parser.parse_operand(OPERANDS)?;
-        while parser.eat(TokenKind::Comma) {
+        while parser.eat(TokenKind::Comma) && parser.at(TokenKind::PercentIdentifier) {
             parser.parse_operand(OPERANDS)?;
         }
         parser.parse_dictionary()?;

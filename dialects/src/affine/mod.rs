@@ -1,5 +1,6 @@
 //! The `affine` dialect: loops, conditions and memory accesses with affine bounds and indices.
 
+mod canonicalize;
 mod dma;
 mod evaluate;
 

@@ -15,7 +15,7 @@ fn verify_count(ir: &Ir, op: OpId, wanted: usize, operands: &[Value]) -> Verdict
 }
 
 /// Checks the operands of a map or set that has so many dimensions and symbols.
-fn verify_inputs(ir: &Ir, op: OpId, (dimensions, symbols): (u32, u32), operands: &[Value]) -> Verdict {
+pub(super) fn verify_inputs(ir: &Ir, op: OpId, (dimensions, symbols): (u32, u32), operands: &[Value]) -> Verdict {
     verify_count(ir, op, dimensions as usize + symbols as usize, operands)?;
     for (position, &value) in (0..).zip(operands) {
         let (role, noun) = match position < dimensions {
@@ -28,7 +28,7 @@ fn verify_inputs(ir: &Ir, op: OpId, (dimensions, symbols): (u32, u32), operands:
 }
 
 /// Checks that a map gives an index for each dimension of a memref.
-pub(super) fn verify_access(ir: &Ir, op: OpId, memref: Value, map: &AffineMap, operands: &[Value]) -> Verdict {
+fn verify_access(ir: &Ir, op: OpId, memref: Value, map: &AffineMap, operands: &[Value]) -> Verdict {
     let (rank, found) = (shape(ir, memref).len(), map.results.len());
     ensure!(ir, op, rank == found, "needs {rank} indices, but has {found}");
     verify_inputs(ir, op, (map.dimensions, map.symbols), operands)

@@ -38,3 +38,19 @@ impl NameValues for ConstantOp {
         }
     }
 }
+
+impl NameValues for MulIOp {
+    /// A constant times `vector.vscale` is the length of a scalable vector: `%c4_vscale`.
+    fn name_values(self, ir: &Ir, names: &mut Names) {
+        if ir.type_of(self.result(ir)) != Type::INDEX {
+            return;
+        }
+        for (factor, scale) in [(self.lhs(ir), self.rhs(ir)), (self.rhs(ir), self.lhs(ir))] {
+            if ir.defining_op(scale).is_some_and(|op| ir.name(op) == "vector.vscale")
+                && let Some(factor) = ir.constant(factor).and_then(|factor| factor.as_i64(ir))
+            {
+                names.set(self.result(ir), format_args!("c{factor}_vscale"));
+            }
+        }
+    }
+}

@@ -14,6 +14,11 @@ pub(crate) fn layout(ctx: &Context, ty: Type) -> Option<Attribute> {
     }
 }
 
+/// Whether the layout is the default one, or is `strided<[1]>`, which says the same.
+pub(crate) fn has_identity_layout(ctx: &Context, ty: Type) -> bool {
+    layout(ctx, ty).is_none_or(|layout| layout == Attribute::strided_layout(ctx, &[1], 0))
+}
+
 /// The memory space, unless it is the default one.
 pub(crate) fn space(ctx: &Context, ty: Type) -> Option<Attribute> {
     match ty.kind(ctx) {
@@ -105,6 +110,6 @@ impl TypeConstraint for Strided {
 
 impl TypeConstraint for Unlaid {
     fn accepts(ctx: &Context, ty: Type) -> bool {
-        layout(ctx, ty).is_none()
+        has_identity_layout(ctx, ty)
     }
 }

@@ -1,7 +1,7 @@
 //! The rules of the ops that make buffers and change their elements.
 
 use ods_ir::hooks::{AttributeConstraint, Verify, VerifyRegions, VerifySymbols, VerifyTrait};
-use ods_ir::{Attribute, AttributeKind, Context, DYNAMIC, Ir, OpId, SymbolTables, Value};
+use ods_ir::{Attribute, AttributeKind, Context, DYNAMIC, Ir, OpId, SymbolTables, Traits, Value};
 
 use super::layout::{layout, space};
 use super::*;
@@ -51,6 +51,8 @@ impl Verify for AllocOp {
 
 impl Verify for AllocaOp {
     fn verify(self, ir: &Ir) -> Verdict {
+let has_frame = ir.ancestors(self.id()).any(|op| op != self.id() && !ir.has_traits(op, Traits::SYMBOL_TABLE));
+ensure!(ir, self, has_frame, "needs a function or an 'alloca_scope' around it");
         verify_allocation(ir, self.id(), self.dynamic_sizes(ir), self.symbol_operands(ir))
     }
 }

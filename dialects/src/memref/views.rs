@@ -1,11 +1,12 @@
 //! The rules of the ops that view a buffer anew: each result's layout must follow from its source's.
 
 use std::iter::zip;
+use std::ops::Range;
 
 use ods_ir::hooks::Verify;
-use ods_ir::{DYNAMIC, Ir, OpId, Value};
+use ods_ir::{Attribute, DYNAMIC, Diagnostic, Ir, OpId, Value};
 
-use super::layout::{Strides, layout, space};
+use super::layout::{Strides, has_identity_layout, layout, space};
 use super::*;
 use crate::reshaping::{drops_only, slice, verify_groups, verify_output_shape, verify_shape_operand};
 use crate::support::{
@@ -29,14 +30,12 @@ fn verify_layout(ir: &Ir, op: OpId, wanted: Option<Strides>) -> Verdict {
 impl Verify for CastOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (from, to) = (ir.type_of(self.source(ir)), ir.type_of(self.cast(ir)));
-        let (Some(old), Some(new)) = (from.shape(ir), to.shape(ir)) else {
-            ensure!(ir, self, from.shape(ir) != to.shape(ir), "needs a source or a result that has a rank");
-            return Ok(());
-        };
+        if from.shape(ir).is_none() || to.shape(ir).is_none() {
+ensure!(ir, self, from.shape(ir) != to.shape(ir), "needs a source or a result that has a rank");
+return Ok(());
+}
         let agrees = |(a, b): (Strides, Strides)| {
-            // No index ever multiplies the stride of a dimension of size 1.
-            let fits = |at: usize| agree(a.steps[at], b.steps[at]) || old[at] == 1 || new[at] == 1;
-            agree(a.offset, b.offset) && (0..old.len()).all(fits)
+            agree(a.offset, b.offset) && zip(a.steps, b.steps).all(|(a, b)| agree(a, b))
         };
         ensure!(
             ir,
@@ -113,11 +112,17 @@ impl Verify for ReshapeOp {
     }
 }
 
+fn groups(ir: &Ir, op: OpId, groups: &[Attribute], collapsed: &[i64], expanded: &[i64]) -> Result<Vec<Range<usize>>, Diagnostic> {
+    let is_single = expanded.iter().all(|&size| size == 1);
+    ensure!(ir, op, is_single || !collapsed.is_empty(), "cannot view one element as the shape {}", show(expanded));
+    verify_groups(ir, op, groups, collapsed, expanded)
+}
+
 impl Verify for CollapseShapeOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (sizes, collapsed) = (shape(ir, self.src(ir)), shape(ir, self.collapse_shape(ir)));
-        let groups = verify_groups(ir, self.id(), self.reassociation(ir), collapsed, sizes)?;
-        if layout(ir, ir.type_of(self.src(ir))).is_none() {
+        let groups = groups(ir, self.id(), self.reassociation(ir), collapsed, sizes)?;
+        if has_identity_layout(ir, ir.type_of(self.src(ir))) {
             return verify_layout(ir, self.id(), None);
         }
         let (source, mut steps) = (strides(ir, self.src(ir)), Vec::new());
@@ -141,8 +146,8 @@ impl Verify for CollapseShapeOp {
 impl Verify for ExpandShapeOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (collapsed, sizes) = (shape(ir, self.src(ir)), shape(ir, self.expand_shape(ir)));
-        let groups = verify_groups(ir, self.id(), self.reassociation(ir), collapsed, sizes)?;
-        let wanted = layout(ir, ir.type_of(self.src(ir))).map(|_| {
+        let groups = groups(ir, self.id(), self.reassociation(ir), collapsed, sizes)?;
+        let wanted = (!has_identity_layout(ir, ir.type_of(self.src(ir)))).then(|| {
             let (source, mut steps) = (strides(ir, self.src(ir)), vec![1; sizes.len()]);
             for (group, &(mut step)) in zip(groups, &source.steps) {
                 for at in group.rev() {
@@ -153,7 +158,10 @@ impl Verify for ExpandShapeOp {
             Strides { steps, ..source }
         });
         verify_layout(ir, self.id(), wanted)?;
-        verify_output_shape(ir, self.id(), self.static_output_shape(ir), self.output_shape(ir))
+        let given = self.static_output_shape(ir);
+let fits = zip(sizes, given).all(|(&own, &given)| own == DYNAMIC || own == given);
+ensure!(ir, self, fits, "has the output shape {}, but a result of the shape {}", show(given), show(sizes));
+verify_output_shape(ir, self.id(), given, self.output_shape(ir))
     }
 }
 

@@ -114,12 +114,13 @@ impl Verify for ShapeCastOp {
 
 impl Verify for TransposeOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        let (from, order) = (sizes(ir, self.source(ir)), self.permutation(ir));
+        let (from, order) = (shape(ir, self.source(ir)), self.permutation(ir));
         let positions = order.iter().map(|&at| usize::try_from(at).unwrap_or(usize::MAX));
         let rank = from.len();
         ensure!(ir, self, order.len() == rank && are_distinct_below(positions.clone(), rank), "needs a permutation of {rank} dimensions");
-        let to = Vec::from_iter(positions.map(|at| from[at]));
-        verify_type(ir, self, "a result", self.result(ir), vector(ir, &to, element(ir, self.source(ir))))
+        let wanted = Vec::from_iter(positions.map(|at| from[at]));
+ensure!(ir, self, shape(ir, self.result(ir)) == wanted, "needs a result of the shape {}", show(&wanted));
+Ok(())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::iter::zip;
 
-use ods_ir::hooks::Verify;
-use ods_ir::{Attribute, Diagnostic,  Ir, OpId, Type, Value};
+use ods_ir::hooks::{InferTypes, Verify};
+use ods_ir::{Attribute, Diagnostic, Inputs, Ir, OpId, Type, Value};
 
 use super::*;
 use crate::support::{are_distinct_below, element, map, result_dimensions};
@@ -45,6 +45,14 @@ impl Verify for ScanOp {
     fn verify(self, ir: &Ir) -> Verdict {
         
         verify_kind(ir, self.id(), self.kind(ir), self.source(ir))
+    }
+}
+
+impl InferTypes for OuterProductOp {
+    fn infer_types(inputs: &Inputs<'_>) -> Result<Vec<Type>, String> {
+        let (ctx, [lhs, rhs]) = (inputs.context(), ["lhs", "rhs"].map(|name| inputs.ty(name)));
+        let sizes = [sizes_of(ctx, lhs), sizes_of(ctx, rhs)].concat();
+        Ok(Vec::from_iter(lhs.element_type(ctx).map(|element| vector(ctx, &sizes, element))))
     }
 }
 
@@ -91,10 +99,10 @@ impl Verify for ContractOp {
                 return Err(ir.op_error(self.id(), format_args!("has loop #{at} in neither 'lhs' nor 'rhs'")));
             };
             ensure!(ir, self, rhs.is_none_or(|rhs| rhs.count == size.count), "has two sizes for loop #{at}");
-            let is_summed = reduces && lhs.is_some() && rhs.is_some();
-            let fits = acc.is_none_or(|acc| acc == size);
+            
+            let fits = acc.is_none_or(|acc| acc.count == size.count);
             ensure!(ir, self, fits, "needs a result with the size {size} for loop #{at}");
-            contracts |= is_summed;
+            contracts |= reduces && lhs.is_some() && rhs.is_some();
         }
         ensure!(ir, self, contracts, "needs a reduction loop that indexes both 'lhs' and 'rhs'");
         verify_kind(ir, self.id(), self.kind(ir), self.result(ir))

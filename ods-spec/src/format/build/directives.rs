@@ -31,7 +31,7 @@ fn usage(directive: &str) -> String {
         "take" => "($operand, $number)",
         "signature" => "($type, $body)` or `signature($type, $body, $arg_attrs, $res_attrs)",
         "mixed" => "($dynamic, $static)",
-        "applied" | "subscripts" | "lower-bound" | "upper-bound" => "($map, $operands)",
+        "with-operands" | "subscripts" | "lower-bound" | "upper-bound" => "($map, $operands)",
         "bounds" => "($lower_map, $lower_groups, $upper_map, $upper_groups, $operands)",
         "args" => "($region, Type, $list)",
         "filled" => "($list, 0, $other_list)",
@@ -145,7 +145,7 @@ impl TreeBuilder<'_, '_> {
             }
             ("dimensions", Some([sizes, element])) => self.sizes_and_element(sizes, element)?,
             ("mixed", Some([dynamic, fixed])) => self.mixed(dynamic, fixed)?,
-            ("applied" | "subscripts" | "lower-bound" | "upper-bound", Some([map, operands])) => {
+            ("with-operands" | "subscripts" | "lower-bound" | "upper-bound", Some([map, operands])) => {
                 self.affine(word, map, operands)?
             }
             ("bounds", Some(arguments @ [_, _, _, _, _])) => self.bounds(arguments)?,
@@ -192,7 +192,7 @@ impl TreeBuilder<'_, '_> {
                 "move it out of the parentheses",
             ),
             "operands" | "regions" | "successors" | "params" | "struct" | "signature" | "mixed"
-            | "wrapped" | "functional-type" | "bare" | "applied" | "subscripts" | "lower-bound" | "upper-bound" | "bounds" | "args" | "filled" | "explicit" | "dict" | "elements" | "cases" | "inline-region"
+            | "wrapped" | "functional-type" | "bare" | "with-operands" | "subscripts" | "lower-bound" | "upper-bound" | "bounds" | "args" | "filled" | "explicit" | "dict" | "elements" | "cases" | "inline-region"
                 if in_item =>
             {
                 ("cannot be in an item of `each`", "move it out of `each`")
