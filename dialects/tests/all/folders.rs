@@ -12,4 +12,6 @@ macro_rules! folders {
     )*};
 }
 
-folders!(arith cf func general pitfalls scf shape tf_device tf_executor tf_type tfr);
+folders!(
+    affine arith cf func general index memref pitfalls scf shape tensor tf_device tf_executor tf_type tfr vector
+);
