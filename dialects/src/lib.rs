@@ -50,10 +50,13 @@ pub mod index;
 pub mod math;
 #[cfg(feature = "memref")]
 pub mod memref;
+#[cfg(any(feature = "memref", feature = "tensor"))]
+mod reshaping;
 #[cfg(feature = "scf")]
 pub mod scf;
 #[cfg(feature = "shape")]
 pub mod shape;
+mod support;
 #[cfg(feature = "tensor")]
 pub mod tensor;
 #[cfg(feature = "tf_device")]
@@ -64,15 +67,12 @@ pub mod tf_executor;
 pub mod tf_type;
 #[cfg(feature = "tfr")]
 pub mod tfr;
-#[cfg(feature = "vector")]
-pub mod vector;
-#[cfg(any(feature = "memref", feature = "tensor"))]
-mod reshaping;
-mod support;
 #[cfg(feature = "opt")]
 mod tool;
 #[cfg(feature = "ub")]
 pub mod ub;
+#[cfg(feature = "vector")]
+pub mod vector;
 
 #[cfg(feature = "opt")]
 pub use tool::tool;

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use ods_ir::{Attribute, DYNAMIC, Diagnostic, Folded, Ir, OpId, Type, Value};
 
-use crate::support::{Verdict, constant, ensure, integers, plus, shape, show, times, verify_dynamic};
+use crate::support::{
+    Verdict, constant, ensure, integers, plus, shape, show, times, verify_dynamic,
+};
 
 /// An op's offsets, sizes and strides, with [`DYNAMIC`] for each that is an operand.
 pub(crate) struct Slice<'a> {
@@ -21,33 +23,73 @@ macro_rules! slice {
             sizes: $op.static_sizes($ir),
             strides: $op.static_strides($ir),
         }
-        .checked($ir, $op.id(), [$op.offsets($ir), $op.sizes($ir), $op.strides($ir)], [$offsets, $rank, $rank])
+        .checked(
+            $ir,
+            $op.id(),
+            [$op.offsets($ir), $op.sizes($ir), $op.strides($ir)],
+            [$offsets, $rank, $rank],
+        )
     };
 }
 pub(crate) use slice;
 
 impl Slice<'_> {
-    pub fn checked(self, ir: &Ir, op: OpId, values: [&[Value]; 3], lengths: [usize; 3]) -> Result<Self, Diagnostic> {
-        let lists = [("offsets", self.offsets), ("sizes", self.sizes), ("strides", self.strides)];
+    pub fn checked(
+        self,
+        ir: &Ir,
+        op: OpId,
+        values: [&[Value]; 3],
+        lengths: [usize; 3],
+    ) -> Result<Self, Diagnostic> {
+        let lists = [
+            ("offsets", self.offsets),
+            ("sizes", self.sizes),
+            ("strides", self.strides),
+        ];
         for (((what, numbers), values), length) in lists.into_iter().zip(values).zip(lengths) {
-            ensure!(ir, op, numbers.len() == length, "needs {length} {what}, but has {}", numbers.len());
+            ensure!(
+                ir,
+                op,
+                numbers.len() == length,
+                "needs {length} {what}, but has {}",
+                numbers.len()
+            );
             verify_dynamic(ir, op, what, numbers, values)?;
-            let is_negative = numbers.iter().any(|&number| number < 0 && number != DYNAMIC);
-            ensure!(ir, op, !is_negative || what == "strides", "has negative {what}: {}", show(numbers));
+            let is_negative = numbers
+                .iter()
+                .any(|&number| number < 0 && number != DYNAMIC);
+            ensure!(
+                ir,
+                op,
+                !is_negative || what == "strides",
+                "has negative {what}: {}",
+                show(numbers)
+            );
         }
         Ok(self)
     }
 
     /// Checks that what is known of the slice lies inside `whole`.
     pub fn verify_bounds(&self, ir: &Ir, op: OpId, whole: &[i64]) -> Verdict {
-        for (dimension, &size) in whole.iter().enumerate().filter(|(_, size)| **size != DYNAMIC) {
+        for (dimension, &size) in whole
+            .iter()
+            .enumerate()
+            .filter(|(_, size)| **size != DYNAMIC)
+        {
             let (first, count) = (self.offsets[dimension], self.sizes[dimension]);
             let last = match self.strides[dimension] {
-                stride if stride != DYNAMIC && count != DYNAMIC => plus(first, times(count - 1, stride)),
+                stride if stride != DYNAMIC && count != DYNAMIC => {
+                    plus(first, times(count - 1, stride))
+                }
                 _ => DYNAMIC,
             };
             let reached = first.max(last);
-            ensure!(ir, op, reached < size, "reaches index {reached} of dimension {dimension}, whose size is {size}");
+            ensure!(
+                ir,
+                op,
+                reached < size,
+                "reaches index {reached} of dimension {dimension}, whose size is {size}"
+            );
         }
         Ok(())
     }
@@ -69,7 +111,9 @@ impl Slice<'_> {
 /// Whether `kept` is `all` without some members that `may_go`.
 pub(crate) fn drops_only<T: PartialEq>(all: &[T], kept: &[T], may_go: impl Fn(&T) -> bool) -> bool {
     let mut kept = kept.iter().peekable();
-    all.iter().all(|member| kept.next_if_eq(&member).is_some() || may_go(member)) && kept.next().is_none()
+    all.iter()
+        .all(|member| kept.next_if_eq(&member).is_some() || may_go(member))
+        && kept.next().is_none()
 }
 
 /// Checks that `groups` join the dimensions of `expanded` into those of `collapsed`, and gives them.
@@ -81,12 +125,20 @@ pub(crate) fn verify_groups(
     expanded: &[i64],
 ) -> Result<Vec<Range<usize>>, Diagnostic> {
     let (wanted, found) = (collapsed.len(), groups.len());
-    ensure!(ir, op, wanted == found, "needs {wanted} groups of dimensions, but has {found}");
+    ensure!(
+        ir,
+        op,
+        wanted == found,
+        "needs {wanted} groups of dimensions, but has {found}"
+    );
     let (mut ranges, mut end) = (Vec::new(), 0);
     for (group, &size) in groups.iter().zip(collapsed) {
         let members = integers(ir, group.as_array(ir).unwrap_or_default());
         let range = end..end + members.len();
-        let is_next = members.iter().copied().eq(range.clone().map(|at| at as i64));
+        let is_next = members
+            .iter()
+            .copied()
+            .eq(range.clone().map(|at| at as i64));
         ensure!(
             ir,
             op,
@@ -98,21 +150,42 @@ pub(crate) fn verify_groups(
         let sizes = &expanded[range.clone()];
         let product = match sizes.contains(&DYNAMIC) {
             true => Some(DYNAMIC),
-            false => sizes.iter().try_fold(1, |product: i64, &size| product.checked_mul(size)),
+            false => sizes
+                .iter()
+                .try_fold(1, |product: i64, &size| product.checked_mul(size)),
         };
-        ensure!(ir, op, product == Some(size), "cannot join the sizes {} into {}", show(sizes), show(&[size]));
+        ensure!(
+            ir,
+            op,
+            product == Some(size),
+            "cannot join the sizes {} into {}",
+            show(sizes),
+            show(&[size])
+        );
         end = range.end;
         ranges.push(range);
     }
     let is_complete = groups.is_empty() || end == expanded.len();
-    ensure!(ir, op, is_complete, "leaves the sizes {} in no group", show(&expanded[end..]));
+    ensure!(
+        ir,
+        op,
+        is_complete,
+        "leaves the sizes {} in no group",
+        show(&expanded[end..])
+    );
     Ok(ranges)
 }
 
 /// Checks that the `output_shape` of an `expand_shape` has a size for each dimension of its result.
 pub(crate) fn verify_output_shape(ir: &Ir, op: OpId, sizes: &[i64], values: &[Value]) -> Verdict {
     let rank = shape(ir, ir.results(op)[0]).len();
-ensure!(ir, op, sizes.len() == rank, "needs an output shape of {rank} sizes, but has {}", show(sizes));
+    ensure!(
+        ir,
+        op,
+        sizes.len() == rank,
+        "needs an output shape of {rank} sizes, but has {}",
+        show(sizes)
+    );
     verify_dynamic(ir, op, "output shape", sizes, values)
 }
 
@@ -120,14 +193,22 @@ ensure!(ir, op, sizes.len() == rank, "needs an output shape of {rank} sizes, but
 pub(crate) fn verify_shape_operand(ir: &Ir, op: OpId, sizes: Value) -> Verdict {
     if let Some(result) = ir.type_of(ir.results(op)[0]).shape(ir) {
         let (rank, length) = (result.len(), shape(ir, sizes));
-        ensure!(ir, op, length == [rank as i64], "needs a shape of length [{rank}], but has one of {}", show(length));
+        ensure!(
+            ir,
+            op,
+            length == [rank as i64],
+            "needs a shape of length [{rank}], but has one of {}",
+            show(length)
+        );
     }
     Ok(())
 }
 
 /// The size that a `dim` asks for, if that dimension is known to exist.
 pub(crate) fn asked_size(ir: &Ir, source: Value, index: Value) -> Option<i64> {
-    shape(ir, source).get(usize::try_from(constant(ir, index)?).ok()?).copied()
+    shape(ir, source)
+        .get(usize::try_from(constant(ir, index)?).ok()?)
+        .copied()
 }
 
 pub(crate) fn fold_dim(ir: &Ir, source: Value, index: Value) -> Option<Folded> {

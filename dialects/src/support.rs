@@ -1,8 +1,16 @@
 //! What the hooks of several dialects share: sizes that may be dynamic, and affine expressions.
 
-#![allow(dead_code, unused_imports, unused_macros, reason = "each dialect is a feature, and uses only a part")]
+#![allow(
+    dead_code,
+    unused_imports,
+    unused_macros,
+    reason = "each dialect is a feature, and uses only a part"
+)]
 
-use ods_ir::{AffineExpr, AffineExprKind, AffineMap, Attribute, Context, DYNAMIC, Diagnostic, Ir, OpId, Type, Value};
+use ods_ir::{
+    AffineExpr, AffineExprKind, AffineMap, Attribute, Context, DYNAMIC, Diagnostic, Ir, OpId, Type,
+    Value,
+};
 
 /// What a verifier says.
 pub(crate) type Verdict = Result<(), Diagnostic>;
@@ -26,12 +34,17 @@ pub(crate) fn shape(ir: &Ir, value: Value) -> &[i64] {
 /// The type of the elements of a shaped value, or else the value's own.
 pub(crate) fn element(ir: &Ir, value: Value) -> Type {
     let ty = ir.type_of(value);
-    ty.element_type(ir).filter(|_| ty.is_shaped(ir)).unwrap_or(ty)
+    ty.element_type(ir)
+        .filter(|_| ty.is_shaped(ir))
+        .unwrap_or(ty)
 }
 
 /// The members of an array of integers, or of dense elements.
 pub(crate) fn integers(ctx: &Context, members: &[Attribute]) -> Vec<i64> {
-    members.iter().filter_map(|member| member.as_i64(ctx)).collect()
+    members
+        .iter()
+        .filter_map(|member| member.as_i64(ctx))
+        .collect()
 }
 
 /// The number that a value is known to be.
@@ -69,9 +82,24 @@ pub(crate) fn show(numbers: &[i64]) -> String {
 }
 
 /// Checks that there is one value for each of the numbers that is dynamic.
-pub(crate) fn verify_dynamic(ir: &Ir, op: impl Into<OpId>, what: &str, numbers: &[i64], values: &[Value]) -> Verdict {
-    let (wanted, found) = (numbers.iter().filter(|&&number| number == DYNAMIC).count(), values.len());
-    ensure!(ir, op, wanted == found, "needs {wanted} operands for the {what} {}, but has {found}", show(numbers));
+pub(crate) fn verify_dynamic(
+    ir: &Ir,
+    op: impl Into<OpId>,
+    what: &str,
+    numbers: &[i64],
+    values: &[Value],
+) -> Verdict {
+    let (wanted, found) = (
+        numbers.iter().filter(|&&number| number == DYNAMIC).count(),
+        values.len(),
+    );
+    ensure!(
+        ir,
+        op,
+        wanted == found,
+        "needs {wanted} operands for the {what} {}, but has {found}",
+        show(numbers)
+    );
     Ok(())
 }
 
@@ -90,7 +118,9 @@ pub(crate) fn postfix(ctx: &Context, expr: AffineExpr) -> Vec<AffineExprKind> {
 
 /// The map in an attribute that a constraint has found to hold one.
 pub(crate) fn map(ctx: &Context, attribute: Attribute) -> &AffineMap {
-    attribute.as_affine_map(ctx).expect("a cast op's attributes meet their constraints")
+    attribute
+        .as_affine_map(ctx)
+        .expect("a cast op's attributes meet their constraints")
 }
 
 /// The dimension that each result of a map is, or `None` if it is something else.
@@ -105,6 +135,9 @@ pub(crate) fn result_dimensions(ctx: &Context, map: &AffineMap) -> Vec<Option<us
 /// Whether the positions are all different, and less than `rank`.
 pub(crate) fn are_distinct_below(positions: impl IntoIterator<Item = usize>, rank: usize) -> bool {
     let mut seen = vec![false; rank];
-    let mut is_new = |position| seen.get_mut(position).is_some_and(|seen| !std::mem::replace::<bool>(seen, true));
+    let mut is_new = |position| {
+        seen.get_mut(position)
+            .is_some_and(|seen| !std::mem::replace::<bool>(seen, true))
+    };
     positions.into_iter().all(&mut is_new)
 }

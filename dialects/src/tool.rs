@@ -2,7 +2,10 @@
 
 use ods_ir::opt::Tool;
 
-use crate::{vector, affine, tensor, memref, index, arith, cf, func, math, scf, shape, tf_device, tf_executor, tf_type, tfr, ub};
+use crate::{
+    affine, arith, cf, func, index, math, memref, scf, shape, tensor, tf_device, tf_executor,
+    tf_type, tfr, ub, vector,
+};
 
 /// A tool called `name` that knows what `ods-opt` does. Add your own dialects and passes to it.
 ///

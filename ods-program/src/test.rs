@@ -2,8 +2,8 @@
 
 use crate::reflect::data;
 use crate::{
-    ArgumentType, AttributeTest, Boxed, Count, Directive, Equation, Field, ItemLists, Link, List, Literal,
-    Signature, Spelling, Term, Text, TypeTest,
+    ArgumentType, AttributeTest, Boxed, Count, Directive, Equation, Field, ItemLists, Link, List,
+    Literal, Signature, Spelling, Term, Text, TypeTest,
 };
 
 data! {

@@ -15,17 +15,19 @@ fn tidied(ir: &Ir, old: &AffineMap, operands: &[Value]) -> Option<(Attribute, Ve
     let symbolic: HashSet<_> = operands.get(old.dimensions as usize..)?.iter().collect();
     let (mut inputs, mut dimensions, mut symbols) = (HashMap::new(), Vec::new(), Vec::new());
     let mut input = |value: Value| {
-        *inputs.entry(value).or_insert_with(|| match constant(ir, value) {
-            Some(number) => AffineExpr::constant(ir, number),
-            None if symbolic.contains(&value) => {
-                symbols.push(value);
-                AffineExpr::symbol(ir, symbols.len() as u32 - 1)
-            }
-            None => {
-                dimensions.push(value);
-                AffineExpr::dimension(ir, dimensions.len() as u32 - 1)
-            }
-        })
+        *inputs
+            .entry(value)
+            .or_insert_with(|| match constant(ir, value) {
+                Some(number) => AffineExpr::constant(ir, number),
+                None if symbolic.contains(&value) => {
+                    symbols.push(value);
+                    AffineExpr::symbol(ir, symbols.len() as u32 - 1)
+                }
+                None => {
+                    dimensions.push(value);
+                    AffineExpr::dimension(ir, dimensions.len() as u32 - 1)
+                }
+            })
     };
     let results = old.results.iter().map(|&expr| {
         evaluate(postfix(ir, expr), old.dimensions, operands, |part| {
@@ -41,7 +43,12 @@ fn tidied(ir: &Ir, old: &AffineMap, operands: &[Value]) -> Option<(Attribute, Ve
         dimensions: dimensions.len() as u32,
         symbols: symbols.len() as u32,
     };
-    (new != *old).then(|| (Attribute::affine_map(ir, new), [dimensions, symbols].concat()))
+    (new != *old).then(|| {
+        (
+            Attribute::affine_map(ir, new),
+            [dimensions, symbols].concat(),
+        )
+    })
 }
 
 macro_rules! accesses {

@@ -23,16 +23,27 @@ impl<'a> Transfer<'a> {
             let (map, &memref) = (map.as_affine_map(ctx)?, operands.split_off_first()?);
             accesses.push((memref, map, operands.split_off(..input_count(map))?));
         }
-        matches!(operands.len(), 1 | 3).then_some(Self { accesses, numbers: operands })
+        matches!(operands.len(), 1 | 3).then_some(Self {
+            accesses,
+            numbers: operands,
+        })
     }
 
     pub fn of(ir: &'a Ir, op: DmaStartOp) -> Option<Self> {
-        Self::divide(ir, op.operands(ir), [op.src_map(ir), op.dst_map(ir), op.tag_map(ir)])
+        Self::divide(
+            ir,
+            op.operands(ir),
+            [op.src_map(ir), op.dst_map(ir), op.tag_map(ir)],
+        )
     }
 
     fn of_fields(fields: &CustomFields<'a>) -> Option<Self> {
         let [source, target, tag] = MAPS.map(|at| fields.attribute(at));
-        Self::divide(fields.context(), fields.values(OPERANDS), [source?, target?, tag?])
+        Self::divide(
+            fields.context(),
+            fields.values(OPERANDS),
+            [source?, target?, tag?],
+        )
     }
 }
 
@@ -45,7 +56,13 @@ impl Verify for DmaStartOp {
         };
         for (memref, map, operands) in transfer.accesses {
             let ty = ir.type_of(memref);
-            ensure!(ir, self, ty.is_memref(ir) && ty.shape(ir).is_some(), "needs a ranked memref, but has a '{}'", ty.display(ir));
+            ensure!(
+                ir,
+                self,
+                ty.is_memref(ir) && ty.shape(ir).is_some(),
+                "needs a ranked memref, but has a '{}'",
+                ty.display(ir)
+            );
             verify_inputs(ir, self.id(), (map.dimensions, map.symbols), operands)?;
         }
         Ok(())
@@ -55,7 +72,12 @@ impl Verify for DmaStartOp {
 impl Verify for DmaWaitOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let map = map(ir, self.tag_map(ir));
-verify_inputs(ir, self.id(), (map.dimensions, map.symbols), self.indices(ir))
+        verify_inputs(
+            ir,
+            self.id(),
+            (map.dimensions, map.symbols),
+            self.indices(ir),
+        )
     }
 }
 
@@ -82,10 +104,16 @@ impl CustomSyntax for AffineDmaOperands {
         parser.parse_dictionary()?;
         let mut types = vec![Type::INDEX; parser.operand_count(OPERANDS)];
         for position in memrefs {
-            parser.expect(if position == 0 { TokenKind::Colon } else { TokenKind::Comma })?;
+            parser.expect(if position == 0 {
+                TokenKind::Colon
+            } else {
+                TokenKind::Comma
+            })?;
             types[position] = parser.parse_type()?;
         }
-        types.into_iter().for_each(|ty| parser.push_type(OPERANDS, ty));
+        types
+            .into_iter()
+            .for_each(|ty| parser.push_type(OPERANDS, ty));
         Ok(())
     }
 
@@ -103,7 +131,10 @@ impl CustomSyntax for AffineDmaOperands {
             printer.print_value(number);
         }
         printer.print_dictionary(&[]);
-        let memrefs = fields.types(OPERANDS).into_iter().filter(|&ty| ty != Type::INDEX);
+        let memrefs = fields
+            .types(OPERANDS)
+            .into_iter()
+            .filter(|&ty| ty != Type::INDEX);
         for (position, ty) in memrefs.enumerate() {
             printer.write(if position == 0 { " : " } else { ", " });
             printer.print_type(ty);
@@ -113,8 +144,14 @@ impl CustomSyntax for AffineDmaOperands {
     fn fits(fields: &CustomFields<'_>) -> bool {
         Transfer::of_fields(fields).is_some_and(|Transfer { accesses, numbers }| {
             let types = fields.types(OPERANDS);
-            types.iter().rev().take(numbers.len()).all(|&ty| ty == Type::INDEX)
-                && accesses.iter().all(|&(_, map, operands)| fields.fits_subscripts(map, operands))
+            types
+                .iter()
+                .rev()
+                .take(numbers.len())
+                .all(|&ty| ty == Type::INDEX)
+                && accesses
+                    .iter()
+                    .all(|&(_, map, operands)| fields.fits_subscripts(map, operands))
         })
     }
 }

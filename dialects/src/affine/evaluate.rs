@@ -3,7 +3,10 @@
 //! Invariant: `floordiv` rounds down, `ceildiv` up, and `mod` is never negative.
 
 use ods_ir::hooks::{Fold, Speculate};
-use ods_ir::{AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, Attribute, DYNAMIC, Folded, Ir, Type, Value};
+use ods_ir::{
+    AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, Attribute, DYNAMIC,
+    Folded, Ir, Type, Value,
+};
 
 use super::{ApplyOp, DelinearizeIndexOp, ForOp, IfOp, MaxOp, MinOp};
 
@@ -28,7 +31,9 @@ pub(super) fn evaluate<T>(
         let part = match kind {
             AffineExprKind::Constant(value) => Part::Constant(value),
             AffineExprKind::Dimension(at) => Part::Input(*operands.get(at as usize)?),
-            AffineExprKind::Symbol(at) => Part::Input(*operands.get(dimensions as usize + at as usize)?),
+            AffineExprKind::Symbol(at) => {
+                Part::Input(*operands.get(dimensions as usize + at as usize)?)
+            }
             AffineExprKind::Binary(operator, ..) => {
                 let (right, left) = (stack.pop()?, stack.pop()?);
                 Part::Binary(operator, left, right)
@@ -49,20 +54,28 @@ fn constants(ir: &Ir, map: &AffineMap, operands: &[Value]) -> Option<Vec<i64>> {
         Part::Binary(AffineOperator::Mul, a, b) => a.checked_mul(b),
         Part::Binary(AffineOperator::Mod, a, b @ 1..) => Some(a.rem_euclid(b)),
         Part::Binary(AffineOperator::FloorDiv, a, b @ 1..) => Some(a.div_euclid(b)),
-        Part::Binary(AffineOperator::CeilDiv, a, b @ 1..) => Some(a.div_euclid(b) + i64::from(a % b != 0)),
+        Part::Binary(AffineOperator::CeilDiv, a, b @ 1..) => {
+            Some(a.div_euclid(b) + i64::from(a % b != 0))
+        }
         Part::Binary(..) => None,
     };
-    let result = |&expr: &AffineExpr| evaluate(postfix(ir, expr), map.dimensions, operands, compute);
+    let result =
+        |&expr: &AffineExpr| evaluate(postfix(ir, expr), map.dimensions, operands, compute);
     map.results.iter().map(result).collect()
 }
 
 /// Whether the expressions divide only by positive constants, and so never trap.
 fn never_trap(ir: &Ir, exprs: &[AffineExpr]) -> bool {
-    exprs.iter().flat_map(|&expr| postfix(ir, expr)).all(|kind| match kind {
-        AffineExprKind::Binary(AffineOperator::Add | AffineOperator::Mul, ..) => true,
-        AffineExprKind::Binary(_, _, divisor) => matches!(divisor.kind(ir), AffineExprKind::Constant(1..)),
-        _ => true,
-    })
+    exprs
+        .iter()
+        .flat_map(|&expr| postfix(ir, expr))
+        .all(|kind| match kind {
+            AffineExprKind::Binary(AffineOperator::Add | AffineOperator::Mul, ..) => true,
+            AffineExprKind::Binary(_, _, divisor) => {
+                matches!(divisor.kind(ir), AffineExprKind::Constant(1..))
+            }
+            _ => true,
+        })
 }
 
 macro_rules! of_map {
@@ -88,16 +101,27 @@ impl Speculate for ForOp {
     /// A longer step could pass an unknown upper bound and wrap around.
     fn is_speculatable(self, ir: &Ir) -> bool {
         let bounds = [self.lower_bound_map(ir), self.upper_bound_map(ir)];
-        let highest = constants(ir, map(ir, bounds[1]), self.upper_bound_operands(ir)).and_then(|all| all.into_iter().min());
-        (self.step(ir) == 1 || highest.is_some_and(|highest| highest.checked_add(self.step(ir)).is_some()))
-            && bounds.iter().all(|&bound| never_trap(ir, &map(ir, bound).results))
+        let highest = constants(ir, map(ir, bounds[1]), self.upper_bound_operands(ir))
+            .and_then(|all| all.into_iter().min());
+        (self.step(ir) == 1
+            || highest.is_some_and(|highest| highest.checked_add(self.step(ir)).is_some()))
+            && bounds
+                .iter()
+                .all(|&bound| never_trap(ir, &map(ir, bound).results))
     }
 }
 
 impl Speculate for IfOp {
     fn is_speculatable(self, ir: &Ir) -> bool {
-        let constraints = self.condition(ir).as_affine_set(ir).map_or(&[][..], |set| &set.constraints);
-        constraints.iter().all(|&(AffineConstraint::Zero(expr) | AffineConstraint::NonNegative(expr))| never_trap(ir, &[expr]))
+        let constraints = self
+            .condition(ir)
+            .as_affine_set(ir)
+            .map_or(&[][..], |set| &set.constraints);
+        constraints.iter().all(
+            |&(AffineConstraint::Zero(expr) | AffineConstraint::NonNegative(expr))| {
+                never_trap(ir, &[expr])
+            },
+        )
     }
 }
 
@@ -106,4 +130,3 @@ impl Speculate for DelinearizeIndexOp {
         !self.static_basis(ir).contains(&DYNAMIC)
     }
 }
-

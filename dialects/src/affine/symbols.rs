@@ -35,7 +35,9 @@ pub(super) fn may_serve(ir: &Ir, user: OpId, value: Value, role: Role) -> bool {
         return true;
     };
     let is_fixed = |value| {
-        let region = ir.defining_block(value).and_then(|block| ir.block_parent_region(block));
+        let region = ir
+            .defining_block(value)
+            .and_then(|block| ir.block_parent_region(block));
         region == Some(scope) || !ir.is_defined_in(value, scope)
     };
     let mut pending = vec![(value, role)];
@@ -57,24 +59,38 @@ pub(super) fn may_serve(ir: &Ir, user: OpId, value: Value, role: Role) -> bool {
         let (operands, mut role) = (ir.operands(op), role);
         if let ("memref.dim" | "tensor.dim", &[source, _]) = (ir.name(op), operands) {
             if is_fixed(source) {
-continue;
-}
-let Some(size) = size_source(ir, source, operands[1]) else { return false; };
+                continue;
+            }
+            let Some(size) = size_source(ir, source, operands[1]) else {
+                return false;
+            };
             pending.extend(size.map(|size| (size, Role::Symbol)));
             continue;
         } else if !ir.is_pure(op) {
             return false;
-        } else if !(ir.is::<ApplyOp>(op) || ir.is::<DelinearizeIndexOp>(op) || ir.is::<LinearizeIndexOp>(op)) {
+        } else if !(ir.is::<ApplyOp>(op)
+            || ir.is::<DelinearizeIndexOp>(op)
+            || ir.is::<LinearizeIndexOp>(op))
+        {
             role = Role::Symbol;
         }
-        pending.extend(operands.iter().take(MOST_VALUES).map(|&operand| (operand, role)));
+        pending.extend(
+            operands
+                .iter()
+                .take(MOST_VALUES)
+                .map(|&operand| (operand, role)),
+        );
     }
     true
 }
 
 fn is_counter(ir: &Ir, argument: Value) -> bool {
-    let owner = ir.defining_block(argument).and_then(|block| ir.block_parent_op(block));
-    owner.is_some_and(|op| ir.is::<ParallelOp>(op) || ir.is::<ForOp>(op) && ir.value_index(argument) == 0)
+    let owner = ir
+        .defining_block(argument)
+        .and_then(|block| ir.block_parent_op(block));
+    owner.is_some_and(|op| {
+        ir.is::<ParallelOp>(op) || ir.is::<ForOp>(op) && ir.value_index(argument) == 0
+    })
 }
 
 /// Where one size of a buffer comes from, if that is known: from an operand, or else from its type.

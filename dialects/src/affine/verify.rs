@@ -10,19 +10,34 @@ use crate::support::{Verdict, ensure, map, shape, show, verify_dynamic};
 
 fn verify_count(ir: &Ir, op: OpId, wanted: usize, operands: &[Value]) -> Verdict {
     let found = operands.len();
-    ensure!(ir, op, wanted == found, "needs {wanted} operands for its dimensions and symbols, but has {found}");
+    ensure!(
+        ir,
+        op,
+        wanted == found,
+        "needs {wanted} operands for its dimensions and symbols, but has {found}"
+    );
     Ok(())
 }
 
 /// Checks the operands of a map or set that has so many dimensions and symbols.
-pub(super) fn verify_inputs(ir: &Ir, op: OpId, (dimensions, symbols): (u32, u32), operands: &[Value]) -> Verdict {
+pub(super) fn verify_inputs(
+    ir: &Ir,
+    op: OpId,
+    (dimensions, symbols): (u32, u32),
+    operands: &[Value],
+) -> Verdict {
     verify_count(ir, op, dimensions as usize + symbols as usize, operands)?;
     for (position, &value) in (0..).zip(operands) {
         let (role, noun) = match position < dimensions {
             true => (Role::Dimension, "dimension"),
             false => (Role::Symbol, "symbol"),
         };
-        ensure!(ir, op, may_serve(ir, op, value, role), "has a value that cannot be a {noun} as input #{position} of its map");
+        ensure!(
+            ir,
+            op,
+            may_serve(ir, op, value, role),
+            "has a value that cannot be a {noun} as input #{position} of its map"
+        );
     }
     Ok(())
 }
@@ -30,7 +45,12 @@ pub(super) fn verify_inputs(ir: &Ir, op: OpId, (dimensions, symbols): (u32, u32)
 /// Checks that a map gives an index for each dimension of a memref.
 fn verify_access(ir: &Ir, op: OpId, memref: Value, map: &AffineMap, operands: &[Value]) -> Verdict {
     let (rank, found) = (shape(ir, memref).len(), map.results.len());
-    ensure!(ir, op, rank == found, "needs {rank} indices, but has {found}");
+    ensure!(
+        ir,
+        op,
+        rank == found,
+        "needs {rank} indices, but has {found}"
+    );
     verify_inputs(ir, op, (map.dimensions, map.symbols), operands)
 }
 
@@ -50,16 +70,33 @@ impl Verify for ApplyOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (op, map, operands) = (self.id(), map(ir, self.map(ir)), self.map_operands(ir));
         verify_count(ir, op, input_count(map), operands)?;
-        ensure!(ir, op, map.results.len() == 1, "needs a map with one result");
+        ensure!(
+            ir,
+            op,
+            map.results.len() == 1,
+            "needs a map with one result"
+        );
         // Any other index will do, so that the op is also plain arithmetic.
-        let varies = |&value: &Value| may_serve(ir, op, value, Role::Dimension) && !may_serve(ir, op, value, Role::Symbol);
-        ensure!(ir, op, !operands[map.dimensions as usize..].iter().any(varies), "has a dimension as a symbol of its map");
+        let varies = |&value: &Value| {
+            may_serve(ir, op, value, Role::Dimension) && !may_serve(ir, op, value, Role::Symbol)
+        };
+        ensure!(
+            ir,
+            op,
+            !operands[map.dimensions as usize..].iter().any(varies),
+            "has a dimension as a symbol of its map"
+        );
         Ok(())
     }
 }
 
 fn verify_extreme(ir: &Ir, op: OpId, map: &AffineMap, operands: &[Value]) -> Verdict {
-    ensure!(ir, op, !map.results.is_empty(), "needs a map with at least one result");
+    ensure!(
+        ir,
+        op,
+        !map.results.is_empty(),
+        "needs a map with at least one result"
+    );
     verify_count(ir, op, input_count(map), operands)
 }
 
@@ -77,21 +114,45 @@ impl Verify for MaxOp {
 
 fn verify_basis(ir: &Ir, op: OpId, sizes: &[i64], values: &[Value], indices: &[Value]) -> Verdict {
     let (count, found) = (sizes.len(), indices.len());
-    ensure!(ir, op, found == count || found == count + 1, "needs {count} or {} indices for its sizes, but has {found}", count + 1);
+    ensure!(
+        ir,
+        op,
+        found == count || found == count + 1,
+        "needs {count} or {} indices for its sizes, but has {found}",
+        count + 1
+    );
     verify_dynamic(ir, op, "sizes", sizes, values)
 }
 
 impl Verify for DelinearizeIndexOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let sizes = self.static_basis(ir);
-        ensure!(ir, self, sizes.iter().all(|&size| size > 0 || size == DYNAMIC), "needs positive sizes, but has {}", show(sizes));
-        verify_basis(ir, self.id(), sizes, self.dynamic_basis(ir), self.multi_index(ir))
+        ensure!(
+            ir,
+            self,
+            sizes.iter().all(|&size| size > 0 || size == DYNAMIC),
+            "needs positive sizes, but has {}",
+            show(sizes)
+        );
+        verify_basis(
+            ir,
+            self.id(),
+            sizes,
+            self.dynamic_basis(ir),
+            self.multi_index(ir),
+        )
     }
 }
 
 impl Verify for LinearizeIndexOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        verify_basis(ir, self.id(), self.static_basis(ir), self.dynamic_basis(ir), self.multi_index(ir))
+        verify_basis(
+            ir,
+            self.id(),
+            self.static_basis(ir),
+            self.dynamic_basis(ir),
+            self.multi_index(ir),
+        )
     }
 }
 
@@ -112,21 +173,46 @@ impl Verify for ForOp {
 impl ParallelOp {
     /// How each result is combined.
     pub(super) fn kinds(self, ir: &Ir) -> Vec<AtomicKind> {
-        let values = self.reductions(ir).iter().filter_map(|kind| kind.as_u64(ir));
+        let values = self
+            .reductions(ir)
+            .iter()
+            .filter_map(|kind| kind.as_u64(ir));
         values.filter_map(AtomicKind::from_value).collect()
     }
 }
 
 impl Verify for ParallelOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        for Bounds { map, operands, groups } in self.bounds(ir) {
+        for Bounds {
+            map,
+            operands,
+            groups,
+        } in self.bounds(ir)
+        {
             let count = map.results.len();
-            let divides = groups.iter().all(|&size| size > 0) && groups.iter().sum::<i64>() == count as i64;
-            ensure!(ir, self, divides, "cannot divide {count} bounds among its loops as {}", show(&groups));
+            let divides =
+                groups.iter().all(|&size| size > 0) && groups.iter().sum::<i64>() == count as i64;
+            ensure!(
+                ir,
+                self,
+                divides,
+                "cannot divide {count} bounds among its loops as {}",
+                show(&groups)
+            );
             verify_inputs(ir, self.id(), (map.dimensions, map.symbols), operands)?;
         }
-        for (kind, ty) in self.kinds(ir).into_iter().zip(ir.types_of(self.results(ir))) {
-            ensure!(ir, self, kind.accepts(ir, ty), "cannot reduce '{}' with '{kind}'", ty.display(ir));
+        for (kind, ty) in self
+            .kinds(ir)
+            .into_iter()
+            .zip(ir.types_of(self.results(ir)))
+        {
+            ensure!(
+                ir,
+                self,
+                kind.accepts(ir, ty),
+                "cannot reduce '{}' with '{kind}'",
+                ty.display(ir)
+            );
         }
         Ok(())
     }
@@ -135,8 +221,20 @@ impl Verify for ParallelOp {
 impl Verify for IfOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let has_else = ir.entry_block(self.else_region(ir)).is_some();
-        ensure!(ir, self, has_else || self.results(ir).is_empty(), "must have an else block if defining values");
+        ensure!(
+            ir,
+            self,
+            has_else || self.results(ir).is_empty(),
+            "must have an else block if defining values"
+        );
         let set = self.condition(ir).as_affine_set(ir);
-        set.map_or(Ok(()), |set| verify_inputs(ir, self.id(), (set.dimensions, set.symbols), self.set_operands(ir)))
+        set.map_or(Ok(()), |set| {
+            verify_inputs(
+                ir,
+                self.id(),
+                (set.dimensions, set.symbols),
+                self.set_operands(ir),
+            )
+        })
     }
 }

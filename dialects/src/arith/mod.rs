@@ -46,7 +46,9 @@ impl NameValues for MulIOp {
             return;
         }
         for (factor, scale) in [(self.lhs(ir), self.rhs(ir)), (self.rhs(ir), self.lhs(ir))] {
-            if ir.defining_op(scale).is_some_and(|op| ir.name(op) == "vector.vscale")
+            if ir
+                .defining_op(scale)
+                .is_some_and(|op| ir.name(op) == "vector.vscale")
                 && let Some(factor) = ir.constant(factor).and_then(|factor| factor.as_i64(ir))
             {
                 names.set(self.result(ir), format_args!("c{factor}_vscale"));

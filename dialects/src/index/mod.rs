@@ -24,8 +24,14 @@ impl NameValues for BoolConstantOp {
 
 impl VerifyTrait for CrossesIndex {
     fn verify(self, ir: &Ir, op: OpId) -> Verdict {
-        let [from, to] = [ir.operands(op), ir.results(op)].map(|values| ir.types_of(values) == [Type::INDEX]);
-        ensure!(ir, op, from != to, "must convert between 'index' and an integer type");
+        let [from, to] =
+            [ir.operands(op), ir.results(op)].map(|values| ir.types_of(values) == [Type::INDEX]);
+        ensure!(
+            ir,
+            op,
+            from != to,
+            "must convert between 'index' and an integer type"
+        );
         Ok(())
     }
 }

@@ -11,7 +11,10 @@ use crate::support::{Verdict, ensure};
 fn are_in_order(ctx: &Context, mut types: &[Type]) -> bool {
     // The number of elements follows the target's indices.
     let has_memrefs = [0, 1, 0].into_iter().all(|more| {
-        let rank = types.split_off_first().and_then(|ty| ty.shape(ctx)).map(<[_]>::len);
+        let rank = types
+            .split_off_first()
+            .and_then(|ty| ty.shape(ctx))
+            .map(<[_]>::len);
         let indices = rank.and_then(|rank| types.split_off(..rank + more));
         indices.is_some_and(|indices| indices.iter().all(|&ty| ty == Type::INDEX))
     });
@@ -54,10 +57,16 @@ impl CustomSyntax for DmaOperands {
         parser.parse_dictionary()?;
         let mut types = vec![Type::INDEX; parser.operand_count(OPERANDS)];
         for &position in &memrefs {
-            parser.expect(if position == memrefs[0] { TokenKind::Colon } else { TokenKind::Comma })?;
+            parser.expect(if position == memrefs[0] {
+                TokenKind::Colon
+            } else {
+                TokenKind::Comma
+            })?;
             types[position] = parser.parse_type()?;
         }
-        types.into_iter().for_each(|ty| parser.push_type(OPERANDS, ty));
+        types
+            .into_iter()
+            .for_each(|ty| parser.push_type(OPERANDS, ty));
         Ok(())
     }
 
@@ -67,10 +76,18 @@ impl CustomSyntax for DmaOperands {
         // How many indices the last memref still lacks.
         let mut lacking = None;
         for (position, (&value, ty)) in fields.values(OPERANDS).iter().zip(&types).enumerate() {
-            let follows_bracket = position > 0 && lacking.is_some() && types[position - 1].is_memref(ctx);
-            printer.write(if position == 0 || follows_bracket { "" } else { ", " });
+            let follows_bracket =
+                position > 0 && lacking.is_some() && types[position - 1].is_memref(ctx);
+            printer.write(if position == 0 || follows_bracket {
+                ""
+            } else {
+                ", "
+            });
             printer.print_value(value);
-            lacking = ty.shape(ctx).map(<[_]>::len).or(lacking.map(|count: usize| count - 1));
+            lacking = ty
+                .shape(ctx)
+                .map(<[_]>::len)
+                .or(lacking.map(|count: usize| count - 1));
             printer.write(if ty.is_memref(ctx) { "[" } else { "" });
             if lacking.take_if(|count| *count == 0).is_some() {
                 printer.write("]");

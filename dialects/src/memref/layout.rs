@@ -1,7 +1,10 @@
 //! Where a memref's elements are: its memory space, its offset and its strides.
 
 use ods_ir::hooks::TypeConstraint;
-use ods_ir::{AffineExprKind, AffineMap, AffineOperator, Attribute, AttributeKind, Context, DYNAMIC, Type, TypeKind};
+use ods_ir::{
+    AffineExprKind, AffineMap, AffineOperator, Attribute, AttributeKind, Context, DYNAMIC, Type,
+    TypeKind,
+};
 
 use super::{Strided, Unlaid};
 use crate::support::{plus, postfix, times};
@@ -22,7 +25,9 @@ pub(crate) fn has_identity_layout(ctx: &Context, ty: Type) -> bool {
 /// The memory space, unless it is the default one.
 pub(crate) fn space(ctx: &Context, ty: Type) -> Option<Attribute> {
     match ty.kind(ctx) {
-        TypeKind::MemRef { memory_space, .. } | TypeKind::UnrankedMemRef { memory_space, .. } => *memory_space,
+        TypeKind::MemRef { memory_space, .. } | TypeKind::UnrankedMemRef { memory_space, .. } => {
+            *memory_space
+        }
         _ => None,
     }
 }
@@ -41,7 +46,10 @@ impl Strides {
         let shape = ty.shape(ctx).filter(|_| ty.is_memref(ctx))?;
         match layout(ctx, ty).map(|layout| layout.kind(ctx)) {
             None => Some(Self::row_major(shape)),
-            Some(AttributeKind::StridedLayout(layout)) => Some(Self { offset: layout.offset, steps: layout.strides.to_vec() }),
+            Some(AttributeKind::StridedLayout(layout)) => Some(Self {
+                offset: layout.offset,
+                steps: layout.strides.to_vec(),
+            }),
             Some(AttributeKind::AffineMap(map)) => Self::of_map(ctx, map),
             Some(_) => None,
         }
@@ -53,7 +61,11 @@ impl Strides {
         for (own, &size) in steps.iter_mut().zip(shape).rev() {
             *own = step;
             // As in MLIR, nothing is known of the strides outside an empty dimension.
-            step = if size == 0 { DYNAMIC } else { times(step, size) };
+            step = if size == 0 {
+                DYNAMIC
+            } else {
+                times(step, size)
+            };
         }
         Self { offset: 0, steps }
     }
@@ -75,7 +87,8 @@ impl Strides {
                         AffineOperator::Add => left.extend(right),
                         AffineOperator::Mul => {
                             let factor = right.iter().map(|term| term.1).fold(0, plus);
-                            left.iter_mut().for_each(|term| term.1 = times(term.1, factor));
+                            left.iter_mut()
+                                .for_each(|term| term.1 = times(term.1, factor));
                         }
                         _ => return None,
                     }
@@ -85,7 +98,10 @@ impl Strides {
             };
             parts.push(part);
         }
-        let mut strides = Self { offset: 0, steps: vec![0; map.dimensions as usize] };
+        let mut strides = Self {
+            offset: 0,
+            steps: vec![0; map.dimensions as usize],
+        };
         for (dimension, factor) in parts.pop()? {
             let sum = match dimension {
                 Some(position) => strides.steps.get_mut(position as usize)?,

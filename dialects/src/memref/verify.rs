@@ -9,7 +9,9 @@ use crate::support::{Verdict, element, ensure, shape, verify_dynamic};
 
 impl AttributeConstraint for PowerOfTwo {
     fn accepts(ctx: &Context, attribute: Attribute) -> bool {
-        attribute.as_i64(ctx).is_some_and(|value| value > 0 && value.count_ones() == 1)
+        attribute
+            .as_i64(ctx)
+            .is_some_and(|value| value > 0 && value.count_ones() == 1)
     }
 }
 
@@ -22,7 +24,10 @@ impl VerifyTrait for SameMemory {
             false => "memory space",
         };
         let (from, to) = (from.display(ir), to.display(ir));
-        Err(ir.op_error(op, format_args!("cannot change the {differs}, as from '{from}' to '{to}'")))
+        Err(ir.op_error(
+            op,
+            format_args!("cannot change the {differs}, as from '{from}' to '{to}'"),
+        ))
     }
 }
 
@@ -39,28 +44,57 @@ fn verify_allocation(ir: &Ir, op: OpId, sizes: &[Value], symbols: &[Value]) -> V
         // Only its own dialect knows.
         Some(_) => symbols.len(),
     };
-    ensure!(ir, op, symbols.len() == wanted, "needs {wanted} symbols for its layout, but has {}", symbols.len());
+    ensure!(
+        ir,
+        op,
+        symbols.len() == wanted,
+        "needs {wanted} symbols for its layout, but has {}",
+        symbols.len()
+    );
     Ok(())
 }
 
 impl Verify for AllocOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        verify_allocation(ir, self.id(), self.dynamic_sizes(ir), self.symbol_operands(ir))
+        verify_allocation(
+            ir,
+            self.id(),
+            self.dynamic_sizes(ir),
+            self.symbol_operands(ir),
+        )
     }
 }
 
 impl Verify for AllocaOp {
     fn verify(self, ir: &Ir) -> Verdict {
-let has_frame = ir.ancestors(self.id()).any(|op| op != self.id() && !ir.has_traits(op, Traits::SYMBOL_TABLE));
-ensure!(ir, self, has_frame, "needs a function or an 'alloca_scope' around it");
-        verify_allocation(ir, self.id(), self.dynamic_sizes(ir), self.symbol_operands(ir))
+        let has_frame = ir
+            .ancestors(self.id())
+            .any(|op| op != self.id() && !ir.has_traits(op, Traits::SYMBOL_TABLE));
+        ensure!(
+            ir,
+            self,
+            has_frame,
+            "needs a function or an 'alloca_scope' around it"
+        );
+        verify_allocation(
+            ir,
+            self.id(),
+            self.dynamic_sizes(ir),
+            self.symbol_operands(ir),
+        )
     }
 }
 
 impl Verify for ReallocOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let size = self.dynamic_result_size(ir);
-        verify_dynamic(ir, self, "shape", shape(ir, self.result(ir)), size.as_slice())
+        verify_dynamic(
+            ir,
+            self,
+            "shape",
+            shape(ir, self.result(ir)),
+            size.as_slice(),
+        )
     }
 }
 
@@ -83,12 +117,25 @@ impl Verify for GlobalOp {
 
 impl VerifySymbols for GetGlobalOp {
     fn verify_symbols(self, ir: &Ir, symbols: &mut SymbolTables) -> Verdict {
-        let (name, found) = (self.name(ir), symbols.resolve(ir, self.id(), self.name_attr(ir)));
+        let (name, found) = (
+            self.name(ir),
+            symbols.resolve(ir, self.id(), self.name_attr(ir)),
+        );
         let Some(global) = found.and_then(|op| ir.cast::<GlobalOp>(op)) else {
-            return Err(ir.op_error(self.id(), format_args!("'{name}' does not name a 'memref.global'")));
+            return Err(ir.op_error(
+                self.id(),
+                format_args!("'{name}' does not name a 'memref.global'"),
+            ));
         };
         let (own, declared) = (ir.type_of(self.result(ir)), global.r#type(ir));
-        ensure!(ir, self, own == declared, "gives a '{}', but '{name}' is a '{}'", own.display(ir), declared.display(ir));
+        ensure!(
+            ir,
+            self,
+            own == declared,
+            "gives a '{}', but '{name}' is a '{}'",
+            own.display(ir),
+            declared.display(ir)
+        );
         Ok(())
     }
 }
@@ -96,15 +143,29 @@ impl VerifySymbols for GetGlobalOp {
 impl Verify for AtomicRmwOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (kind, ty) = (self.kind(ir), ir.type_of(self.value(ir)));
-        ensure!(ir, self, kind.accepts(ir, ty), "cannot apply '{kind}' to '{}'", ty.display(ir));
+        ensure!(
+            ir,
+            self,
+            kind.accepts(ir, ty),
+            "cannot apply '{kind}' to '{}'",
+            ty.display(ir)
+        );
         Ok(())
     }
 }
 
 impl VerifyRegions for GenericAtomicRmwOp {
     fn verify_regions(self, ir: &Ir) -> Verdict {
-        for op in ir.blocks(self.atomic_body(ir)).flat_map(|block| ir.ops(block)) {
-ensure!(ir, op, ir.is_pure(op), "may have effects, but the update around it may run many times");
+        for op in ir
+            .blocks(self.atomic_body(ir))
+            .flat_map(|block| ir.ops(block))
+        {
+            ensure!(
+                ir,
+                op,
+                ir.is_pure(op),
+                "may have effects, but the update around it may run many times"
+            );
         }
         Ok(())
     }
@@ -112,8 +173,15 @@ ensure!(ir, op, ir.is_pure(op), "may have effects, but the update around it may 
 
 impl Verify for AtomicYieldOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        let wanted = ir.parent_op(self.id()).map(|update| ir.types_of(ir.results(update)));
-        ensure!(ir, self, wanted == Some(vec![ir.type_of(self.result(ir))]), "must yield an element of the memref");
+        let wanted = ir
+            .parent_op(self.id())
+            .map(|update| ir.types_of(ir.results(update)));
+        ensure!(
+            ir,
+            self,
+            wanted == Some(vec![ir.type_of(self.result(ir))]),
+            "must yield an element of the memref"
+        );
         Ok(())
     }
 }

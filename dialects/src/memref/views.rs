@@ -8,9 +8,12 @@ use ods_ir::{Attribute, DYNAMIC, Diagnostic, Ir, OpId, Value};
 
 use super::layout::{Strides, has_identity_layout, layout, space};
 use super::*;
-use crate::reshaping::{drops_only, slice, verify_groups, verify_output_shape, verify_shape_operand};
+use crate::reshaping::{
+    drops_only, slice, verify_groups, verify_output_shape, verify_shape_operand,
+};
 use crate::support::{
-    Verdict, agree, are_distinct_below, ensure, map, plus, result_dimensions, shape, show, times, verify_dynamic,
+    Verdict, agree, are_distinct_below, ensure, map, plus, result_dimensions, shape, show, times,
+    verify_dynamic,
 };
 
 fn strides(ir: &Ir, value: Value) -> Strides {
@@ -22,7 +25,10 @@ fn verify_layout(ir: &Ir, op: OpId, wanted: Option<Strides>) -> Verdict {
     let wanted = wanted.map(|strides| strides.attribute(ir));
     match wanted {
         _ if layout(ir, ir.type_of(ir.results(op)[0])) == wanted => Ok(()),
-        Some(wanted) => Err(ir.op_error(op, format_args!("needs a result with the layout {}", wanted.display(ir)))),
+        Some(wanted) => Err(ir.op_error(
+            op,
+            format_args!("needs a result with the layout {}", wanted.display(ir)),
+        )),
         None => Err(ir.op_error(op, "needs a result with no layout, as its source has none")),
     }
 }
@@ -31,16 +37,24 @@ impl Verify for CastOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (from, to) = (ir.type_of(self.source(ir)), ir.type_of(self.cast(ir)));
         if from.shape(ir).is_none() || to.shape(ir).is_none() {
-ensure!(ir, self, from.shape(ir) != to.shape(ir), "needs a source or a result that has a rank");
-return Ok(());
-}
+            ensure!(
+                ir,
+                self,
+                from.shape(ir) != to.shape(ir),
+                "needs a source or a result that has a rank"
+            );
+            return Ok(());
+        }
         let agrees = |(a, b): (Strides, Strides)| {
             agree(a.offset, b.offset) && zip(a.steps, b.steps).all(|(a, b)| agree(a, b))
         };
         ensure!(
             ir,
             self,
-            layout(ir, from) == layout(ir, to) || Strides::of(ir, from).zip(Strides::of(ir, to)).is_some_and(agrees),
+            layout(ir, from) == layout(ir, to)
+                || Strides::of(ir, from)
+                    .zip(Strides::of(ir, to))
+                    .is_some_and(agrees),
             "cannot cast '{}' to '{}', whose layout disagrees",
             from.display(ir),
             to.display(ir)
@@ -51,7 +65,10 @@ return Ok(());
 
 impl Verify for MemorySpaceCastOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        let (from, to) = (ir.type_of(self.source(ir)), ir.type_of(self.memspacecast(ir)));
+        let (from, to) = (
+            ir.type_of(self.source(ir)),
+            ir.type_of(self.memspacecast(ir)),
+        );
         let is_same = from.shape(ir) == to.shape(ir) && layout(ir, from) == layout(ir, to);
         ensure!(ir, self, is_same, "cannot change the shape or the layout");
         Ok(())
@@ -81,7 +98,9 @@ impl Verify for SubViewOp {
         ensure!(
             ir,
             self,
-            wanted.offset == result.offset && drops_only(&Vec::from_iter(all), &Vec::from_iter(kept), |own| *own.0 == 1),
+            wanted.offset == result.offset
+                && drops_only(&Vec::from_iter(all), &Vec::from_iter(kept), |own| *own.0
+                    == 1),
             "needs a result with the layout {}, less the dimensions that it leaves out",
             wanted.attribute(ir).display(ir)
         );
@@ -91,7 +110,10 @@ impl Verify for SubViewOp {
 
 impl Verify for ReinterpretCastOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        let (sizes, result) = (shape(ir, self.reinterpret_cast(ir)), strides(ir, self.reinterpret_cast(ir)));
+        let (sizes, result) = (
+            shape(ir, self.reinterpret_cast(ir)),
+            strides(ir, self.reinterpret_cast(ir)),
+        );
         let slice = slice!(ir, self, 1, sizes.len())?;
         let lists = [
             ("offset", slice.offsets, &[result.offset][..]),
@@ -100,7 +122,14 @@ impl Verify for ReinterpretCastOp {
         ];
         for (what, given, typed) in lists {
             let fits = zip(given, typed).all(|(given, typed)| given == typed || *typed == DYNAMIC);
-            ensure!(ir, self, fits, "sets the {what} to {}, but its type says {}", show(given), show(typed));
+            ensure!(
+                ir,
+                self,
+                fits,
+                "sets the {what} to {}, but its type says {}",
+                show(given),
+                show(typed)
+            );
         }
         Ok(())
     }
@@ -112,9 +141,21 @@ impl Verify for ReshapeOp {
     }
 }
 
-fn groups(ir: &Ir, op: OpId, groups: &[Attribute], collapsed: &[i64], expanded: &[i64]) -> Result<Vec<Range<usize>>, Diagnostic> {
+fn groups(
+    ir: &Ir,
+    op: OpId,
+    groups: &[Attribute],
+    collapsed: &[i64],
+    expanded: &[i64],
+) -> Result<Vec<Range<usize>>, Diagnostic> {
     let is_single = expanded.iter().all(|&size| size == 1);
-    ensure!(ir, op, is_single || !collapsed.is_empty(), "cannot view one element as the shape {}", show(expanded));
+    ensure!(
+        ir,
+        op,
+        is_single || !collapsed.is_empty(),
+        "cannot view one element as the shape {}",
+        show(expanded)
+    );
     verify_groups(ir, op, groups, collapsed, expanded)
 }
 
@@ -129,14 +170,27 @@ impl Verify for CollapseShapeOp {
         for group in groups {
             // The innermost dimension that is ever stepped through gives the stride. If its size is
             // dynamic, it may turn out not to be that one.
-            let inner = group.clone().rfind(|&at| sizes[at] != 1).unwrap_or(group.start);
+            let inner = group
+                .clone()
+                .rfind(|&at| sizes[at] != 1)
+                .unwrap_or(group.start);
             let is_known = sizes[inner] != DYNAMIC || inner == group.start;
-            let mut step = if is_known { source.steps[inner] } else { DYNAMIC };
+            let mut step = if is_known {
+                source.steps[inner]
+            } else {
+                DYNAMIC
+            };
             steps.push(step);
             for at in (group.start..group.end - 1).rev() {
                 step = times(step, sizes[at + 1]);
                 let is_even = sizes[at] == 1 || agree(step, source.steps[at]);
-                ensure!(ir, self, is_even, "cannot join dimensions {at} and {}, which have gaps between them", at + 1);
+                ensure!(
+                    ir,
+                    self,
+                    is_even,
+                    "cannot join dimensions {at} and {}, which have gaps between them",
+                    at + 1
+                );
             }
         }
         verify_layout(ir, self.id(), Some(Strides { steps, ..source }))
@@ -159,9 +213,16 @@ impl Verify for ExpandShapeOp {
         });
         verify_layout(ir, self.id(), wanted)?;
         let given = self.static_output_shape(ir);
-let fits = zip(sizes, given).all(|(&own, &given)| own == DYNAMIC || own == given);
-ensure!(ir, self, fits, "has the output shape {}, but a result of the shape {}", show(given), show(sizes));
-verify_output_shape(ir, self.id(), given, self.output_shape(ir))
+        let fits = zip(sizes, given).all(|(&own, &given)| own == DYNAMIC || own == given);
+        ensure!(
+            ir,
+            self,
+            fits,
+            "has the output shape {}, but a result of the shape {}",
+            show(given),
+            show(sizes)
+        );
+        verify_output_shape(ir, self.id(), given, self.output_shape(ir))
     }
 }
 
@@ -173,12 +234,16 @@ impl Verify for TransposeOp {
         ensure!(
             ir,
             self,
-            [map.dimensions as usize, map.results.len(), order.len()] == [rank; 3] && are_distinct_below(order.iter().copied(), rank),
+            [map.dimensions as usize, map.results.len(), order.len()] == [rank; 3]
+                && are_distinct_below(order.iter().copied(), rank),
             "needs a permutation of {rank} dimensions"
         );
         let permuted = |numbers: &[i64]| Vec::from_iter(order.iter().map(|&at| numbers[at]));
         let (source, sizes) = (strides(ir, self.source(ir)), permuted(sizes));
-        let wanted = Strides { steps: permuted(&source.steps), ..source };
+        let wanted = Strides {
+            steps: permuted(&source.steps),
+            ..source
+        };
         ensure!(
             ir,
             self,

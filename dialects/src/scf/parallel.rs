@@ -9,20 +9,31 @@ use crate::support::{Verdict, constant, ensure, verify_dynamic};
 impl Verify for ParallelOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let mut known = self.step(ir).iter().filter_map(|&step| constant(ir, step));
-        ensure!(ir, self, known.all(|step| step > 0), "constant step operand must be positive");
+        ensure!(
+            ir,
+            self,
+            known.all(|step| step > 0),
+            "constant step operand must be positive"
+        );
         Ok(())
     }
 }
 
 impl VerifyRegions for ReduceOp {
     fn verify_regions(self, ir: &Ir) -> Verdict {
-        let blocks = self.reductions(ir).iter().flat_map(|&region| ir.blocks(region));
+        let blocks = self
+            .reductions(ir)
+            .iter()
+            .flat_map(|&region| ir.blocks(region));
         for (at, (block, ty)) in blocks.zip(ir.types_of(self.operands(ir))).enumerate() {
-            let end = ir.last_op(block).and_then(|end| ir.cast::<ReduceReturnOp>(end));
+            let end = ir
+                .last_op(block)
+                .and_then(|end| ir.cast::<ReduceReturnOp>(end));
             ensure!(
                 ir,
                 self,
-                ir.types_of(ir.arguments(block)) == [ty; 2] && end.is_some_and(|end| ir.type_of(end.result(ir)) == ty),
+                ir.types_of(ir.arguments(block)) == [ty; 2]
+                    && end.is_some_and(|end| ir.type_of(end.result(ir)) == ty),
                 "needs region #{at} to take two '{}' and to give one to 'scf.reduce.return'",
                 ty.display(ir)
             );
@@ -44,12 +55,23 @@ impl ForallOp {
 
 impl Verify for ForallOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        for (what, (numbers, values)) in ["lower bounds", "upper bounds", "steps"].into_iter().zip(self.ranges(ir)) {
+        for (what, (numbers, values)) in ["lower bounds", "upper bounds", "steps"]
+            .into_iter()
+            .zip(self.ranges(ir))
+        {
             verify_dynamic(ir, self, what, numbers, values)?;
         }
         // Attributes of other dialects may also mask the processors, and those are not counted.
-        let (rank, mapped) = (self.static_step(ir).len(), self.mapping(ir).map_or(0, <[_]>::len));
-        ensure!(ir, self, mapped == 0 || mapped >= rank, "needs a mapping for each of its {rank} loops");
+        let (rank, mapped) = (
+            self.static_step(ir).len(),
+            self.mapping(ir).map_or(0, <[_]>::len),
+        );
+        ensure!(
+            ir,
+            self,
+            mapped == 0 || mapped >= rank,
+            "needs a mapping for each of its {rank} loops"
+        );
         Ok(())
     }
 }
@@ -58,9 +80,21 @@ impl VerifyRegions for InParallelOp {
     fn verify_regions(self, ir: &Ir) -> Verdict {
         let body = ir.parent_block(self.id());
         for op in ir.blocks(self.region(ir)).flat_map(|block| ir.ops(block)) {
-            ensure!(ir, self, ir.name(op) == "tensor.parallel_insert_slice", "cannot hold a '{}'", ir.name(op));
-            let is_shared = |&dest: &Value| ir.defining_op(dest).is_none() && ir.defining_block(dest) == body;
-            ensure!(ir, op, ir.operands(op).get(1).is_some_and(is_shared), "must insert into a shared tensor of its loop");
+            ensure!(
+                ir,
+                self,
+                ir.name(op) == "tensor.parallel_insert_slice",
+                "cannot hold a '{}'",
+                ir.name(op)
+            );
+            let is_shared =
+                |&dest: &Value| ir.defining_op(dest).is_none() && ir.defining_block(dest) == body;
+            ensure!(
+                ir,
+                op,
+                ir.operands(op).get(1).is_some_and(is_shared),
+                "must insert into a shared tensor of its loop"
+            );
         }
         Ok(())
     }

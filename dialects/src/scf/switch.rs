@@ -13,7 +13,12 @@ impl Verify for IndexSwitchOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let mut seen = HashSet::new();
         for case in self.cases(ir) {
-            ensure!(ir, self, seen.insert(case), "has duplicate case value: {case}");
+            ensure!(
+                ir,
+                self,
+                seen.insert(case),
+                "has duplicate case value: {case}"
+            );
         }
         Ok(())
     }
@@ -22,9 +27,11 @@ impl Verify for IndexSwitchOp {
 impl Choose for IndexSwitchOp {
     fn choose(self, ir: &Ir) -> Option<Destination> {
         let index = constant(ir, self.arg(ir))?;
-        Some(Destination::Region(match self.cases(ir).iter().position(|&case| case == index) {
-            Some(at) => self.case_regions(ir)[at],
-            None => self.default_region(ir),
-        }))
+        Some(Destination::Region(
+            match self.cases(ir).iter().position(|&case| case == index) {
+                Some(at) => self.case_regions(ir)[at],
+                None => self.default_region(ir),
+            },
+        ))
     }
 }

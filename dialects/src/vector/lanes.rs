@@ -13,20 +13,41 @@ const POISON: i64 = -1;
 
 impl Verify for BroadcastOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        let (source, from, to) = (ir.type_of(self.source(ir)), sizes(ir, self.source(ir)), sizes(ir, self.result(ir)));
-        ensure!(ir, self, source.is_vector(ir) || !source.is_shaped(ir), "needs a scalar or a vector");
+        let (source, from, to) = (
+            ir.type_of(self.source(ir)),
+            sizes(ir, self.source(ir)),
+            sizes(ir, self.result(ir)),
+        );
+        ensure!(
+            ir,
+            self,
+            source.is_vector(ir) || !source.is_shaped(ir),
+            "needs a scalar or a vector"
+        );
         ensure!(ir, self, from.len() <= to.len(), "cannot lower the rank");
         for (from, to) in zip(from.iter().rev(), to.iter().rev()) {
-            ensure!(ir, self, from == to || *from == Size::ONE, "cannot stretch a size of {from} to {to}");
+            ensure!(
+                ir,
+                self,
+                from == to || *from == Size::ONE,
+                "cannot stretch a size of {from} to {to}"
+            );
         }
         Ok(())
     }
 }
 
 /// Checks a position in `whole`, and gives the sizes of what is there.
-fn verify_position(ir: &Ir, op: OpId, whole: Value, position: &[i64], values: &[Value]) -> Result<Vec<Size>, ods_ir::Diagnostic> {
+fn verify_position(
+    ir: &Ir,
+    op: OpId,
+    whole: Value,
+    position: &[i64],
+    values: &[Value],
+) -> Result<Vec<Size>, ods_ir::Diagnostic> {
     let sizes = sizes(ir, whole);
-    let is_inside = |(&at, size): (&i64, &Size)| at == DYNAMIC || (POISON..size.count).contains(&at);
+    let is_inside =
+        |(&at, size): (&i64, &Size)| at == DYNAMIC || (POISON..size.count).contains(&at);
     ensure!(
         ir,
         op,
@@ -42,25 +63,56 @@ fn verify_position(ir: &Ir, op: OpId, whole: Value, position: &[i64], values: &[
 impl Verify for ExtractOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (source, result) = (self.source(ir), self.result(ir));
-        let rest = verify_position(ir, self.id(), source, self.static_position(ir), self.dynamic_position(ir))?;
+        let rest = verify_position(
+            ir,
+            self.id(),
+            source,
+            self.static_position(ir),
+            self.dynamic_position(ir),
+        )?;
         // One element may also be taken as a vector of one, and the other way round.
         let is_single = |sizes: &[Size]| matches!(sizes, [Size { count: 1, .. }]);
-        if rest.is_empty() && is_single(&sizes(ir, result)) || is_single(&rest) && ir.type_of(result) == element(ir, source) {
+        if rest.is_empty() && is_single(&sizes(ir, result))
+            || is_single(&rest) && ir.type_of(result) == element(ir, source)
+        {
             return Ok(());
         }
-        verify_type(ir, self, "a result", result, vector_or_scalar(ir, &rest, element(ir, source)))
+        verify_type(
+            ir,
+            self,
+            "a result",
+            result,
+            vector_or_scalar(ir, &rest, element(ir, source)),
+        )
     }
 }
 
 impl Verify for InsertOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (dest, value) = (self.dest(ir), self.value_to_store(ir));
-        let rest = verify_position(ir, self.id(), dest, self.static_position(ir), self.dynamic_position(ir))?;
+        let rest = verify_position(
+            ir,
+            self.id(),
+            dest,
+            self.static_position(ir),
+            self.dynamic_position(ir),
+        )?;
         let (ty, rank) = (ir.type_of(value), rest.len());
         // As in MLIR, only the rank is compared.
-        let fits = if rank == 0 { !ty.is_shaped(ir) } else { sizes(ir, value).len() == rank };
+        let fits = if rank == 0 {
+            !ty.is_shaped(ir)
+        } else {
+            sizes(ir, value).len() == rank
+        };
         let wanted = vector_or_scalar(ir, &rest, element(ir, dest));
-        ensure!(ir, self, fits, "needs a value of type '{}', but has '{}'", wanted.display(ir), ty.display(ir));
+        ensure!(
+            ir,
+            self,
+            fits,
+            "needs a value of type '{}', but has '{}'",
+            wanted.display(ir),
+            ty.display(ir)
+        );
         Ok(())
     }
 }
@@ -80,11 +132,19 @@ fn verify_run(ir: &Ir, op: OpId, at: usize, (offset, count): (i64, i64), whole: 
 impl Verify for ExtractStridedSliceOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let mut wanted = sizes(ir, self.source(ir));
-        for (at, run) in zip(integers(ir, self.offsets(ir)), integers(ir, self.sizes(ir))).enumerate() {
+        for (at, run) in
+            zip(integers(ir, self.offsets(ir)), integers(ir, self.sizes(ir))).enumerate()
+        {
             verify_run(ir, self.id(), at, run, wanted[at])?;
             wanted[at].count = run.1;
         }
-        verify_type(ir, self, "a result", self.result(ir), vector(ir, &wanted, element(ir, self.source(ir))))
+        verify_type(
+            ir,
+            self,
+            "a result",
+            self.result(ir),
+            vector(ir, &wanted, element(ir, self.source(ir))),
+        )
     }
 }
 
@@ -92,12 +152,29 @@ impl Verify for InsertStridedSliceOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (whole, part) = (sizes(ir, self.dest(ir)), sizes(ir, self.value_to_store(ir)));
         for (at, (offset, &size)) in zip(integers(ir, self.offsets(ir)), &whole).enumerate() {
-            match (at + part.len()).checked_sub(whole.len()).map(|own| part[own]) {
+            match (at + part.len())
+                .checked_sub(whole.len())
+                .map(|own| part[own])
+            {
                 Some(own) => {
-                    ensure!(ir, self, own.is_scalable == size.is_scalable, "cannot put a size of {own} into one of {size}");
+                    ensure!(
+                        ir,
+                        self,
+                        own.is_scalable == size.is_scalable,
+                        "cannot put a size of {own} into one of {size}"
+                    );
                     verify_run(ir, self.id(), at, (offset, own.count), size)?;
                 }
-                None => verify_run(ir, self.id(), at, (offset, 1), Size { is_scalable: false, ..size })?,
+                None => verify_run(
+                    ir,
+                    self.id(),
+                    at,
+                    (offset, 1),
+                    Size {
+                        is_scalable: false,
+                        ..size
+                    },
+                )?,
             }
         }
         Ok(())
@@ -106,8 +183,18 @@ impl Verify for InsertStridedSliceOp {
 
 impl Verify for ShapeCastOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        let scalable = |value| sizes(ir, value).iter().filter(|size| size.is_scalable).count();
-        ensure!(ir, self, scalable(self.source(ir)) == scalable(self.result(ir)), "cannot change how many sizes are scalable");
+        let scalable = |value| {
+            sizes(ir, value)
+                .iter()
+                .filter(|size| size.is_scalable)
+                .count()
+        };
+        ensure!(
+            ir,
+            self,
+            scalable(self.source(ir)) == scalable(self.result(ir)),
+            "cannot change how many sizes are scalable"
+        );
         Ok(())
     }
 }
@@ -115,12 +202,25 @@ impl Verify for ShapeCastOp {
 impl Verify for TransposeOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (from, order) = (shape(ir, self.source(ir)), self.permutation(ir));
-        let positions = order.iter().map(|&at| usize::try_from(at).unwrap_or(usize::MAX));
+        let positions = order
+            .iter()
+            .map(|&at| usize::try_from(at).unwrap_or(usize::MAX));
         let rank = from.len();
-        ensure!(ir, self, order.len() == rank && are_distinct_below(positions.clone(), rank), "needs a permutation of {rank} dimensions");
+        ensure!(
+            ir,
+            self,
+            order.len() == rank && are_distinct_below(positions.clone(), rank),
+            "needs a permutation of {rank} dimensions"
+        );
         let wanted = Vec::from_iter(positions.map(|at| from[at]));
-ensure!(ir, self, shape(ir, self.result(ir)) == wanted, "needs a result of the shape {}", show(&wanted));
-Ok(())
+        ensure!(
+            ir,
+            self,
+            shape(ir, self.result(ir)) == wanted,
+            "needs a result of the shape {}",
+            show(&wanted)
+        );
+        Ok(())
     }
 }
 
@@ -131,8 +231,18 @@ impl Verify for BitCastOp {
             let row = bits(ir, element(ir, value)).map(|bits| bits * i128::from(*last));
             (shape(ir, value).len(), leading, row)
         });
-        ensure!(ir, self, (from.0, from.1) == (to.0, to.1), "can change only the last size");
-        ensure!(ir, self, from.2.zip(to.2).is_none_or(|(from, to)| from == to), "cannot change how many bits a row has");
+        ensure!(
+            ir,
+            self,
+            (from.0, from.1) == (to.0, to.1),
+            "can change only the last size"
+        );
+        ensure!(
+            ir,
+            self,
+            from.2.zip(to.2).is_none_or(|(from, to)| from == to),
+            "cannot change how many bits a row has"
+        );
         Ok(())
     }
 }
@@ -141,8 +251,17 @@ impl Verify for BitCastOp {
 fn verify_doubled(ir: &Ir, op: OpId, half: Value, whole: Value) -> Verdict {
     let mut wanted = sizes(ir, half);
     let last = wanted.pop().unwrap_or(Size::ONE);
-    wanted.push(Size { count: last.count.saturating_mul(2), ..last });
-    verify_type(ir, op, "an interleaved vector", whole, vector(ir, &wanted, element(ir, half)))
+    wanted.push(Size {
+        count: last.count.saturating_mul(2),
+        ..last
+    });
+    verify_type(
+        ir,
+        op,
+        "an interleaved vector",
+        whole,
+        vector(ir, &wanted, element(ir, half)),
+    )
 }
 
 impl Verify for InterleaveOp {
@@ -156,4 +275,3 @@ impl Verify for DeinterleaveOp {
         verify_doubled(ir, self.id(), self.res1(ir), self.source(ir))
     }
 }
-

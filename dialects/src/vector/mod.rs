@@ -30,7 +30,10 @@ struct Size {
 }
 
 impl Size {
-    const ONE: Self = Self { count: 1, is_scalable: false };
+    const ONE: Self = Self {
+        count: 1,
+        is_scalable: false,
+    };
 }
 
 impl fmt::Display for Size {
@@ -44,7 +47,10 @@ impl fmt::Display for Size {
 
 /// The sizes of a vector type; none for any other.
 fn sizes_of(ctx: &Context, ty: Type) -> Vec<Size> {
-    let TypeKind::Vector { shape, scalable, .. } = ty.kind(ctx) else {
+    let TypeKind::Vector {
+        shape, scalable, ..
+    } = ty.kind(ctx)
+    else {
         return Vec::new();
     };
     let size = |(&count, &is_scalable): (&i64, &bool)| Size { count, is_scalable };
@@ -56,23 +62,41 @@ fn sizes(ir: &Ir, value: Value) -> Vec<Size> {
 }
 
 fn vector(ctx: &Context, sizes: &[Size], element: Type) -> Type {
-    let (shape, scalable): (Vec<_>, Vec<_>) = sizes.iter().map(|size| (size.count, size.is_scalable)).unzip();
+    let (shape, scalable): (Vec<_>, Vec<_>) = sizes
+        .iter()
+        .map(|size| (size.count, size.is_scalable))
+        .unzip();
     Type::scalable_vector(ctx, &shape, &scalable, element)
 }
 
 /// The same, but with no sizes the element itself.
 fn vector_or_scalar(ctx: &Context, sizes: &[Size], element: Type) -> Type {
-    if sizes.is_empty() { element } else { vector(ctx, sizes, element) }
+    if sizes.is_empty() {
+        element
+    } else {
+        vector(ctx, sizes, element)
+    }
 }
 
 /// How many bits a scalar takes, if that is known.
 fn bits(ctx: &Context, ty: Type) -> Option<i128> {
-    if ty == Type::INDEX { Some(64) } else { ty.bit_width(ctx).map(i128::from) }
+    if ty == Type::INDEX {
+        Some(64)
+    } else {
+        ty.bit_width(ctx).map(i128::from)
+    }
 }
 
 /// Checks the type of the value that messages call `what`.
 fn verify_type(ir: &Ir, op: impl Into<OpId>, what: &str, value: Value, wanted: Type) -> Verdict {
     let found = ir.type_of(value);
-    ensure!(ir, op, found == wanted, "needs {what} of type '{}', but has '{}'", wanted.display(ir), found.display(ir));
+    ensure!(
+        ir,
+        op,
+        found == wanted,
+        "needs {what} of type '{}', but has '{}'",
+        wanted.display(ir),
+        found.display(ir)
+    );
     Ok(())
 }

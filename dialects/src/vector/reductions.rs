@@ -11,13 +11,22 @@ use crate::support::{are_distinct_below, element, map, result_dimensions};
 fn verify_kind(ir: &Ir, op: OpId, kind: KindAttr, value: Value) -> Verdict {
     use CombiningKind::{Add, Maximumf, Maxnumf, Minimumf, Minnumf, Mul};
     let (kind, ty) = (kind.value(ir), element(ir, value));
-    let (is_float, is_integer) = (ty.as_float(ir).is_some(), ty == Type::INDEX || ty.as_integer(ir).is_some());
+    let (is_float, is_integer) = (
+        ty.as_float(ir).is_some(),
+        ty == Type::INDEX || ty.as_integer(ir).is_some(),
+    );
     let applies = match kind {
         Add | Mul => is_float || is_integer,
         Minnumf | Maxnumf | Minimumf | Maximumf => is_float,
         _ => is_integer,
     };
-    ensure!(ir, op, applies, "cannot combine '{}' with '{kind}'", ty.display(ir));
+    ensure!(
+        ir,
+        op,
+        applies,
+        "cannot combine '{}' with '{kind}'",
+        ty.display(ir)
+    );
     Ok(())
 }
 
@@ -37,13 +46,18 @@ impl Verify for MultiReductionOp {
             }
         }
         let kept = Vec::from_iter(kept.into_iter().flatten());
-        verify_type(ir, self, "a result", self.result(ir), vector_or_scalar(ir, &kept, element(ir, self.source(ir))))
+        verify_type(
+            ir,
+            self,
+            "a result",
+            self.result(ir),
+            vector_or_scalar(ir, &kept, element(ir, self.source(ir))),
+        )
     }
 }
 
 impl Verify for ScanOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        
         verify_kind(ir, self.id(), self.kind(ir), self.source(ir))
     }
 }
@@ -52,7 +66,10 @@ impl InferTypes for OuterProductOp {
     fn infer_types(inputs: &Inputs<'_>) -> Result<Vec<Type>, String> {
         let (ctx, [lhs, rhs]) = (inputs.context(), ["lhs", "rhs"].map(|name| inputs.ty(name)));
         let sizes = [sizes_of(ctx, lhs), sizes_of(ctx, rhs)].concat();
-        Ok(Vec::from_iter(lhs.element_type(ctx).map(|element| vector(ctx, &sizes, element))))
+        Ok(Vec::from_iter(
+            lhs.element_type(ctx)
+                .map(|element| vector(ctx, &sizes, element)),
+        ))
     }
 }
 
@@ -62,7 +79,12 @@ impl Verify for OuterProductOp {
             [rows, columns] => !rows.is_scalable || columns.is_scalable,
             _ => true,
         };
-        ensure!(ir, self, is_supported, "needs a scalable 'rhs', since 'lhs' is scalable");
+        ensure!(
+            ir,
+            self,
+            is_supported,
+            "needs a scalable 'rhs', since 'lhs' is scalable"
+        );
         verify_kind(ir, self.id(), self.kind(ir), self.result(ir))
     }
 }
@@ -92,19 +114,42 @@ impl ContractOp {
 
 impl Verify for ContractOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        let reduces = |&kind: &Attribute| IteratorTypeAttr::cast(ir, kind).is_some_and(|kind| kind.value(ir) == Iteration::Reduction);
+        let reduces = |&kind: &Attribute| {
+            IteratorTypeAttr::cast(ir, kind)
+                .is_some_and(|kind| kind.value(ir) == Iteration::Reduction)
+        };
         let mut contracts = false;
-        for (at, ([lhs, rhs, acc], reduces)) in zip(self.loops(ir)?, self.iterator_types(ir).iter().map(reduces)).enumerate() {
+        for (at, ([lhs, rhs, acc], reduces)) in
+            zip(self.loops(ir)?, self.iterator_types(ir).iter().map(reduces)).enumerate()
+        {
             let Some(size) = lhs.or(rhs) else {
-                return Err(ir.op_error(self.id(), format_args!("has loop #{at} in neither 'lhs' nor 'rhs'")));
+                return Err(ir.op_error(
+                    self.id(),
+                    format_args!("has loop #{at} in neither 'lhs' nor 'rhs'"),
+                ));
             };
-            ensure!(ir, self, rhs.is_none_or(|rhs| rhs.count == size.count), "has two sizes for loop #{at}");
-            
+            ensure!(
+                ir,
+                self,
+                rhs.is_none_or(|rhs| rhs.count == size.count),
+                "has two sizes for loop #{at}"
+            );
+
             let fits = acc.is_none_or(|acc| acc.count == size.count);
-            ensure!(ir, self, fits, "needs a result with the size {size} for loop #{at}");
+            ensure!(
+                ir,
+                self,
+                fits,
+                "needs a result with the size {size} for loop #{at}"
+            );
             contracts |= reduces && lhs.is_some() && rhs.is_some();
         }
-        ensure!(ir, self, contracts, "needs a reduction loop that indexes both 'lhs' and 'rhs'");
+        ensure!(
+            ir,
+            self,
+            contracts,
+            "needs a reduction loop that indexes both 'lhs' and 'rhs'"
+        );
         verify_kind(ir, self.id(), self.kind(ir), self.result(ir))
     }
 }

@@ -1,6 +1,9 @@
 //! Every op of every dialect has random instances, which read back the same from both forms.
 
-use ods_dialects::{vector, affine, tensor, memref, index, arith, cf, func, math, scf, shape, tf_device, tf_executor, tf_type, tfr, ub};
+use ods_dialects::{
+    affine, arith, cf, func, index, math, memref, scf, shape, tensor, tf_device, tf_executor,
+    tf_type, tfr, ub, vector,
+};
 use ods_ir::testing::check_random_ops;
 use ods_ir::{Dialect, Ir, Order, Source};
 

@@ -85,7 +85,8 @@ impl Traits {
             | Is::SameVariadicOperandSize
             | Is::SameVariadicResultSize
             | Is::CustomPropertiesEncoding
-            | Is::NamedResults | Is::NumberedResults => Self::NONE,
+            | Is::NamedResults
+            | Is::NumberedResults => Self::NONE,
         });
         bits.fold(Self::NONE, Self::union)
     }

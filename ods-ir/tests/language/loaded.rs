@@ -129,7 +129,7 @@ fn random_ops_fare_the_same() {
     }
     check::<Pitfalls>();
     check::<Spelled>();
-check::<crate::frozen::looped::Looped>();
+    check::<crate::frozen::looped::Looped>();
     check::<Guest>();
 }
 

@@ -202,7 +202,8 @@ impl Bindings<'_, '_> {
                 self.sink.error(span, message).help(help);
             }
         }
-        let (Element::Directive(Directive::Argument(EntryArgument { region, .. })) | Element::Directive(Directive::Arguments(EntryArgument { region, .. }, _))
+        let (Element::Directive(Directive::Argument(EntryArgument { region, .. }))
+        | Element::Directive(Directive::Arguments(EntryArgument { region, .. }, _))
         | Element::Directive(Directive::Signature(Signature { region, .. }))) = node.element
         else {
             return;
@@ -272,7 +273,12 @@ impl Bindings<'_, '_> {
         let (owner, node) = (self.owner, &self.tree.nodes[id]);
         let (Element::Directive(Directive::Attribute(index, _))
         | Element::Directive(Directive::List(index, ..))
-        | Element::Directive(Directive::Mixed(_, index)) | Element::Directive(Directive::Affine(_, index, _) | Directive::Elements(index, _) | Directive::Cases(index, _))
+        | Element::Directive(Directive::Mixed(_, index))
+        | Element::Directive(
+            Directive::Affine(_, index, _)
+            | Directive::Elements(index, _)
+            | Directive::Cases(index, _),
+        )
         | Element::Directive(Directive::Signature(Signature {
             function_type: index,
             ..
@@ -355,7 +361,7 @@ impl Bindings<'_, '_> {
             let (first, name) = match node.element {
                 Element::Directive(Directive::Dictionary(_)) => (&mut attributes, "attr-dict"),
                 Element::Directive(Directive::Properties) => (&mut properties, "prop-dict"),
-_ if self.tree.custom_dictionaries.contains(id) => (&mut attributes, "attr-dict"),
+                _ if self.tree.custom_dictionaries.contains(id) => (&mut attributes, "attr-dict"),
                 _ => continue,
             };
             if let Some(first) = first.replace(node.span) {

@@ -41,7 +41,7 @@ fn walk(tree: &mut Tree, in_op: bool, run: RunId, spacing: &mut Spacing) {
                 false
             }
             Element::Directive(Directive::Filled(..) | Directive::Explicit(_)) => false,
-Element::Directive(Directive::Signature(_)) => {
+            Element::Directive(Directive::Signature(_)) => {
                 let space = spacing.literal("(");
                 *spacing = Spacing::AFTER_VALUE;
                 space

@@ -181,7 +181,9 @@ impl Requirements<'_> {
             }
             Directive::Cases(at, region) => {
                 let name = &self.attributes[at].name.text;
-                all.push(can_write(format!("`{name}` has one member for each region")));
+                all.push(can_write(format!(
+                    "`{name}` has one member for each region"
+                )));
                 all.push(self.complete(region));
             }
             Directive::InlineRegion(at) => all.push(self.complete(at)),
@@ -194,7 +196,10 @@ impl Requirements<'_> {
             | Directive::Dictionary(_)
             | Directive::Properties
             | Directive::Successors(..)
-            | Directive::Arguments(..) | Directive::Explicit(_) | Directive::Entries(_) | Directive::Argument(_) => {}
+            | Directive::Arguments(..)
+            | Directive::Explicit(_)
+            | Directive::Entries(_)
+            | Directive::Argument(_) => {}
         }
     }
 
@@ -207,7 +212,8 @@ impl Requirements<'_> {
             | Spelling::Enum(_)
             | Spelling::Quoted(..)
             | Spelling::Stripped(_)
-            | Spelling::InnerMap | Spelling::Inner(_) => None,
+            | Spelling::InnerMap
+            | Spelling::Inner(_) => None,
             Spelling::Untyped(_)
             | Spelling::Unsigned(_)
             | Spelling::String
@@ -245,7 +251,9 @@ fn collect_bindings(region: usize, branch: &Branch, bindings: &mut Vec<Binding>)
                 });
                 bindings.extend(kinds.filter(|binding| !binding.sources.is_empty()));
             }
-            Element::Directive(Directive::Arguments(argument, list)) if argument.region == region => {
+            Element::Directive(Directive::Arguments(argument, list))
+                if argument.region == region =>
+            {
                 bindings.push(Binding {
                     lists: [(*list, Share::One)].into(),
                     sources: [argument.source.clone()].into(),

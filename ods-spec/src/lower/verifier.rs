@@ -162,6 +162,7 @@ fn of_builtin(plain: BuiltinTrait) -> Option<(Stage, Check)> {
         | Is::SameVariadicOperandSize
         | Is::SameVariadicResultSize
         | Is::CustomPropertiesEncoding
-        | Is::NamedResults | Is::NumberedResults => return None,
+        | Is::NamedResults
+        | Is::NumberedResults => return None,
     })
 }

@@ -15,11 +15,11 @@ pub use constraint::*;
 pub use format::*;
 pub use item::*;
 pub use ods_program::{
-    Access, Affected, AffineForm, Bounds, Argument, ArgumentType, Arity, AttributeKind, AttributeTest, BlockArguments,
-    Boxed, BuiltinTrait, Call, Comparison, Container, Count, Derivation, Directive, Effect,
-    EntryArgument, Equation, Field, Flow, FlowSource, FlowTarget, Function, Guard, Length, Link,
-    List, Listed, Literal, Operator, ParametricTrait, Scalar, SelfType, Share, Signature,
-    Signedness, Spelling, Tail, Term, Test, Token, TokenKind, TraitArgument, TypeTest,
+    Access, Affected, AffineForm, Argument, ArgumentType, Arity, AttributeKind, AttributeTest,
+    BlockArguments, Bounds, Boxed, BuiltinTrait, Call, Comparison, Container, Count, Derivation,
+    Directive, Effect, EntryArgument, Equation, Field, Flow, FlowSource, FlowTarget, Function,
+    Guard, Length, Link, List, Listed, Literal, Operator, ParametricTrait, Scalar, SelfType, Share,
+    Signature, Signedness, Spelling, Tail, Term, Test, Token, TokenKind, TraitArgument, TypeTest,
 };
 pub use op::*;
 pub use rule::*;

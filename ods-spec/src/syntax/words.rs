@@ -96,8 +96,26 @@ pub(crate) const DIRECTIVES: &[&str] = &[
 ];
 
 /// The directives that a `syntax` of the same name hides, so that a spec which has one still opens.
-pub(crate) const UNRESERVED_DIRECTIVES: &[&str] =
-    &["applies", "paired", "shadowed", "word", "quoted", "bare", "with-operands", "subscripts", "lower-bound", "upper-bound", "bounds", "args", "filled", "explicit", "dict", "elements", "cases", "inline-region"];
+pub(crate) const UNRESERVED_DIRECTIVES: &[&str] = &[
+    "applies",
+    "paired",
+    "shadowed",
+    "word",
+    "quoted",
+    "bare",
+    "with-operands",
+    "subscripts",
+    "lower-bound",
+    "upper-bound",
+    "bounds",
+    "args",
+    "filled",
+    "explicit",
+    "dict",
+    "elements",
+    "cases",
+    "inline-region",
+];
 
 /// What starts a member.
 pub(crate) fn member_words() -> Vec<&'static str> {

@@ -2,7 +2,7 @@
 // Constants go into the map, and operands come once and in order, so that subscripts print in line.
 func.func @subscripts(%i: index, %j: index, %x: f32, %m: memref<4x8xf32>) {
   %two = arith.constant 2 : index
-  affine.store %x, %m[%two + 1, %i floordiv symbol(%two)] : memref<4x8xf32>
+  affine.store %x, %m[symbol(%two) + 1, %i floordiv symbol(%two)] : memref<4x8xf32>
   "affine.store"(%x, %m, %i, %j) <{map = affine_map<(a, b) -> (b, a)>}> : (f32, memref<4x8xf32>, index, index) -> ()
   "affine.store"(%x, %m, %i, %i, %j) <{map = affine_map<(a, b)[s] -> (a - b, a)>}> : (f32, memref<4x8xf32>, index, index, index) -> ()
   return

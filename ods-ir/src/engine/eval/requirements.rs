@@ -1,7 +1,8 @@
 //! Decides whether a custom form would read back as the same op, by comparisons alone.
 
 use ods_program::{
-    ArgumentType, Binding, Comparison, Count, Directive, Field, List, Requirement, Spelling, Tail, Test,
+    ArgumentType, Binding, Comparison, Count, Directive, Field, List, Requirement, Spelling, Tail,
+    Test,
 };
 
 use crate::engine::CustomFields;
@@ -157,7 +158,7 @@ impl View<'_> {
             Test::Applies(region, ref ty) => self.applied_op(region, ty).is_some(),
             Test::Shadows(region, source) => self.shadows(region, source),
             Test::Signature(signature) => self.fits_signature(signature),
-Test::Directive(ref directive) => self.can_write(directive),
+            Test::Directive(ref directive) => self.can_write(directive),
             Test::Custom(hook, ref fields) => self
                 .env
                 .custom(hook)
@@ -174,7 +175,8 @@ Test::Directive(ref directive) => self.can_write(directive),
             Directive::Filled(index, value, like) => self.is_filled(index, value, like),
             Directive::Elements(index, ty) => self.fits_elements(index, ty),
             Directive::Cases(values, regions) => {
-                self.member_count(Field::Attribute(values)) == self.member_count(Field::Region(regions))
+                self.member_count(Field::Attribute(values))
+                    == self.member_count(Field::Region(regions))
             }
             // The others have tests of their own, or need none.
             _ => true,
@@ -261,13 +263,15 @@ Test::Directive(ref directive) => self.can_write(directive),
         let defaults = &ir.op_info(ir.op_name(last)).property_defaults;
         let is_empty_block = |&region| {
             let block = ir.only_block(region);
-            block.is_some_and(|block| ir.first_op(block).is_none() && ir.arguments(block).is_empty())
+            block
+                .is_some_and(|block| ir.first_op(block).is_none() && ir.arguments(block).is_empty())
         };
         ir.op_info(ir.op_name(op)).implicit_terminator == Some(ir.op_name(last))
             && ir.discardable_attributes(last) == Attribute::EMPTY_DICTIONARY
             && ir.property_slots(last).iter().eq(defaults.iter())
             && ir.results(last).is_empty()
-            && ir.regions(last).iter().all(is_empty_block) && ir.regions(last).len() == implied_regions(ir, ir.op_name(last))
+            && ir.regions(last).iter().all(is_empty_block)
+            && ir.regions(last).len() == implied_regions(ir, ir.op_name(last))
             && ir.successors(last).is_empty()
     }
 }

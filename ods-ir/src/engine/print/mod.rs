@@ -23,8 +23,8 @@ pub struct FormPrinter<'p, 'a> {
     inner: bool,
     /// For each region whose entry arguments the form names, how many it has named.
     named_arguments: SmallVec<[(usize, usize); 2]>,
-/// The attributes that `attr-dict` prints although it would leave them out.
-pub(crate) explicit: Vec<usize>,
+    /// The attributes that `attr-dict` prints although it would leave them out.
+    pub(crate) explicit: Vec<usize>,
 }
 
 enum Output<'p, 'a> {
@@ -50,7 +50,8 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
             output,
             view,
             inner,
-            named_arguments: SmallVec::new(), explicit: Vec::new(),
+            named_arguments: SmallVec::new(),
+            explicit: Vec::new(),
         }
     }
 

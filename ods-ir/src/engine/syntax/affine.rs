@@ -12,7 +12,10 @@ use crate::engine::eval::terms::Fields;
 use crate::engine::eval::view::View;
 use crate::engine::{FormParser, FormPrinter};
 use crate::text::parse::{AffineInputs, ParseResult, Parser, TokenKind, ValueName};
-use crate::{AffineExpr, AffineExprKind, AffineMap, Attribute, AttributeKind, Context, DenseElements, Type, Value};
+use crate::{
+    AffineExpr, AffineExprKind, AffineMap, Attribute, AttributeKind, Context, DenseElements, Type,
+    Value,
+};
 
 /// Which dimension or symbol each value is. A list is indexed by whether it is that of the symbols.
 struct Numbering<K> {
@@ -24,7 +27,11 @@ struct Numbering<K> {
 
 impl<K: Copy + Eq + Hash> Numbering<K> {
     fn new() -> Self {
-        Self { counts: [0; 2], positions: HashMap::new(), kinds: HashMap::new() }
+        Self {
+            counts: [0; 2],
+            positions: HashMap::new(),
+            kinds: HashMap::new(),
+        }
     }
 
     /// Whether the value is a symbol, and its position.
@@ -73,7 +80,11 @@ impl<'a> AffineInputs<'a> for Named<'a> {
 
 impl<'a> Named<'a> {
     fn new() -> Self {
-        Self { numbering: Numbering::new(), values: Default::default(), results: Vec::new() }
+        Self {
+            numbering: Numbering::new(),
+            values: Default::default(),
+            results: Vec::new(),
+        }
     }
 
     /// Reads one expression, or if it is a `list`, as many as commas join.
@@ -93,7 +104,9 @@ impl<'a> Named<'a> {
 fn inputs(ctx: &Context, attribute: Attribute) -> Option<(usize, usize)> {
     let (dimensions, symbols) = match attribute.kind(ctx) {
         AttributeKind::AffineMap(map) => (map.dimensions, map.symbols),
-        _ => attribute.as_affine_set(ctx).map(|set| (set.dimensions, set.symbols))?,
+        _ => attribute
+            .as_affine_set(ctx)
+            .map(|set| (set.dimensions, set.symbols))?,
     };
     Some((dimensions as usize, symbols as usize))
 }
@@ -140,7 +153,9 @@ fn reads_back<'g>(
                 AffineExprKind::Dimension(position) => (dimensions, false, position),
                 AffineExprKind::Symbol(position) => (symbols, true, position),
             };
-            let read = values.get(position as usize).map(|&value| numbering.number(value, is_symbol));
+            let read = values
+                .get(position as usize)
+                .map(|&value| numbering.number(value, is_symbol));
             if read != Some((is_symbol, position)) {
                 return false;
             }
@@ -161,7 +176,9 @@ impl<'v> View<'v> {
     pub(crate) fn fits_affine(&self, form: AffineForm, index: usize, operand: usize) -> bool {
         let (ctx, operands) = (self.ctx(), self.values(Field::Operand(operand)));
         match form {
-            AffineForm::Subscripts => self.map(index).is_some_and(|map| fits_subscripts(ctx, map, operands)),
+            AffineForm::Subscripts => self
+                .map(index)
+                .is_some_and(|map| fits_subscripts(ctx, map, operands)),
             AffineForm::Applied | AffineForm::LowerBound | AffineForm::UpperBound => self
                 .attribute(index)
                 .and_then(|map| inputs(ctx, map))
@@ -170,11 +187,16 @@ impl<'v> View<'v> {
     }
 
     /// A map, and its results for each loop, if the attribute that divides them would read back.
-    fn grouped(&self, (map, sizes): (usize, usize)) -> Option<(&'v AffineMap, Vec<&'v [AffineExpr]>)> {
+    fn grouped(
+        &self,
+        (map, sizes): (usize, usize),
+    ) -> Option<(&'v AffineMap, Vec<&'v [AffineExpr]>)> {
         let (ctx, map, stored) = (self.ctx(), self.map(map)?, self.attribute(sizes)?);
         let (mut rest, mut groups) = (&map.results[..], Vec::new());
         for size in stored.as_dense_elements(ctx)?.iter(ctx) {
-            let size = usize::try_from(size.as_i64(ctx)?).ok().filter(|&size| size > 0)?;
+            let size = usize::try_from(size.as_i64(ctx)?)
+                .ok()
+                .filter(|&size| size > 0)?;
             let group;
             (group, rest) = rest.split_at_checked(size)?;
             groups.push(group);
@@ -261,7 +283,11 @@ impl<'a> FormParser<'_, 'a> {
                 return Err(self.error_at(offset, message));
             }
         };
-        let map = AffineMap { dimensions: 0, symbols, results: vec![result] };
+        let map = AffineMap {
+            dimensions: 0,
+            symbols,
+            results: vec![result],
+        };
         self.store(index, Attribute::affine_map(ctx, map))
     }
 
@@ -273,13 +299,24 @@ impl<'a> FormParser<'_, 'a> {
             self.state.parts.group_mut(field).count += 1;
         }
         let results = named.results;
-        Attribute::affine_map(self.context(), AffineMap { dimensions, symbols, results })
+        Attribute::affine_map(
+            self.context(),
+            AffineMap {
+                dimensions,
+                symbols,
+                results,
+            },
+        )
     }
 
     pub(super) fn subscripts(&mut self, operand: usize) -> ParseResult<Attribute> {
         use TokenKind::{Integer, LeftParen, Minus, PercentIdentifier};
         let (mut named, text) = (Named::new(), self.text());
-        if matches!(text.token().kind, PercentIdentifier | Integer | Minus | LeftParen) || text.at_keyword("symbol") {
+        if matches!(
+            text.token().kind,
+            PercentIdentifier | Integer | Minus | LeftParen
+        ) || text.at_keyword("symbol")
+        {
             named.read_results(text, true)?;
         }
         Ok(self.finish_map(named, operand))
@@ -291,7 +328,12 @@ impl<'a> FormParser<'_, 'a> {
         self.side_of_bounds(extreme(false), bounds.upper, bounds.operand)
     }
 
-    fn side_of_bounds(&mut self, extreme: &str, (index, groups): (usize, usize), operand: usize) -> ParseResult {
+    fn side_of_bounds(
+        &mut self,
+        extreme: &str,
+        (index, groups): (usize, usize),
+        operand: usize,
+    ) -> ParseResult {
         let (mut named, mut sizes) = (Named::new(), Vec::new());
         self.punctuation(TokenKind::LeftParen)?;
         self.until_right_paren(|form| {
@@ -309,7 +351,10 @@ impl<'a> FormParser<'_, 'a> {
         let map = self.finish_map(named, operand);
         self.store(index, map)?;
         let sizes = group_sizes(self.context(), &sizes);
-        self.store(groups, sizes.ok_or_else(|| self.error("has too many bounds"))?)
+        self.store(
+            groups,
+            sizes.ok_or_else(|| self.error("has too many bounds"))?,
+        )
     }
 }
 
@@ -339,7 +384,10 @@ impl FormPrinter<'_, '_> {
     }
 
     fn applied(&mut self, index: usize, operands: &[Value]) {
-        let counts = self.view.attribute(index).and_then(|map| inputs(self.view.ctx(), map));
+        let counts = self
+            .view
+            .attribute(index)
+            .and_then(|map| inputs(self.view.ctx(), map));
         let (dimensions, symbols) = operands.split_at(counts.map_or(0, |counts| counts.0));
         self.attribute(index, &Spelling::Full);
         let printer = self.ops();
@@ -354,9 +402,16 @@ impl FormPrinter<'_, '_> {
     }
 
     /// Writes some of a map's results.
-    pub(super) fn subscripts(&mut self, map: &AffineMap, results: &[AffineExpr], operands: &[Value]) {
+    pub(super) fn subscripts(
+        &mut self,
+        map: &AffineMap,
+        results: &[AffineExpr],
+        operands: &[Value],
+    ) {
         let (dimensions, symbols) = operands.split_at(map.dimensions as usize);
-        self.ops().print_list(results, |printer, &result| printer.print_subscript(result, dimensions, symbols));
+        self.ops().print_list(results, |printer, &result| {
+            printer.print_subscript(result, dimensions, symbols)
+        });
     }
 
     pub fn bounds(&mut self, bounds: Bounds) {

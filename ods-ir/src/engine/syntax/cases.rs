@@ -76,7 +76,9 @@ pub(crate) fn print(cases: &Cases, printer: &mut Printer<'_>, bits: u64) {
 /// `only_flag`, that word must also be a single flag. An enum's case is always a string.
 pub(crate) fn print_quoted(cases: &Cases, printer: &mut Printer<'_>, bits: u64, only_flag: bool) {
     match &words(cases, bits)[..] {
-        [word] if cases.separator.is_some() && (!only_flag || bits.is_power_of_two()) => printer.write(word),
+        [word] if cases.separator.is_some() && (!only_flag || bits.is_power_of_two()) => {
+            printer.write(word)
+        }
         words => printer.print_string(
             words
                 .join(cases.separator.as_deref().unwrap_or_default())

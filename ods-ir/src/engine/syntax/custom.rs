@@ -299,7 +299,10 @@ impl<'p> CustomPrinter<'p, '_> {
     /// Writes a space and the op's dictionary, unless that is empty. Of the directive's own
     /// attributes it has those at these positions. The directive must be given `attr-dict`.
     pub fn print_dictionary(&mut self, arguments: &[usize]) {
-        let index = |&argument: &usize| self.arguments.index(argument, Field::Attribute, "an attribute");
+        let index = |&argument: &usize| {
+            self.arguments
+                .index(argument, Field::Attribute, "an attribute")
+        };
         self.form.explicit = arguments.iter().map(index).collect();
         self.form.dictionary(false);
     }

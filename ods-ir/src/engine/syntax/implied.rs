@@ -17,22 +17,35 @@ use crate::{Attribute, AttributeKind, Context, NamedAttribute, Type};
 /// An attribute of `dict`. If it is quoted, the dialect attribute of its members, and their enum.
 type Entry = (usize, Option<(Link, Link)>);
 
-fn filled_list(ctx: &Context, field: &AttributeField, value: i64, count: usize) -> Option<Attribute> {
-    collect(ctx, &field.test, &vec![Attribute::integer(ctx, Type::I64, value); count])
+fn filled_list(
+    ctx: &Context,
+    field: &AttributeField,
+    value: i64,
+    count: usize,
+) -> Option<Attribute> {
+    collect(
+        ctx,
+        &field.test,
+        &vec![Attribute::integer(ctx, Type::I64, value); count],
+    )
 }
 
 /// The tensor with the static shape and the elements of the type that an attribute holds.
 fn tensor_like(ctx: &Context, held: Option<Attribute>) -> Option<Type> {
     let ty = held?.as_type(ctx)?;
-    let element = ty.element_type(ctx).filter(|element| element.is_tensor_element(ctx))?;
+    let element = ty
+        .element_type(ctx)
+        .filter(|element| element.is_tensor_element(ctx))?;
     ty.element_count(ctx)?;
     Some(Type::tensor(ctx, ty.shape(ctx)?, element))
 }
 
 fn is_elements_of(ctx: &Context, value: Attribute, ty: Type) -> bool {
     use AttributeKind::{DenseElements, DenseResource, SparseElements};
-    matches!(value.kind(ctx), DenseElements(_) | SparseElements { .. } | DenseResource { .. })
-        && value.ty(ctx) == Some(ty)
+    matches!(
+        value.kind(ctx),
+        DenseElements(_) | SparseElements { .. } | DenseResource { .. }
+    ) && value.ty(ctx) == Some(ty)
 }
 
 /// The keyword of the case in a dialect attribute, as a string.
@@ -60,16 +73,25 @@ impl View<'_> {
     }
 
     pub(crate) fn fits_elements(&self, index: usize, ty: usize) -> bool {
-        let both = self.attribute(index).zip(tensor_like(self.ctx(), self.attribute(ty)));
+        let both = self
+            .attribute(index)
+            .zip(tensor_like(self.ctx(), self.attribute(ty)));
         both.is_some_and(|(value, ty)| is_elements_of(self.ctx(), value, ty))
     }
 
     /// Adds a declared attribute to sorted entries, unless it is absent or among them.
     pub(crate) fn add_entry(&self, entries: &mut Vec<NamedAttribute>, index: usize) {
         let (ctx, name) = (self.ctx(), &self.layout.attributes[index].name);
-        let place = entries.binary_search_by_key(&name.as_bytes(), |entry| entry.name.as_bytes(ctx));
+        let place =
+            entries.binary_search_by_key(&name.as_bytes(), |entry| entry.name.as_bytes(ctx));
         if let (Err(place), Some(value)) = (place, self.attribute(index)) {
-            entries.insert(place, NamedAttribute { name: ctx.identifier(name), value });
+            entries.insert(
+                place,
+                NamedAttribute {
+                    name: ctx.identifier(name),
+                    value,
+                },
+            );
         }
     }
 }
@@ -77,9 +99,16 @@ impl View<'_> {
 impl FormParser<'_, '_> {
     pub fn filled(&mut self, index: usize, value: i64, like: Field) -> ParseResult {
         let members = self.state.members.iter();
-        let of_items = members.filter(|member| Field::Attribute(member.0) == like).count();
+        let of_items = members
+            .filter(|member| Field::Attribute(member.0) == like)
+            .count();
         let field = &self.state.parts.layout.attributes[index];
-        let list = filled_list(self.context(), field, value, of_items + self.members_read(like));
+        let list = filled_list(
+            self.context(),
+            field,
+            value,
+            of_items + self.members_read(like),
+        );
         list.map_or(Ok(()), |list| self.store(index, list))
     }
 
@@ -90,7 +119,10 @@ impl FormParser<'_, '_> {
     pub fn elements(&mut self, index: usize, ty: usize) -> ParseResult {
         let (ctx, offset) = (self.context(), self.text().offset());
         let Some(ty) = tensor_like(ctx, self.state.parts.attributes[ty]) else {
-            return Err(self.error_at(offset, "needs a static shape of tensor elements for this value"));
+            return Err(self.error_at(
+                offset,
+                "needs a static shape of tensor elements for this value",
+            ));
         };
         let value = self.text().parse_attribute_of_type(ty)?;
         if !is_elements_of(ctx, value, ty) {
@@ -107,12 +139,17 @@ impl FormParser<'_, '_> {
         };
         let fields = &self.state.parts.layout.attributes;
         for &NamedAttribute { name, mut value } in entries {
-            let own = declared.iter().find(|own| fields[own.0].name == name.as_str(ctx));
+            let own = declared
+                .iter()
+                .find(|own| fields[own.0].name == name.as_str(ctx));
             if let (Some(&(_, Some(links))), Some(members)) = (own, value.as_array(ctx)) {
                 let members = members.iter().map(|&member| match member.as_str(ctx) {
                     Some(word) => unquote(&self.state.env, links, word).ok_or_else(|| {
                         let name = name.as_str(ctx);
-                        self.error_at(offset, format_args!("has the unknown case '{word}' in '{name}'"))
+                        self.error_at(
+                            offset,
+                            format_args!("has the unknown case '{word}' in '{name}'"),
+                        )
                     }),
                     None => Ok(member),
                 });

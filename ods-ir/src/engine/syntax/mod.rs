@@ -3,8 +3,8 @@
 mod affine;
 pub(super) mod cases;
 pub(super) mod custom;
-mod reductions;
 mod implied;
+mod reductions;
 mod regions;
 mod signature;
 mod sizes;

@@ -14,7 +14,9 @@ impl View<'_> {
     /// plain terminator passes on.
     fn inline_op(&self, region: RegionId) -> Option<OpId> {
         let ir = self.op().0;
-        let block = ir.only_block(region).filter(|&block| ir.arguments(block).is_empty())?;
+        let block = ir
+            .only_block(region)
+            .filter(|&block| ir.arguments(block).is_empty())?;
         let (first, last) = (ir.first_op(block)?, ir.last_op(block)?);
         let results = ir.results(first);
         let is_implied = ir.next_op(first) == Some(last)
@@ -69,13 +71,19 @@ impl FormPrinter<'_, '_> {
     pub fn arguments(&mut self, argument: &EntryArgument, list: Field) {
         let (count, (ir, op)) = (self.view.member_count(list).unwrap_or(0), self.view.op());
         let first = self.name_arguments(argument.region, count);
-        let arguments = arguments_from(ir, op, argument.region, first).iter().take(count);
-        self.ops().print_list(arguments, |printer, &value| printer.print_value(value));
+        let arguments = arguments_from(ir, op, argument.region, first)
+            .iter()
+            .take(count);
+        self.ops()
+            .print_list(arguments, |printer, &value| printer.print_value(value));
     }
 
     pub fn cases(&mut self, index: usize, regions: usize) {
         let (ir, op) = self.view.op();
-        let values = self.view.attribute(index).map_or(&[][..], |values| read::i64_array(ir, values));
+        let values = self
+            .view
+            .attribute(index)
+            .map_or(&[][..], |values| read::i64_array(ir, values));
         let labels_empty_block = !ir.has_traits(op, Traits::SINGLE_BLOCK);
         for (&value, &region) in values.iter().zip(self.view.regions(Some(regions))) {
             let printer = self.ops();

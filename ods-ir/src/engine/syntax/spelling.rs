@@ -90,7 +90,8 @@ pub(crate) fn can_write(
         | Spelling::Enum(_)
         | Spelling::Quoted(..)
         | Spelling::Stripped(_)
-        | Spelling::InnerMap | Spelling::Inner(_) => true,
+        | Spelling::InnerMap
+        | Spelling::Inner(_) => true,
     }
 }
 
@@ -214,7 +215,7 @@ pub(crate) fn read_spelled<'a>(
         Spelling::Stripped(form) => text.parse_stripped_attribute(env.form(*form))?,
         Spelling::StrippedNamed(name) => text.parse_named_body(name)?,
         Spelling::InnerMap => text.parse_inner_map()?,
-Spelling::Inner(form) => env.form(*form).read_inner(text)?,
+        Spelling::Inner(form) => env.form(*form).read_inner(text)?,
         Spelling::Verbatim => text.parse_verbatim_body()?,
     })
 }

@@ -16,7 +16,12 @@ impl<'c> Maker<'c> {
                 let set = AffineSet {
                     dimensions: map.dimensions,
                     symbols: map.symbols,
-                    constraints: map.results.iter().copied().map(AffineConstraint::Zero).collect(),
+                    constraints: map
+                        .results
+                        .iter()
+                        .copied()
+                        .map(AffineConstraint::Zero)
+                        .collect(),
                 };
                 plan.set_attribute(index, Attribute::affine_map(ctx, map))
                     .or_else(|| plan.set_attribute(index, Attribute::affine_set(ctx, set)))
@@ -47,16 +52,20 @@ impl<'c> Maker<'c> {
             };
             let operator = self.dice.pick([Add, Add, Mul, Mod, FloorDiv, CeilDiv]);
             let constant = AffineExpr::constant(ctx, self.dice.pick([-3, -1, 1, 2, 7]));
-            let mut term = AffineExpr::binary(ctx, operator, input, constant);
-            if let Some(last) = results.pop_if(|_| self.dice.chance(50)) {
-                term = AffineExpr::binary(ctx, Add, last, term);
-            }
-            results.push(term);
+            let term = match results.pop_if(|_| self.dice.chance(50)) {
+                Some(last) => AffineExpr::binary(ctx, Add, last, input),
+                None => input,
+            };
+            results.push(AffineExpr::binary(ctx, operator, term, constant));
         }
         if results.is_empty() && self.dice.chance(70) {
             results.push(AffineExpr::constant(ctx, self.dice.pick([-1, 0, 8])));
         }
         let symbols = inputs as u32 - dimensions;
-        AffineMap { dimensions, symbols, results }
+        AffineMap {
+            dimensions,
+            symbols,
+            results,
+        }
     }
 }

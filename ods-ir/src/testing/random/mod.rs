@@ -6,10 +6,10 @@ mod attributes;
 
 mod damage;
 mod dice;
-mod flow;
 mod directives;
 #[cfg(feature = "load")]
 mod examples;
+mod flow;
 mod maker;
 mod matching;
 mod plan;

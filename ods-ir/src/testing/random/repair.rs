@@ -95,7 +95,7 @@ impl<'c> Maker<'c> {
                 plan.set_attribute(index, Attribute::i64_array(self.ctx, &sizes))
             }
             Test::Directive(ref directive) => self.suit(plan, directive),
-Test::Wrapped(index) => plan
+            Test::Wrapped(index) => plan
                 .regions
                 .get_mut(index)
                 .map(|region| region.is_wrapped = true),

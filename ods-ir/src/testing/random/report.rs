@@ -13,8 +13,8 @@ pub(super) struct Tally {
     pub(super) invalid: usize,
     /// For a rule, how often both of its sides folded to constants.
     pub(super) compared: usize,
-/// How many seeds fell back on an example of the spec.
-pub(super) examples: usize,
+    /// How many seeds fell back on an example of the spec.
+    pub(super) examples: usize,
     /// Why the last candidate was refused.
     pub(super) refusal: String,
 }
@@ -69,7 +69,10 @@ impl fmt::Display for Coverage {
             name,
             valid,
             custom,
-            invalid, examples, refusal, ..
+            invalid,
+            examples,
+            refusal,
+            ..
         } in self.ops.iter().chain(&self.others)
         {
             let custom = custom.map_or("-".into(), |count| count.to_string());

@@ -151,7 +151,10 @@ impl<'a> Parser<'a> {
         self.expect_or(TokenKind::BareIdentifier, "expected bare identifier")
     }
 
-    fn parse_affine_constraint(&mut self, inputs: &mut dyn AffineInputs<'a>) -> ParseResult<AffineConstraint> {
+    fn parse_affine_constraint(
+        &mut self,
+        inputs: &mut dyn AffineInputs<'a>,
+    ) -> ParseResult<AffineConstraint> {
         let lhs = self.parse_affine_sum(inputs)?;
         let (offset, comparison) = (self.offset(), self.token.kind);
         let is_comparison = matches!(
@@ -193,7 +196,10 @@ impl<'a> Parser<'a> {
         Ok(expr)
     }
 
-    pub(crate) fn parse_affine_sum(&mut self, inputs: &mut dyn AffineInputs<'a>) -> ParseResult<AffineExpr> {
+    pub(crate) fn parse_affine_sum(
+        &mut self,
+        inputs: &mut dyn AffineInputs<'a>,
+    ) -> ParseResult<AffineExpr> {
         let mut sum = self.parse_affine_product(inputs, false)?;
         loop {
             let (offset, subtract) = (self.offset(), self.at(TokenKind::Minus));

@@ -162,8 +162,7 @@ impl<'a> super::Parser<'a> {
             offset,
         })
     }
-
-    }
+}
 
 impl<'a> OpParser<'a> {
     /// The value that `written` names, which must have the type `ty`.

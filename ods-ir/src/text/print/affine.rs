@@ -6,14 +6,21 @@
 use super::names::NameTable;
 use super::{OpPrinter, Printer};
 use crate::support::stack::with_stack;
-use crate::{AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet, Value};
+use crate::{
+    AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, AffineSet, Value,
+};
 
 /// The values that print for the dimensions and for the symbols, in place of `d0` and `s0`.
 type Inputs<'n> = Option<(&'n NameTable, &'n [Value], &'n [Value])>;
 
 impl OpPrinter<'_> {
     /// Prints an expression whose inputs are these values: `%i + symbol(%n)`.
-    pub(crate) fn print_subscript(&mut self, expr: AffineExpr, dimensions: &[Value], symbols: &[Value]) {
+    pub(crate) fn print_subscript(
+        &mut self,
+        expr: AffineExpr,
+        dimensions: &[Value],
+        symbols: &[Value],
+    ) {
         let names = self.names;
         self.print_affine(Some((names, dimensions, symbols)), expr);
     }
@@ -31,7 +38,7 @@ impl Printer<'_> {
         self.print_affine_inputs(map.dimensions, map.symbols);
         self.write(" -> (");
         self.print_list(&map.results, |w, &result| w.print_affine(None, result));
-self.write(")");
+        self.write(")");
     }
 
     pub(super) fn print_affine_set(&mut self, set: &AffineSet) {
@@ -73,7 +80,9 @@ self.write(")");
         match expr.kind(self.ctx) {
             AffineExprKind::Constant(value) => self.write_integer(value),
             AffineExprKind::Dimension(position) => match inputs {
-                Some((names, dimensions, _)) => names.write_use(self, dimensions[position as usize]),
+                Some((names, dimensions, _)) => {
+                    names.write_use(self, dimensions[position as usize])
+                }
                 None => self.print_affine_input("d", position),
             },
             AffineExprKind::Symbol(position) => match inputs {
@@ -97,7 +106,13 @@ self.write(")");
         self.write(if is_binary { ")" } else { "" });
     }
 
-    fn print_affine_binary(&mut self, inputs: Inputs<'_>, operator: AffineOperator, lhs: AffineExpr, rhs: AffineExpr) {
+    fn print_affine_binary(
+        &mut self,
+        inputs: Inputs<'_>,
+        operator: AffineOperator,
+        lhs: AffineExpr,
+        rhs: AffineExpr,
+    ) {
         let spelling = match operator {
             AffineOperator::Add => return self.print_affine_sum(inputs, lhs, rhs),
             AffineOperator::Mul if rhs.as_constant(self.ctx) == Some(-1) => {

@@ -189,7 +189,8 @@ impl<'a> OpPrinter<'a> {
         {
             self.explain(condition);
         }
-        if !results.is_empty() { self.names.write_results(&mut self.printer, results);
+        if !results.is_empty() {
+            self.names.write_results(&mut self.printer, results);
             self.write(" = ");
         }
         match form {

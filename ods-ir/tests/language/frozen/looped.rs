@@ -15,7 +15,12 @@ fn printed(text: &str) -> String {
     let tool = Tool::new("opt").dialect::<Looped>();
     let (mut output, mut errors) = (Vec::new(), Vec::new());
     let flags = ["--mlir-print-local-scope"];
-    let _ = (tool.allow_unregistered_dialect("t")).run(&flags, &mut text.as_bytes(), &mut output, &mut errors);
+    let _ = (tool.allow_unregistered_dialect("t")).run(
+        &flags,
+        &mut text.as_bytes(),
+        &mut output,
+        &mut errors,
+    );
     let output = String::from_utf8(output).unwrap();
     let ops = output.lines().filter(|line| line.starts_with("  ")).skip(3);
     Vec::from_iter(ops.map(str::trim)).join(" ") + &String::from_utf8(errors).unwrap()
@@ -52,7 +57,8 @@ fn what_would_not_read_back_prints_in_generic_form() {
         at("%0, %1", "(d0, d1) -> (d0)"),
         at("%0, %0", "(d0)[s0] -> (d0, s0)"),
         at("%0, %1", "(d0) -> (d0)"),
-        "\"looped.table\"() <{type = memref<2xi8>, value = dense<1> : vector<2xi8>}> : () -> ()".into(),
+        "\"looped.table\"() <{type = memref<2xi8>, value = dense<1> : vector<2xi8>}> : () -> ()"
+            .into(),
         "\"looped.pick\"() <{values = array<i64: 1>}> : () -> ()".into(),
     ] {
         assert_eq!(printed(&text), text);
@@ -68,12 +74,27 @@ fn a_region_that_does_more_than_pass_results_on_prints_in_full() {
 #[test]
 fn mistakes_name_their_cause() {
     for (text, cause) in [
-        ("looped.range affine_map<(d0) -> (d0)>()[%0] to 1", "expects 1 dimensions and 0 symbols here, but got 0 and 1"),
-        ("looped.range 0 to affine_map<() -> (1, 2)>()", "expects 'min' before a bound of several results"),
+        (
+            "looped.range affine_map<(d0) -> (d0)>()[%0] to 1",
+            "expects 1 dimensions and 0 symbols here, but got 0 and 1",
+        ),
+        (
+            "looped.range 0 to affine_map<() -> (1, 2)>()",
+            "expects 'min' before a bound of several results",
+        ),
         ("looped.at[%0 * %1]", "non-affine expression"),
-        ("looped.table memref<?xi8> = dense<1>", "needs a static shape"),
-        ("looped.table memref<2xi8> = [1, 2]", "expected the elements of a 'tensor<2xi8>'"),
-        ("looped.walk {ways = [\"left\"]} up () -> ()", "has the unknown case 'left' in 'ways'"),
+        (
+            "looped.table memref<?xi8> = dense<1>",
+            "needs a static shape",
+        ),
+        (
+            "looped.table memref<2xi8> = [1, 2]",
+            "expected the elements of a 'tensor<2xi8>'",
+        ),
+        (
+            "looped.walk {ways = [\"left\"]} up () -> ()",
+            "has the unknown case 'left' in 'ways'",
+        ),
     ] {
         assert!(printed(text).contains(cause), "{}", printed(text));
     }
@@ -83,5 +104,10 @@ fn mistakes_name_their_cause() {
 fn random_ops_read_back_and_an_example_stands_in_for_what_chance_misses() {
     let coverage = check_random_ops::<Looped>(&Context::new(), 0..20).unwrap();
     assert_eq!(coverage.ops_without_custom_instance(), [""; 0]);
-    assert!(coverage.to_string().contains("looped.nest (from an example"), "{coverage}");
+    assert!(
+        coverage
+            .to_string()
+            .contains("looped.nest (from an example"),
+        "{coverage}"
+    );
 }

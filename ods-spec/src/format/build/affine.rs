@@ -63,7 +63,14 @@ impl TreeBuilder<'_, '_> {
         let operand = self.variadic_operand("bounds", &arguments[4])?;
         let mut fields = Vec::from([lower.0, lower.1, upper.0, upper.1].map(Field::Attribute));
         fields.push(Field::Operand(operand));
-        let bounds = Bounds { lower, upper, operand };
-        Some((Element::Directive(Directive::Bounds(bounds)), values_of(fields)))
+        let bounds = Bounds {
+            lower,
+            upper,
+            operand,
+        };
+        Some((
+            Element::Directive(Directive::Bounds(bounds)),
+            values_of(fields),
+        ))
     }
 }

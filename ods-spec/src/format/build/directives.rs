@@ -145,9 +145,10 @@ impl TreeBuilder<'_, '_> {
             }
             ("dimensions", Some([sizes, element])) => self.sizes_and_element(sizes, element)?,
             ("mixed", Some([dynamic, fixed])) => self.mixed(dynamic, fixed)?,
-            ("with-operands" | "subscripts" | "lower-bound" | "upper-bound", Some([map, operands])) => {
-                self.affine(word, map, operands)?
-            }
+            (
+                "with-operands" | "subscripts" | "lower-bound" | "upper-bound",
+                Some([map, operands]),
+            ) => self.affine(word, map, operands)?,
             ("bounds", Some(arguments @ [_, _, _, _, _])) => self.bounds(arguments)?,
             ("args", Some([region, ty, list])) => self.arguments(region, ty, list)?,
             ("filled", Some([list, value, like])) => return self.filled(list, value, like, span),
@@ -155,7 +156,9 @@ impl TreeBuilder<'_, '_> {
             ("dict", Some(entries @ [_, ..])) => self.entries(entries)?,
             ("elements", Some([value, ty])) => return self.elements(value, ty, span),
             ("cases", Some([values, regions])) => self.cases(values, regions)?,
-            ("inline-region", Some([region])) => self.implying(word, region, Directive::InlineRegion)?,
+            ("inline-region", Some([region])) => {
+                self.implying(word, region, Directive::InlineRegion)?
+            }
             _ => {
                 self.error(span, format!("`{word}` does not take these arguments"))
                     .help(usage(word));
@@ -192,7 +195,9 @@ impl TreeBuilder<'_, '_> {
                 "move it out of the parentheses",
             ),
             "operands" | "regions" | "successors" | "params" | "struct" | "signature" | "mixed"
-            | "wrapped" | "functional-type" | "bare" | "with-operands" | "subscripts" | "lower-bound" | "upper-bound" | "bounds" | "args" | "filled" | "explicit" | "dict" | "elements" | "cases" | "inline-region"
+            | "wrapped" | "functional-type" | "bare" | "with-operands" | "subscripts"
+            | "lower-bound" | "upper-bound" | "bounds" | "args" | "filled" | "explicit"
+            | "dict" | "elements" | "cases" | "inline-region"
                 if in_item =>
             {
                 ("cannot be in an item of `each`", "move it out of `each`")
@@ -317,20 +322,27 @@ impl TreeBuilder<'_, '_> {
     }
 
     /// A directive for a region whose terminator the parser supplies.
-    fn implying(&mut self, word: &str, expr: &Expr, directive: fn(usize) -> Directive) -> Option<(Element, Vec<Target>)> {
+    fn implying(
+        &mut self,
+        word: &str,
+        expr: &Expr,
+        directive: fn(usize) -> Directive,
+    ) -> Option<(Element, Vec<Target>)> {
         let (owner, scope) = (self.owner, self.owner.scope);
-        let region =
-            self.field_argument(word, expr, "a single region", |field| match field {
-                Field::Region(index) if !owner.regions[index].variadic => Some(index),
-                _ => None,
-            })?;
+        let region = self.field_argument(word, expr, "a single region", |field| match field {
+            Field::Region(index) if !owner.regions[index].variadic => Some(index),
+            _ => None,
+        })?;
         let implicit = |used: &TraitUse| matches!(used, TraitUse::ImplicitTerminator(_));
         if !scope.incomplete && !scope.op.traits.iter().any(implicit) {
-            self.error(expr.span, format!("`{word}` needs to know which terminator to add"))
-                .help(format!(
-                    "give {} the trait `SingleBlockImplicitTerminator`",
-                    scope.title()
-                ));
+            self.error(
+                expr.span,
+                format!("`{word}` needs to know which terminator to add"),
+            )
+            .help(format!(
+                "give {} the trait `SingleBlockImplicitTerminator`",
+                scope.title()
+            ));
             return None;
         }
         Some((
@@ -511,7 +523,9 @@ impl TreeBuilder<'_, '_> {
             binds,
         );
         self.tree.nodes[node].refers_to = refers_to;
-self.tree.custom_dictionaries.extend(has_dictionary.then_some(node));
+        self.tree
+            .custom_dictionaries
+            .extend(has_dictionary.then_some(node));
     }
 
     fn custom_argument(&mut self, expr: &Expr) -> Option<Target> {

@@ -31,7 +31,13 @@ impl TreeBuilder<'_, '_> {
         self.tree.nodes[node].refers_to = vec![(Target::Value(on.0), on.1)];
     }
 
-    pub(super) fn filled(&mut self, list: &Expr, value: &Expr, like: &Expr, span: Span) -> Option<()> {
+    pub(super) fn filled(
+        &mut self,
+        list: &Expr,
+        value: &Expr,
+        like: &Expr,
+        span: Span,
+    ) -> Option<()> {
         let owner = self.owner;
         let list = self.attribute_that("filled", list, "an array of `i64`", |index| {
             let attribute = &owner.attributes[index];
@@ -45,7 +51,10 @@ impl TreeBuilder<'_, '_> {
             _ => None,
         };
         let Some(number) = number else {
-            self.error(value.span, format!("`filled` needs an `i64`, not `{value}`"));
+            self.error(
+                value.span,
+                format!("`filled` needs an `i64`, not `{value}`"),
+            );
             return None;
         };
         let other = self.list_argument("filled", like)?;
@@ -67,9 +76,10 @@ impl TreeBuilder<'_, '_> {
 
     pub(super) fn explicit(&mut self, expr: &Expr) -> Option<(Element, Vec<Target>)> {
         let attributes = self.owner.attributes;
-        let index = self.attribute_that("explicit", expr, "an attribute with a default", |index| {
-            attributes[index].default.is_some()
-        })?;
+        let index =
+            self.attribute_that("explicit", expr, "an attribute with a default", |index| {
+                attributes[index].default.is_some()
+            })?;
         Some((Element::Directive(Directive::Explicit(index)), Vec::new()))
     }
 
@@ -89,8 +99,16 @@ impl TreeBuilder<'_, '_> {
                 _ => (self.attribute_argument("dict", argument)?, None),
             });
         }
-        let binds = values_of(entries.iter().map(|entry| Field::Attribute(entry.0)).collect());
-        Some((Element::Directive(Directive::Entries(entries.into())), binds))
+        let binds = values_of(
+            entries
+                .iter()
+                .map(|entry| Field::Attribute(entry.0))
+                .collect(),
+        );
+        Some((
+            Element::Directive(Directive::Entries(entries.into())),
+            binds,
+        ))
     }
 
     /// The dialect attribute that an array's members are, and the enum that is its one parameter.

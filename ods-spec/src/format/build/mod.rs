@@ -10,8 +10,8 @@ mod affine;
 mod attributes;
 mod directives;
 mod doubts;
-mod reductions;
 mod implied;
+mod reductions;
 mod regions;
 pub(crate) mod spelling;
 mod word;
@@ -198,7 +198,7 @@ impl TreeBuilder<'_, '_> {
         }
         self.tree.nodes.truncate(nodes);
         self.tree.runs.truncate(runs);
-self.tree.custom_dictionaries.retain(|&node| node < nodes);
+        self.tree.custom_dictionaries.retain(|&node| node < nodes);
         self.tree.runs[ROOT].nodes.retain(|&node| node < nodes);
         let node = self.push(element.span, Element::Space, Vec::new());
         self.tree.nodes[node].unresolved = true;

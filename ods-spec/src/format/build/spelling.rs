@@ -182,7 +182,7 @@ pub(crate) fn choose(
             Some(Spelling::Dimensions)
         }
         (Style::Inner, _) if is_kind(test, &[AttributeKind::AffineMap]) => Some(Spelling::InnerMap),
-(Style::Inner, _) => match repr {
+        (Style::Inner, _) => match repr {
             Repr::Dialect(item) if body::has_inner(owner, item.link) => {
                 Some(Spelling::Inner(item.link))
             }

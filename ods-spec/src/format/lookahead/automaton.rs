@@ -309,7 +309,7 @@ impl<'a> Automaton<'a> {
             Element::Each { .. } => self.each(id, next),
             Element::Directive(directive) => match self.grammar(node.run, directive) {
                 Grammar::Nothing => next,
-Grammar::Unknown => self.add(State::Trusted(id, next)),
+                Grammar::Unknown => self.add(State::Trusted(id, next)),
                 Grammar::Whole(nonterminal) => self.nonterminal_state(id, nonterminal, true, next),
                 Grammar::List(member, fields) => self.list(id, member, &fields, next),
             },

@@ -234,7 +234,7 @@ impl Nonterminal {
                 nonterminal.add(Token::Hash, None, false);
             }
             Spelling::InnerMap => return Nonterminal::opening(Token::literal("(")),
-Spelling::Inner(item) => return body::inner(owner, *item),
+            Spelling::Inner(item) => return body::inner(owner, *item),
             Spelling::DenseArray(_) => {
                 nonterminal = Nonterminal::opening(Token::literal("["));
                 nonterminal.add(Token::literal("array"), None, false);

@@ -41,7 +41,9 @@ impl Automaton<'_> {
             Directive::Operands(..)
             | Directive::Successors(..)
             | Directive::Argument(_)
-            | Directive::Affine(..) | Directive::Arguments(..) | Directive::Mixed(..) => Ending::Name,
+            | Directive::Affine(..)
+            | Directive::Arguments(..)
+            | Directive::Mixed(..) => Ending::Name,
             Directive::Attribute(index, spelling) | Directive::List(index, spelling, _) => {
                 self.spelled_ending(*index, spelling)
             }
@@ -52,14 +54,21 @@ impl Automaton<'_> {
             | Directive::StrippedType(..)
             | Directive::Signature(_)
             | Directive::NamedEntries(..)
-            | Directive::Elements(..) | Directive::Wrapped(_) => Ending::Open(true),
+            | Directive::Elements(..)
+            | Directive::Wrapped(_) => Ending::Open(true),
             Directive::Applies(..) | Directive::Word(_) => Ending::Word,
             Directive::Paired(_)
             | Directive::Shadowed(..)
             | Directive::Dictionary(_)
             | Directive::Properties
             | Directive::Regions(..)
-            | Directive::Bounds(_) | Directive::Filled(..) | Directive::Explicit(_) | Directive::Entries(_) | Directive::Cases(..) | Directive::InlineRegion(_) | Directive::Custom(..) => Ending::Closed,
+            | Directive::Bounds(_)
+            | Directive::Filled(..)
+            | Directive::Explicit(_)
+            | Directive::Entries(_)
+            | Directive::Cases(..)
+            | Directive::InlineRegion(_)
+            | Directive::Custom(..) => Ending::Closed,
         }
     }
 
@@ -71,7 +80,9 @@ impl Automaton<'_> {
         ];
         let mut tests = tests[..1 + usize::from(spelling::has_members(whole))].iter();
         match spelling {
-            Spelling::InnerMap | Spelling::String | Spelling::Hex | Spelling::DenseArray(_) => Ending::Closed,
+            Spelling::InnerMap | Spelling::String | Spelling::Hex | Spelling::DenseArray(_) => {
+                Ending::Closed
+            }
             Spelling::Unsigned(_) | Spelling::Untyped(Term::Integer(2.., _)) => Ending::Integer,
             Spelling::Untyped(_)
             | Spelling::Keyword
