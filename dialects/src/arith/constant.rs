@@ -206,3 +206,18 @@ fn from_bytes(ir: &Ir, result: Value, bytes: Vec<u8>) -> Option<Attribute> {
 pub(super) fn bit(value: bool) -> Integer {
     Integer::from_u64(1, value.into())
 }
+
+/// Implements `Fold` for each `Op: compute;`, where `compute` gives `None` if the result is undefined.
+/// The two names are those under which it sees the op and the IR.
+macro_rules! binary_folds {
+    (|$op:ident, $ir:ident| $number:ty; $($name:ident: $compute:expr;)*) => {$(
+        impl ods_ir::hooks::Fold for super::$name {
+            fn fold(self, $ir: &ods_ir::Ir) -> Option<ods_ir::Folded> {
+                let $op = self;
+                let (right, left) = (Constant::of($ir, $op.rhs($ir))?, Constant::of($ir, $op.lhs($ir))?);
+                Some(left.zip::<$number, $number>(&right, $op.result($ir), $compute)?.into())
+            }
+        }
+    )*};
+}
+pub(super) use binary_folds;

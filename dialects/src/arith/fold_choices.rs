@@ -7,7 +7,7 @@ use ods_ir::{Float, Folded, Integer, Ir};
 
 use super::constant::{Constant, bit, build, filled};
 use super::fold_floats::keeps_promises;
-use super::identities::forward;
+
 use super::{CmpFOp, CmpFPredicate, CmpIOp, CmpIPredicate, SelectOp};
 
 impl CmpIPredicate {
@@ -35,10 +35,7 @@ impl Fold for CmpIOp {
             self.rhs(ir),
             self.result(ir),
         );
-        if lhs == rhs {
-            let holds = predicate.holds(Ordering::Equal, Ordering::Equal);
-            return Some(filled(ir, result, holds.into())?.into());
-        }
+        
         let compare = |a: &Integer, b: &Integer| {
             Some(bit(predicate.holds(a.signed_cmp(b), a.unsigned_cmp(b))))
         };
@@ -52,7 +49,7 @@ impl Fold for CmpIOp {
 
 impl CmpFPredicate {
     /// `order` is `None` if an operand is a NaN.
-    fn holds(self, order: Option<Ordering>) -> bool {
+    pub(super) fn holds(self, order: Option<Ordering>) -> bool {
         match self {
             Self::False => false,
             Self::Oeq => order.is_some_and(Ordering::is_eq),
@@ -76,10 +73,14 @@ impl CmpFPredicate {
 
 impl Fold for CmpFOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
-        let (lhs, rhs) = (
-            Constant::of(ir, self.lhs(ir))?,
-            Constant::of(ir, self.rhs(ir))?,
-        );
+        let (lhs, rhs) = match [self.lhs(ir), self.rhs(ir)].map(|operand| Constant::of(ir, operand)) {
+[Some(lhs), Some(rhs)] => (lhs, rhs),
+// A NaN decides the answer alone.
+[only, None] | [None, only] => {
+only?.uniform().filter(|&value: &Float| value.is_nan() && keeps_promises(ir, self.fastmath(ir), value))?;
+return Some(filled(ir, self.result(ir), self.predicate(ir).holds(None).into())?.into());
+}
+};
         let compare = |&a: &Float, &b: &Float| {
             let defined = [a, b]
                 .into_iter()
@@ -93,19 +94,10 @@ impl Fold for CmpFOp {
 impl Fold for SelectOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let (yes, no, result) = (self.true_value(ir), self.false_value(ir), self.result(ir));
-        if yes == no {
-            return Some(yes.into());
-        }
-        let condition = Constant::of(ir, self.condition(ir));
-        if let Some(all) = condition.as_ref().and_then(Constant::uniform::<Integer>) {
-            return Some(if all.is_one() { yes } else { no }.into());
-        }
-        let (yes, no) = (Constant::of(ir, yes)?, Constant::of(ir, no)?);
-        let Some(condition) = condition else {
-            let is_condition = yes.uniform() == Some(bit(true)) && no.uniform() == Some(bit(false));
-            return forward(ir, self.condition(ir), result).filter(|_| is_condition);
-        };
-        let picked = build(ir, result, &[&condition, &yes, &no], |index, bytes| {
+        let condition = Constant::of(ir, self.condition(ir))?;
+if let Some(all) = condition.uniform::<Integer>() { return Some(if all.is_one() { yes } else { no }.into()); }
+let (yes, no) = (Constant::of(ir, yes)?, Constant::of(ir, no)?);
+let picked = build(ir, result, &[&condition, &yes, &no], |index, bytes| {
             let side = if condition.at::<Integer>(index)?.is_one() {
                 &yes
             } else {

@@ -8,34 +8,25 @@ use std::cmp::Ordering;
 use ods_ir::hooks::Fold;
 use ods_ir::{Float, FloatKind, Folded, Ir};
 
-use super::constant::Constant;
-use super::identities::Identity::{Idempotent, Neutral};
-use super::identities::{binary_folds, forward};
+use super::constant::{Constant, binary_folds};
 use super::{FastMathAttr, FastMathFlags, NegFOp};
 
-type Test = fn(&Float) -> bool;
 
-const PLUS_ZERO: Test = |value| value.is_zero() && !value.is_negative();
-const MINUS_ZERO: Test = |value| value.is_zero() && value.is_negative();
-const ONE: Test = |value| *value == Float::from_f64(value.kind(), 1.0);
-const PLUS_INFINITY: Test = |value| value.is_infinite() && !value.is_negative();
-const MINUS_INFINITY: Test = |value| value.is_infinite() && value.is_negative();
-const NAN: Test = |value| value.is_nan();
 
 binary_folds! { |op, ir| Float;
-    AddFOp: [Neutral(MINUS_ZERO)] |&a, &b| defined(ir, op.fastmath(ir), [a, b], a + b);
-    SubFOp: [Neutral(PLUS_ZERO)] |&a, &b| defined(ir, op.fastmath(ir), [a, b], a - b);
-    MulFOp: [Neutral(ONE)] |&a, &b| defined(ir, op.fastmath(ir), [a, b], a * b);
-    DivFOp: [Neutral(ONE)] |&a, &b| defined(ir, op.fastmath(ir), [a, b], divided(b, a / b)?);
-    RemFOp: [] |&a, &b| defined(ir, op.fastmath(ir), [a, b], divided(b, a % b)?);
+    AddFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], a + b);
+    SubFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], a - b);
+    MulFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], a * b);
+    DivFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], divided(b, a / b)?);
+    RemFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], divided(b, a % b)?);
 
-    MaximumFOp: [Idempotent, Neutral(MINUS_INFINITY)]
+    MaximumFOp:
         |&a, &b| defined(ir, op.fastmath(ir), [a, b], extreme(a, b, Ordering::Greater));
-    MinimumFOp: [Idempotent, Neutral(PLUS_INFINITY)]
+    MinimumFOp:
         |&a, &b| defined(ir, op.fastmath(ir), [a, b], extreme(a, b, Ordering::Less));
-    MaxNumFOp: [Idempotent, Neutral(NAN)]
+    MaxNumFOp:
         |&a, &b| defined(ir, op.fastmath(ir), [a, b], extreme_number(a, b, Ordering::Greater));
-    MinNumFOp: [Idempotent, Neutral(NAN)]
+    MinNumFOp:
         |&a, &b| defined(ir, op.fastmath(ir), [a, b], extreme_number(a, b, Ordering::Less));
 }
 
@@ -91,9 +82,7 @@ fn extreme_number(a: Float, b: Float, side: Ordering) -> Float {
 impl Fold for NegFOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let (operand, result) = (self.operand(ir), self.result(ir));
-        if let Some(inner) = ir.defined_by::<Self>(operand) {
-            return forward(ir, inner.operand(ir), result);
-        }
+        
         let negate = |&a: &Float| defined(ir, self.fastmath(ir), [a], a.negate());
         Some(Constant::of(ir, operand)?.map(result, negate)?.into())
     }

@@ -5,48 +5,40 @@
 use std::cmp::{max_by, min_by};
 
 use ods_ir::hooks::Fold;
-use ods_ir::{FoldResult, Folded, Integer, Ir, Value};
+use ods_ir::{Folded, Integer, Ir, Value};
 
-use super::constant::{Constant, bit, filled};
-use super::identities::Identity::{Absorbing, Cancelling, Idempotent, Neutral, Zeroing};
-use super::identities::binary_folds;
+use super::constant::{Constant, binary_folds, bit};
 use super::{AddUIExtendedOp, MulSIExtendedOp, MulUIExtendedOp, OverflowAttr, OverflowFlags};
 
-type Test = fn(&Integer) -> bool;
 /// Reads an integer as signed or as unsigned, into a width.
 pub(super) type Extend = fn(&Integer, u32) -> Integer;
 
-const ZERO: Test = Integer::is_zero;
-const ONE: Test = Integer::is_one;
-const ALL_ONES: Test = Integer::is_all_ones;
-const LEAST: Test = |value| *value == Integer::signed_min(value.width());
-const GREATEST: Test = |value| *value == Integer::signed_max(value.width());
 
 binary_folds! { |op, ir| Integer;
-    AddIOp: [Neutral(ZERO)] |a, b| wrapping(ir, op.overflow_flags(ir), a, b, Integer::wrapping_add);
-    SubIOp: [Neutral(ZERO), Cancelling] |a, b| wrapping(ir, op.overflow_flags(ir), a, b, Integer::wrapping_sub);
-    MulIOp: [Neutral(ONE), Absorbing(ZERO)] |a, b| wrapping(ir, op.overflow_flags(ir), a, b, Integer::wrapping_mul);
+    AddIOp: |a, b| wrapping(ir, op.overflow_flags(ir), a, b, Integer::wrapping_add);
+    SubIOp: |a, b| wrapping(ir, op.overflow_flags(ir), a, b, Integer::wrapping_sub);
+    MulIOp: |a, b| wrapping(ir, op.overflow_flags(ir), a, b, Integer::wrapping_mul);
 
-    DivSIOp: [Neutral(ONE)] |a, b| exactly(op.is_exact(ir), a, a.signed_div(b)?, |q| Some(q.wrapping_mul(b)));
-    DivUIOp: [Neutral(ONE)] |a, b| exactly(op.is_exact(ir), a, a.unsigned_div(b)?, |q| Some(q.wrapping_mul(b)));
-    CeilDivSIOp: [Neutral(ONE)] |a, b| signed_quotient(a, b, 1);
-    FloorDivSIOp: [Neutral(ONE)] |a, b| signed_quotient(a, b, -1);
-    CeilDivUIOp: [Neutral(ONE)] |a, b| Some(rounded(a.unsigned_div(b)?, &a.unsigned_rem(b)?, 1));
-    RemSIOp: [Zeroing(ONE)] Integer::signed_rem;
-    RemUIOp: [Zeroing(ONE)] Integer::unsigned_rem;
+    DivSIOp: |a, b| exactly(op.is_exact(ir), a, a.signed_div(b)?, |q| Some(q.wrapping_mul(b)));
+    DivUIOp: |a, b| exactly(op.is_exact(ir), a, a.unsigned_div(b)?, |q| Some(q.wrapping_mul(b)));
+    CeilDivSIOp: |a, b| signed_quotient(a, b, 1);
+    FloorDivSIOp: |a, b| signed_quotient(a, b, -1);
+    CeilDivUIOp: |a, b| Some(rounded(a.unsigned_div(b)?, &a.unsigned_rem(b)?, 1));
+    RemSIOp: Integer::signed_rem;
+    RemUIOp: Integer::unsigned_rem;
 
-    MaxSIOp: [Idempotent, Neutral(LEAST), Absorbing(GREATEST)] |a, b| Some(max_by(a.clone(), b.clone(), Integer::signed_cmp));
-    MinSIOp: [Idempotent, Neutral(GREATEST), Absorbing(LEAST)] |a, b| Some(min_by(a.clone(), b.clone(), Integer::signed_cmp));
-    MaxUIOp: [Idempotent, Neutral(ZERO), Absorbing(ALL_ONES)] |a, b| Some(max_by(a.clone(), b.clone(), Integer::unsigned_cmp));
-    MinUIOp: [Idempotent, Neutral(ALL_ONES), Absorbing(ZERO)] |a, b| Some(min_by(a.clone(), b.clone(), Integer::unsigned_cmp));
+    MaxSIOp: |a, b| Some(max_by(a.clone(), b.clone(), Integer::signed_cmp));
+    MinSIOp: |a, b| Some(min_by(a.clone(), b.clone(), Integer::signed_cmp));
+    MaxUIOp: |a, b| Some(max_by(a.clone(), b.clone(), Integer::unsigned_cmp));
+    MinUIOp: |a, b| Some(min_by(a.clone(), b.clone(), Integer::unsigned_cmp));
 
-    AndIOp: [Idempotent, Neutral(ALL_ONES), Absorbing(ZERO)] |a, b| Some(a.and(b));
-    OrIOp: [Idempotent, Neutral(ZERO), Absorbing(ALL_ONES)] |a, b| Some(a.or(b));
-    XOrIOp: [Neutral(ZERO), Cancelling] |a, b| Some(a.xor(b));
+    AndIOp: |a, b| Some(a.and(b));
+    OrIOp: |a, b| Some(a.or(b));
+    XOrIOp: |a, b| Some(a.xor(b));
 
-    ShLIOp: [Neutral(ZERO)] |a, b| shift_left(ir, op.overflow_flags(ir), a, b);
-    ShRSIOp: [Neutral(ZERO)] |a, b| exactly(op.is_exact(ir), a, a.signed_shift_right(b)?, |q| q.shift_left(b));
-    ShRUIOp: [Neutral(ZERO)] |a, b| exactly(op.is_exact(ir), a, a.unsigned_shift_right(b)?, |q| q.shift_left(b));
+    ShLIOp: |a, b| shift_left(ir, op.overflow_flags(ir), a, b);
+    ShRSIOp: |a, b| exactly(op.is_exact(ir), a, a.signed_shift_right(b)?, |q| q.shift_left(b));
+    ShRUIOp: |a, b| exactly(op.is_exact(ir), a, a.unsigned_shift_right(b)?, |q| q.shift_left(b));
 }
 
 /// Whether nothing wrapped that `overflow` says would not. `fits` tests one way of reading integers.
@@ -107,26 +99,11 @@ fn signed_quotient(a: &Integer, b: &Integer, direction: i64) -> Option<Integer> 
     Some(rounded(a.signed_div(b)?, &a.signed_rem(b)?, step))
 }
 
-/// Folds an op with two results, given what `compute` makes of constants, and the right operand
-/// that leaves the left as it is with nothing in the second result.
-fn fold_extended(
-    ir: &Ir,
-    [lhs, rhs, first, second]: [Value; 4],
-    neutral: Test,
-    compute: impl Fn(&Integer, &Integer) -> [Integer; 2],
-) -> Option<Folded> {
-    let right = Constant::of(ir, rhs)?;
-    let results: [FoldResult; 2] = match Constant::of(ir, lhs) {
-        Some(left) => {
-            let part = |result, index: usize| {
-                left.zip(&right, result, |a, b| Some(compute(a, b)[index].clone()))
-            };
-            [part(first, 0)?.into(), part(second, 1)?.into()]
-        }
-        None if neutral(&right.uniform()?) => [lhs.into(), filled(ir, second, 0)?.into()],
-        None => return None,
-    };
-    Some(results.into_iter().collect())
+/// Folds an op with two results, given what `compute` makes of constants.
+fn fold_extended(ir: &Ir, [lhs, rhs, first, second]: [Value; 4], compute: impl Fn(&Integer, &Integer) -> [Integer; 2]) -> Option<Folded> {
+let (right, left) = (Constant::of(ir, rhs)?, Constant::of(ir, lhs)?);
+let part = |result, index: usize| left.zip(&right, result, |a, b| Some(compute(a, b)[index].clone()));
+Some([part(first, 0)?, part(second, 1)?].into_iter().collect())
 }
 
 /// The low and the high half of the product.
@@ -141,16 +118,12 @@ fn full_product(a: &Integer, b: &Integer, extend: Extend) -> [Integer; 2] {
     ]
 }
 
-/// A product with zero is zero in both halves.
-fn fold_zero_product(ir: &Ir, rhs: Value) -> Option<Folded> {
-    let is_zero = ZERO(&Constant::of(ir, rhs)?.uniform()?);
-    is_zero.then(|| [rhs, rhs].into_iter().map(FoldResult::from).collect())
-}
+
 
 impl Fold for AddUIExtendedOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let values = [self.lhs(ir), self.rhs(ir), self.sum(ir), self.overflow(ir)];
-        fold_extended(ir, values, ZERO, |a, b| {
+        fold_extended(ir, values, |a, b| {
             let sum = a.wrapping_add(b);
             let carry = bit(sum.unsigned_cmp(a).is_lt());
             [sum, carry]
@@ -161,25 +134,13 @@ impl Fold for AddUIExtendedOp {
 impl Fold for MulSIExtendedOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let values = [self.lhs(ir), self.rhs(ir), self.low(ir), self.high(ir)];
-        // Nothing is neutral: a product with one has the sign in its high half.
-        fold_zero_product(ir, self.rhs(ir)).or_else(|| {
-            fold_extended(
-                ir,
-                values,
-                |_| false,
-                |a, b| full_product(a, b, Integer::sign_extend),
-            )
-        })
+        fold_extended(ir, values, |a, b| full_product(a, b, Integer::sign_extend))
     }
 }
 
 impl Fold for MulUIExtendedOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let values = [self.lhs(ir), self.rhs(ir), self.low(ir), self.high(ir)];
-        fold_zero_product(ir, self.rhs(ir)).or_else(|| {
-            fold_extended(ir, values, ONE, |a, b| {
-                full_product(a, b, Integer::zero_extend)
-            })
-        })
+        fold_extended(ir, values, |a, b| full_product(a, b, Integer::zero_extend))
     }
 }

@@ -8,7 +8,7 @@ mod fold_casts;
 mod fold_choices;
 mod fold_floats;
 mod fold_integers;
-mod identities;
+mod rules;
 mod speculate;
 mod verify;
 
