@@ -13,12 +13,12 @@ use pest_meta::ast::{self, Expr, RuleType};
 struct Grammar;
 
 /// The rules that give no node: the entries for `derive(Op)`, and look-ahead.
-const NODELESS: [&str; 5] = [
+const NODELESS: [&str; 6] = [
     "inline_traits",
     "inline_body",
     "field_start",
     "member_start",
-    "item_start",
+    "item_start", "pass_start",
 ];
 
 /// The tokens that the grammar takes only so that the checker can say what to write.

@@ -11,12 +11,12 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 /// Each page, and the file that its examples' spec goes in.
-const PAGES: [(&str, &str); 7] = [
+const PAGES: [(&str, &str); 8] = [
     ("../README", "calc.ods"),
     ("language", "language.ods"),
     ("constraints", "constraints.ods"),
     ("formats", "formats.ods"),
-    ("meaning", "meaning.ods"),
+    ("meaning", "meaning.ods"), ("rules", "rules.ods"),
     ("generated-rust", "shop.ods"),
     ("hooks-and-passes", "lab.ods"),
 ];

@@ -1,18 +1,20 @@
-//! Runs the IR in the page on hooks and passes. Its Rust has tests of its own.
+//! Runs the IR in the pages on hooks, passes and rules. Their Rust has tests of its own.
 
 use std::fs;
+
+use ods_ir::opt::Tool;
 
 use crate::markdown::all_blocks;
 use crate::read;
 
+const RULES: &str = "docs/rules.md";
 const PAGE: &str = "docs/hooks-and-passes.md";
 
 /// A `text` block is what the `mlir` block before it prints.
-#[test]
-fn ir_gives_its_errors_and_outputs() {
+fn check_page(page: &str, tool: &Tool) {
     let folder = tempfile::tempdir().unwrap();
     let mut input = folder.path().to_owned();
-    for block in all_blocks(&read(PAGE)) {
+    for block in all_blocks(&read(page)) {
         if block.language == "mlir" {
             input = folder.path().join(format!("line-{}.mlir", block.line));
             fs::write(&input, block.text).unwrap();
@@ -24,12 +26,17 @@ fn ir_gives_its_errors_and_outputs() {
             .unwrap();
         }
     }
-    ods_ir::testing::check_folder(&crate::hooks_and_passes::tool(), folder.path()).unwrap();
+    ods_ir::testing::check_folder(tool, folder.path()).unwrap(); }
+
+#[test]
+fn ir_gives_its_errors_and_outputs() {
+check_page(PAGE, &crate::hooks_and_passes::tool());
+check_page(RULES, &Tool::new("bits-opt").dialect::<crate::rules::Page>().dialect::<ods_dialects::func::Func>());
 }
 
 #[test]
 fn every_hook_has_an_example() {
-    let (page, hooks) = (read(PAGE), read("ods-ir/src/hooks.rs"));
+    let (page, hooks) = (read(PAGE) + &read(RULES), read("ods-ir/src/hooks.rs"));
     let traits = Vec::from_iter(
         hooks
             .lines()
@@ -37,7 +44,7 @@ fn every_hook_has_an_example() {
     );
     assert!(traits.contains(&"Verify {"));
     for name in traits {
-        let wanted = format!("impl hooks::{}for ", name.trim_end_matches('{'));
+        let wanted = format!("impl hooks::{}for ", name.trim_end_matches('{').replace("<T>", "<i64>"));
         assert!(page.contains(&wanted), "no `{wanted}`");
     }
 }

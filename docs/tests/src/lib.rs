@@ -27,6 +27,7 @@ pages! {
     constraints = "constraints",
     formats = "formats",
     meaning = "meaning",
+    rules = "rules",
     generated_rust = "generated-rust",
     hooks_and_passes = "hooks-and-passes",
 }

@@ -63,6 +63,6 @@ fn every_constraint_is_in_a_table() {
 
 #[test]
 fn every_keyword_is_described() {
-    let pages = read("docs/language.md") + &read("docs/formats.md");
+    let pages = read("docs/language.md") + &read("docs/formats.md") + &read("docs/rules.md");
     assert_has(&code_spans(&pages), &vocabulary::keywords(), "description");
 }

@@ -5,6 +5,7 @@
 mod layout;
 pub mod markdown;
 mod ops;
+mod rules;
 
 use layout::lay_out;
 use markdown::{Page, code, inline, plain, summary};
@@ -63,7 +64,12 @@ pub fn page(dialect: &Dialect) -> String {
         entry(&mut page, "op", &name, &op.doc);
         ops::section(&mut page, &name, op);
     }
-    page.fill(contents_place, ["Name", "Kind", "Summary"], &contents);
+    for set in under(&mut page, "Rules", &dialect.rule_sets) {
+let (name, kind) = rules::title(set);
+entry(&mut page, kind, &name, &set.doc);
+rules::section(&mut page, set);
+}
+page.fill(contents_place, ["Name", "Kind", "Summary"], &contents);
     constraints(&mut page, dialect);
     traits(&mut page, dialect);
     page.finish()

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use ods_spec::model::{Dialect, Hook, TraitKind, TraitUse};
+use ods_spec::model::{Dialect, Hook, RuleHookKind, TraitKind, TraitUse, VariableKind};
 
 /// A trait of `ods_ir::hooks`: its name, what its signatures need from `ods_ir`, and its methods.
 struct Stub(&'static str, &'static [&'static str], &'static str);
@@ -176,6 +176,43 @@ const CUSTOM_SYNTAX: Stub = Stub(
     }"#,
 );
 
+const REWRITE: Stub = Stub("Rewrite", &["rewrite"], "
+    fn rewrite(self, _rewriter: &mut rewrite::Rewriter<'_>) -> bool {
+        // TODO: rewrite `self.op`, and return whether anything changed.
+        false
+    }");
+
+const CONVERT: Stub = Stub("Convert", &["rewrite"], "
+    fn convert(self, _converter: &mut rewrite::Converter<'_>) -> bool {
+        // TODO: convert `self.op`, and return whether that was done.
+        false
+    }");
+
+/// The hook of a `function` that gives this Rust type.
+macro_rules! function {
+    ($ty:literal $(, $needed:literal)?) => {
+        &Stub(concat!("Function<", $ty, ">"), &["Ir", $($needed)?], concat!("
+    fn call(self, _ir: &Ir) -> Option<", $ty, "> {
+        // TODO: return the function's value. Until then its rules do not apply.
+        None
+    }"))
+    };
+}
+
+fn rule_stub(kind: RuleHookKind) -> &'static Stub {
+    match kind {
+        RuleHookKind::Rewrite => &REWRITE,
+        RuleHookKind::Convert => &CONVERT,
+        RuleHookKind::Function(VariableKind::Value) => function!("Value", "Value"),
+        RuleHookKind::Function(VariableKind::Attribute) => function!("Attribute", "Attribute"),
+        RuleHookKind::Function(VariableKind::OptionalAttribute) => function!("Option<Attribute>", "Attribute"),
+        RuleHookKind::Function(VariableKind::Type) => function!("Type", "Type"),
+        RuleHookKind::Function(VariableKind::Integer) => function!("i64"),
+        RuleHookKind::Function(VariableKind::Bool) => function!("bool"),
+        RuleHookKind::Function(VariableKind::Values | VariableKind::Region | VariableKind::Blocks) => unreachable!("no function gives this"),
+    }
+}
+
 /// Each hook of the dialect, with the struct that it is implemented on.
 fn declared(dialect: &Dialect) -> Vec<(&Stub, &str)> {
     let mut hooks = Vec::new();
@@ -226,9 +263,9 @@ fn declared(dialect: &Dialect) -> Vec<(&Stub, &str)> {
             Hook::Speculate => &SPECULATE,
             Hook::Choose => &CHOOSE,
         });
-        hooks.extend(stubs.map(|stub| (stub, op.rust_name.as_str())));
-    }
-    hooks
+        hooks.extend(stubs.map(|stub| (stub, op.rust_name.as_str()))); }
+hooks.extend(dialect.rule_hooks.iter().map(|hook| (rule_stub(hook.kind), hook.rust_name.as_str())));
+hooks
 }
 
 /// The text of `hooks.rs`, and how many hooks it has.

@@ -5,6 +5,7 @@ mod formats;
 mod hooks;
 mod items;
 mod misread;
+mod rules;
 mod uses;
 
 use std::sync::Arc;

@@ -10,6 +10,7 @@ mod model;
 mod mutations;
 mod numbers;
 mod ops;
+mod rewrites;
 mod syntax;
 mod uses;
 

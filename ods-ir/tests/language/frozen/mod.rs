@@ -8,6 +8,7 @@ pub(crate) mod every;
 pub(crate) mod looped;
 pub(crate) mod meant;
 pub(crate) mod rare;
+pub(crate) mod ruled;
 pub(crate) mod sized;
 pub(crate) mod spelled;
 pub(crate) mod stored;
