@@ -18,7 +18,8 @@ const NODELESS: [&str; 6] = [
     "inline_body",
     "field_start",
     "member_start",
-    "item_start", "pass_start",
+    "item_start",
+    "pass_start",
 ];
 
 /// The tokens that the grammar takes only so that the checker can say what to write.

@@ -16,7 +16,8 @@ const PAGES: [(&str, &str); 8] = [
     ("language", "language.ods"),
     ("constraints", "constraints.ods"),
     ("formats", "formats.ods"),
-    ("meaning", "meaning.ods"), ("rules", "rules.ods"),
+    ("meaning", "meaning.ods"),
+    ("rules", "rules.ods"),
     ("generated-rust", "shop.ods"),
     ("hooks-and-passes", "lab.ods"),
 ];

@@ -38,8 +38,6 @@ fn rounded(
     (is_arithmetic(kind) && !is_beyond).then_some(result)
 }
 
-
-
 macro_rules! cast_folds {
     ($($name:ident: $from:ident => $to:ident, $convert:expr;)*) => {$(
         impl Fold for super::$name {
@@ -66,7 +64,7 @@ cast_folds! {
 impl Fold for TruncIOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let (from, to) = (self.r#in(ir), self.out(ir));
-        
+
         convert(ir, (from, to), |value: &Integer, width| {
             let low = value.truncate(width);
             let fits = |extend: Extend| extend(&low, value.width()) == *value;
@@ -74,8 +72,6 @@ impl Fold for TruncIOp {
         })
     }
 }
-
-
 
 impl Fold for BitcastOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {

@@ -35,7 +35,7 @@ impl Fold for CmpIOp {
             self.rhs(ir),
             self.result(ir),
         );
-        
+
         let compare = |a: &Integer, b: &Integer| {
             Some(bit(predicate.holds(a.signed_cmp(b), a.unsigned_cmp(b))))
         };
@@ -73,14 +73,19 @@ impl CmpFPredicate {
 
 impl Fold for CmpFOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
-        let (lhs, rhs) = match [self.lhs(ir), self.rhs(ir)].map(|operand| Constant::of(ir, operand)) {
-[Some(lhs), Some(rhs)] => (lhs, rhs),
-// A NaN decides the answer alone.
-[only, None] | [None, only] => {
-only?.uniform().filter(|&value: &Float| value.is_nan() && keeps_promises(ir, self.fastmath(ir), value))?;
-return Some(filled(ir, self.result(ir), self.predicate(ir).holds(None).into())?.into());
-}
-};
+        let (lhs, rhs) = match [self.lhs(ir), self.rhs(ir)].map(|operand| Constant::of(ir, operand))
+        {
+            [Some(lhs), Some(rhs)] => (lhs, rhs),
+            // A NaN decides the answer alone.
+            [only, None] | [None, only] => {
+                only?.uniform().filter(|&value: &Float| {
+                    value.is_nan() && keeps_promises(ir, self.fastmath(ir), value)
+                })?;
+                return Some(
+                    filled(ir, self.result(ir), self.predicate(ir).holds(None).into())?.into(),
+                );
+            }
+        };
         let compare = |&a: &Float, &b: &Float| {
             let defined = [a, b]
                 .into_iter()
@@ -95,9 +100,11 @@ impl Fold for SelectOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let (yes, no, result) = (self.true_value(ir), self.false_value(ir), self.result(ir));
         let condition = Constant::of(ir, self.condition(ir))?;
-if let Some(all) = condition.uniform::<Integer>() { return Some(if all.is_one() { yes } else { no }.into()); }
-let (yes, no) = (Constant::of(ir, yes)?, Constant::of(ir, no)?);
-let picked = build(ir, result, &[&condition, &yes, &no], |index, bytes| {
+        if let Some(all) = condition.uniform::<Integer>() {
+            return Some(if all.is_one() { yes } else { no }.into());
+        }
+        let (yes, no) = (Constant::of(ir, yes)?, Constant::of(ir, no)?);
+        let picked = build(ir, result, &[&condition, &yes, &no], |index, bytes| {
             let side = if condition.at::<Integer>(index)?.is_one() {
                 &yes
             } else {

@@ -11,8 +11,6 @@ use ods_ir::{Float, FloatKind, Folded, Ir};
 use super::constant::{Constant, binary_folds};
 use super::{FastMathAttr, FastMathFlags, NegFOp};
 
-
-
 binary_folds! { |op, ir| Float;
     AddFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], a + b);
     SubFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], a - b);
@@ -82,7 +80,7 @@ fn extreme_number(a: Float, b: Float, side: Ordering) -> Float {
 impl Fold for NegFOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let (operand, result) = (self.operand(ir), self.result(ir));
-        
+
         let negate = |&a: &Float| defined(ir, self.fastmath(ir), [a], a.negate());
         Some(Constant::of(ir, operand)?.map(result, negate)?.into())
     }

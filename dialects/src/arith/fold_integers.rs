@@ -13,7 +13,6 @@ use super::{AddUIExtendedOp, MulSIExtendedOp, MulUIExtendedOp, OverflowAttr, Ove
 /// Reads an integer as signed or as unsigned, into a width.
 pub(super) type Extend = fn(&Integer, u32) -> Integer;
 
-
 binary_folds! { |op, ir| Integer;
     AddIOp: |a, b| wrapping(ir, op.overflow_flags(ir), a, b, Integer::wrapping_add);
     SubIOp: |a, b| wrapping(ir, op.overflow_flags(ir), a, b, Integer::wrapping_sub);
@@ -100,10 +99,15 @@ fn signed_quotient(a: &Integer, b: &Integer, direction: i64) -> Option<Integer> 
 }
 
 /// Folds an op with two results, given what `compute` makes of constants.
-fn fold_extended(ir: &Ir, [lhs, rhs, first, second]: [Value; 4], compute: impl Fn(&Integer, &Integer) -> [Integer; 2]) -> Option<Folded> {
-let (right, left) = (Constant::of(ir, rhs)?, Constant::of(ir, lhs)?);
-let part = |result, index: usize| left.zip(&right, result, |a, b| Some(compute(a, b)[index].clone()));
-Some([part(first, 0)?, part(second, 1)?].into_iter().collect())
+fn fold_extended(
+    ir: &Ir,
+    [lhs, rhs, first, second]: [Value; 4],
+    compute: impl Fn(&Integer, &Integer) -> [Integer; 2],
+) -> Option<Folded> {
+    let (right, left) = (Constant::of(ir, rhs)?, Constant::of(ir, lhs)?);
+    let part =
+        |result, index: usize| left.zip(&right, result, |a, b| Some(compute(a, b)[index].clone()));
+    Some([part(first, 0)?, part(second, 1)?].into_iter().collect())
 }
 
 /// The low and the high half of the product.
@@ -117,8 +121,6 @@ fn full_product(a: &Integer, b: &Integer, extend: Extend) -> [Integer; 2] {
         high.unwrap_or(product).truncate(width),
     ]
 }
-
-
 
 impl Fold for AddUIExtendedOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {

@@ -25,21 +25,34 @@ impl Function<bool> for ZeroAbsorbs {
 impl Function<bool> for HoldsAll {
     /// More bits are not enough among the smallest formats: `f8E3M4` ends at 15.5, and `f6E3M2FN` at 28.
     fn call(self, ir: &Ir) -> Option<bool> {
-        let (wide, narrow) = (element(ir, self.wide).as_float(ir)?, element(ir, self.narrow).as_float(ir)?);
+        let (wide, narrow) = (
+            element(ir, self.wide).as_float(ir)?,
+            element(ir, self.narrow).as_float(ir)?,
+        );
         let is_kept = |value: Float| match value.is_nan() {
             true => value.convert(wide).is_nan(),
             false => value.convert_exactly(wide).is_some(),
         };
-        Some(narrow.width() > 8 || (0..1 << narrow.width()).all(|bits| is_kept(Float::from_bits(narrow, bits))))
+        Some(
+            narrow.width() > 8
+                || (0..1 << narrow.width()).all(|bits| is_kept(Float::from_bits(narrow, bits))),
+        )
     }
 }
 
 impl Function<bool> for ConvertsExactly {
     /// No integer of a width needs more digits, or is further from zero, than the one with all bits set.
     fn call(self, ir: &Ir) -> Option<bool> {
-        let (width, kind) = (element(ir, self.from).bit_width(ir)?, element(ir, self.to).as_float(ir)?);
+        let (width, kind) = (
+            element(ir, self.from).bit_width(ir)?,
+            element(ir, self.to).as_float(ir)?,
+        );
         let ones = Integer::from_i64(width, -1);
-        Some((1..=64).contains(&width) && is_arithmetic(kind) && Float::from_unsigned(kind, &ones).to_unsigned(width) == Some(ones))
+        Some(
+            (1..=64).contains(&width)
+                && is_arithmetic(kind)
+                && Float::from_unsigned(kind, &ones).to_unsigned(width) == Some(ones),
+        )
     }
 }
 
@@ -54,13 +67,28 @@ impl CompareAsInteger {
         use CmpIPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
         let op: CmpFOp = ir.cast(self.op)?;
         let bound: Float = Constant::of(ir, op.rhs(ir))?.uniform()?;
-        let bound = bound.convert_exactly(FloatKind::F64).filter(|bound| !bound.is_nan())?.to_f64();
-        let (width, is_signed) = (element(ir, ir.type_of(self.x)).bit_width(ir)?, ir.defined_by::<SIToFPOp>(self.float).is_some());
-        let least = if is_signed { -(1i128 << (width - 1)) } else { 0 };
-        let [below, at, above] = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| op.predicate(ir).holds(Some(order)));
+        let bound = bound
+            .convert_exactly(FloatKind::F64)
+            .filter(|bound| !bound.is_nan())?
+            .to_f64();
+        let (width, is_signed) = (
+            element(ir, ir.type_of(self.x)).bit_width(ir)?,
+            ir.defined_by::<SIToFPOp>(self.float).is_some(),
+        );
+        let least = if is_signed {
+            -(1i128 << (width - 1))
+        } else {
+            0
+        };
+        let [below, at, above] = [Ordering::Less, Ordering::Equal, Ordering::Greater]
+            .map(|order| op.predicate(ir).holds(Some(order)));
         // Nothing equals a fraction, and its floor is below it.
-        let (floor, at) = (bound.floor() as i128, if bound.fract() == 0.0 { at } else { below });
-        let pick = |signed, unsigned| Comparison::With(if is_signed { signed } else { unsigned }, floor);
+        let (floor, at) = (
+            bound.floor() as i128,
+            if bound.fract() == 0.0 { at } else { below },
+        );
+        let pick =
+            |signed, unsigned| Comparison::With(if is_signed { signed } else { unsigned }, floor);
         Some(match (below, at, above) {
             _ if floor < least => Comparison::Always(above),
             _ if floor >= least + (1 << width) => Comparison::Always(below),
@@ -76,17 +104,21 @@ impl CompareAsInteger {
 
     fn replacement(&self, rewriter: &mut Rewriter<'_>) -> Option<Value> {
         let (like, number, predicate) = match self.comparison(rewriter)? {
-Comparison::Always(holds) => (rewriter.results(self.op)[0], holds.into(), None),
-Comparison::With(predicate, bound) => (self.x, bound as i64, Some(predicate)),
-};
-let (value, ty) = (filled(rewriter, like, number)?, rewriter.type_of(like));
-let constant = rewriter.create_constant(value, ty)?;
-Some(predicate.map_or(constant, |predicate| CmpIOp::new(rewriter, predicate, self.x, constant).result(rewriter)))
-}
+            Comparison::Always(holds) => (rewriter.results(self.op)[0], holds.into(), None),
+            Comparison::With(predicate, bound) => (self.x, bound as i64, Some(predicate)),
+        };
+        let (value, ty) = (filled(rewriter, like, number)?, rewriter.type_of(like));
+        let constant = rewriter.create_constant(value, ty)?;
+        Some(predicate.map_or(constant, |predicate| {
+            CmpIOp::new(rewriter, predicate, self.x, constant).result(rewriter)
+        }))
+    }
 }
 
 impl Rewrite for CompareAsInteger {
     fn rewrite(self, rewriter: &mut Rewriter<'_>) -> bool {
-        self.replacement(rewriter).map(|value| rewriter.replace_with_value(value)).is_some()
+        self.replacement(rewriter)
+            .map(|value| rewriter.replace_with_value(value))
+            .is_some()
     }
 }

@@ -51,4 +51,3 @@ impl Verify for SwitchOp {
         Ok(())
     }
 }
-

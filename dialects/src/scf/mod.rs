@@ -4,10 +4,11 @@
 
 mod control;
 mod parallel;
+mod simplify;
 mod switch;
 
-use ods_ir::hooks::{Canonicalize, Verify, VerifyRegions};
-use ods_ir::rewrite::Rewriter;
+use ods_ir::hooks::{Verify, VerifyRegions};
+
 use ods_ir::{Builder, Diagnostic, Ir, Op, OpId, RegionId, Value};
 
 /// The `scf` dialect.
@@ -29,33 +30,6 @@ impl Verify for IfOp {
             return Err(ir.op_error(self.id(), "must have an else block if defining values"));
         }
         Ok(())
-    }
-}
-
-impl Canonicalize for IfOp {
-    fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
-        let condition = rewriter.constant(self.condition(rewriter));
-        let taken = match condition.and_then(|condition| condition.as_bool(rewriter)) {
-            Some(true) => self.then_region(rewriter),
-            Some(false) => self.else_region(rewriter),
-            None => return false,
-        };
-        let mut values = Vec::new();
-        if let (Some(block), Some(end)) = (
-            rewriter.entry_block(taken),
-            terminator::<YieldOp>(rewriter, taken),
-        ) {
-            values = end.results(rewriter).to_vec();
-            // In a graph region the op may yield its own result, which nothing else could replace.
-            let is_own = |&value: &Value| rewriter.defining_op(value) == Some(self.id());
-            if values.iter().any(is_own) {
-                return false;
-            }
-            rewriter.erase_op(end.id());
-            rewriter.inline_block_before(block, self.id(), &[]);
-        }
-        rewriter.replace_op(self.id(), &values);
-        true
     }
 }
 

@@ -46,6 +46,12 @@ dialects!(
 );
 
 #[test]
+fn every_rule_of_arith_applies_and_keeps_the_value() {
+    let coverage = check_random_ops::<arith::Arith>(&crate::context(), 100..112).unwrap();
+    assert_eq!(coverage.rules_without_instance(), [""; 0]);
+}
+
+#[test]
 fn an_invalid_op_or_constant_is_not_folded() {
     let text = r#"
         %narrow = arith.constant 1 : i8

@@ -26,12 +26,18 @@ fn check_page(page: &str, tool: &Tool) {
             .unwrap();
         }
     }
-    ods_ir::testing::check_folder(tool, folder.path()).unwrap(); }
+    ods_ir::testing::check_folder(tool, folder.path()).unwrap();
+}
 
 #[test]
 fn ir_gives_its_errors_and_outputs() {
-check_page(PAGE, &crate::hooks_and_passes::tool());
-check_page(RULES, &Tool::new("bits-opt").dialect::<crate::rules::Page>().dialect::<ods_dialects::func::Func>());
+    check_page(PAGE, &crate::hooks_and_passes::tool());
+    check_page(
+        RULES,
+        &Tool::new("bits-opt")
+            .dialect::<crate::rules::Page>()
+            .dialect::<ods_dialects::func::Func>(),
+    );
 }
 
 #[test]
@@ -44,7 +50,10 @@ fn every_hook_has_an_example() {
     );
     assert!(traits.contains(&"Verify {"));
     for name in traits {
-        let wanted = format!("impl hooks::{}for ", name.trim_end_matches('{').replace("<T>", "<i64>"));
+        let wanted = format!(
+            "impl hooks::{}for ",
+            name.trim_end_matches('{').replace("<T>", "<i64>")
+        );
         assert!(page.contains(&wanted), "no `{wanted}`");
     }
 }

@@ -65,11 +65,11 @@ pub fn page(dialect: &Dialect) -> String {
         ops::section(&mut page, &name, op);
     }
     for set in under(&mut page, "Rules", &dialect.rule_sets) {
-let (name, kind) = rules::title(set);
-entry(&mut page, kind, &name, &set.doc);
-rules::section(&mut page, set);
-}
-page.fill(contents_place, ["Name", "Kind", "Summary"], &contents);
+        let (name, kind) = rules::title(set);
+        entry(&mut page, kind, &name, &set.doc);
+        rules::section(&mut page, set);
+    }
+    page.fill(contents_place, ["Name", "Kind", "Summary"], &contents);
     constraints(&mut page, dialect);
     traits(&mut page, dialect);
     page.finish()

@@ -15,8 +15,21 @@ pub fn title(set: &RuleSet) -> (String, &'static str) {
 
 pub fn section(page: &mut Page, set: &RuleSet) {
     page.doc(&set.doc);
-    page.table(["Rule", "Description"], &Vec::from_iter(set.rules.iter().map(|(text, doc)| [code(text), inline(doc)])));
-    let kept = Vec::from_iter(set.program.target.iter().flat_map(|target| &target.kept).map(|name| code(name)));
+    page.table(
+        ["Rule", "Description"],
+        &Vec::from_iter(
+            set.rules
+                .iter()
+                .map(|(text, doc)| [code(text), inline(doc)]),
+        ),
+    );
+    let kept = Vec::from_iter(
+        set.program
+            .target
+            .iter()
+            .flat_map(|target| &target.kept)
+            .map(|name| code(name)),
+    );
     if !kept.is_empty() {
         page.block(format!("It keeps {}.", kept.join(", ")));
     }

@@ -176,17 +176,25 @@ const CUSTOM_SYNTAX: Stub = Stub(
     }"#,
 );
 
-const REWRITE: Stub = Stub("Rewrite", &["rewrite"], "
+const REWRITE: Stub = Stub(
+    "Rewrite",
+    &["rewrite"],
+    "
     fn rewrite(self, _rewriter: &mut rewrite::Rewriter<'_>) -> bool {
         // TODO: rewrite `self.op`, and return whether anything changed.
         false
-    }");
+    }",
+);
 
-const CONVERT: Stub = Stub("Convert", &["rewrite"], "
+const CONVERT: Stub = Stub(
+    "Convert",
+    &["rewrite"],
+    "
     fn convert(self, _converter: &mut rewrite::Converter<'_>) -> bool {
         // TODO: convert `self.op`, and return whether that was done.
         false
-    }");
+    }",
+);
 
 /// The hook of a `function` that gives this Rust type.
 macro_rules! function {
@@ -205,11 +213,15 @@ fn rule_stub(kind: RuleHookKind) -> &'static Stub {
         RuleHookKind::Convert => &CONVERT,
         RuleHookKind::Function(VariableKind::Value) => function!("Value", "Value"),
         RuleHookKind::Function(VariableKind::Attribute) => function!("Attribute", "Attribute"),
-        RuleHookKind::Function(VariableKind::OptionalAttribute) => function!("Option<Attribute>", "Attribute"),
+        RuleHookKind::Function(VariableKind::OptionalAttribute) => {
+            function!("Option<Attribute>", "Attribute")
+        }
         RuleHookKind::Function(VariableKind::Type) => function!("Type", "Type"),
         RuleHookKind::Function(VariableKind::Integer) => function!("i64"),
         RuleHookKind::Function(VariableKind::Bool) => function!("bool"),
-        RuleHookKind::Function(VariableKind::Values | VariableKind::Region | VariableKind::Blocks) => unreachable!("no function gives this"),
+        RuleHookKind::Function(
+            VariableKind::Values | VariableKind::Region | VariableKind::Blocks,
+        ) => unreachable!("no function gives this"),
     }
 }
 
@@ -263,9 +275,15 @@ fn declared(dialect: &Dialect) -> Vec<(&Stub, &str)> {
             Hook::Speculate => &SPECULATE,
             Hook::Choose => &CHOOSE,
         });
-        hooks.extend(stubs.map(|stub| (stub, op.rust_name.as_str()))); }
-hooks.extend(dialect.rule_hooks.iter().map(|hook| (rule_stub(hook.kind), hook.rust_name.as_str())));
-hooks
+        hooks.extend(stubs.map(|stub| (stub, op.rust_name.as_str())));
+    }
+    hooks.extend(
+        dialect
+            .rule_hooks
+            .iter()
+            .map(|hook| (rule_stub(hook.kind), hook.rust_name.as_str())),
+    );
+    hooks
 }
 
 /// The text of `hooks.rs`, and how many hooks it has.

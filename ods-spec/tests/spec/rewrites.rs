@@ -23,9 +23,17 @@ op Loop { region body: SizedRegion<1>; }
 fn told(mistakes: &[&str]) -> String {
     let told = mistakes.iter().map(|mistake| {
         let errors = refuse(&source(&format!("{OPS}{mistake}")));
-        let [error] = errors.iter().as_slice() else { panic!("{errors}") };
+        let [error] = errors.iter().as_slice() else {
+            panic!("{errors}")
+        };
         let marks = " ".repeat(error.location.column - 1);
-        format!("{mistake}\n{marks}^ {}\n{marks}  {}", error.message, error.help.join("; ")).trim_end().to_owned()
+        format!(
+            "{mistake}\n{marks}^ {}\n{marks}  {}",
+            error.message,
+            error.help.join("; ")
+        )
+        .trim_end()
+        .to_owned()
     });
     Vec::from_iter(told).join("\n")
 }
@@ -128,12 +136,21 @@ fn what_only_may_go_wrong_compiles() {
 
 #[test]
 fn rules_with_one_root_share_their_queries() {
-    let queries = |rules: &str| accept(&format!("{OPS}{rules}")).rule_sets[0].program.groups[0].queries.len();
+    let queries = |rules: &str| {
+        accept(&format!("{OPS}{rules}")).rule_sets[0].program.groups[0]
+            .queries
+            .len()
+    };
     let first = "rule Neg(Add($x, Neg($y))) when uses($y) = 1 => $x;";
-    assert_eq!(queries(&format!("{first} rule Neg(Add($a, Neg($b))) => $b;")), queries(first));
+    assert_eq!(
+        queries(&format!("{first} rule Neg(Add($a, Neg($b))) => $b;")),
+        queries(first)
+    );
 }
 
 #[test]
 fn the_words_of_rules_are_not_reserved() {
-    accept("syntax rule = `r`; syntax pass = `p`; op Keep { operand in: I32; attr as: I32Attr; format rule $in pass $as attr-dict; }");
+    accept(
+        "syntax rule = `r`; syntax pass = `p`; op Keep { operand in: I32; attr as: I32Attr; format rule $in pass $as attr-dict; }",
+    );
 }

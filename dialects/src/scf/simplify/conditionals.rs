@@ -14,7 +14,10 @@ const MAX_JOINED_RESULTS: usize = 64;
 /// The condition whose opposite `condition` is.
 fn negated(ir: &Ir, condition: Value) -> Option<Value> {
     let not = ir.defined_by::<XOrIOp>(condition)?;
-    Some(not.lhs(ir)).filter(|&inner| ir.constant(not.rhs(ir)) == Some(Attribute::TRUE) && ir.defined_by::<XOrIOp>(inner).is_none())
+    Some(not.lhs(ir)).filter(|&inner| {
+        ir.constant(not.rhs(ir)) == Some(Attribute::TRUE)
+            && ir.defined_by::<XOrIOp>(inner).is_none()
+    })
 }
 
 impl Canonicalize for IfOp {
@@ -36,13 +39,25 @@ impl IfOp {
 
     /// A result that is one of two values from outside is an `arith.select`.
     fn select_outside_values(self, rewriter: &mut Rewriter<'_>) -> bool {
-        let (condition, [then, otherwise], mut changed) = (self.condition(rewriter), self.sides(rewriter), false);
+        let (condition, [then, otherwise], mut changed) =
+            (self.condition(rewriter), self.sides(rewriter), false);
         for (index, result) in self.results(rewriter).to_vec().into_iter().enumerate() {
-            let (yes, no) = (yielded(rewriter, then)[index], yielded(rewriter, otherwise)[index]);
-            let is_outside = !rewriter.is_defined_in(yes, then) && !rewriter.is_defined_in(no, otherwise);
+            let (yes, no) = (
+                yielded(rewriter, then)[index],
+                yielded(rewriter, otherwise)[index],
+            );
+            let is_outside =
+                !rewriter.is_defined_in(yes, then) && !rewriter.is_defined_in(no, otherwise);
             // A dialect's own type may stand for something that cannot be picked, such as an order.
-            if is_outside && rewriter.is_used(result) && (yes == no || rewriter.type_of(result).dialect(rewriter) == "builtin") {
-                let picked = if yes == no { yes } else { SelectOp::new(rewriter, condition, yes, no).result(rewriter) };
+            if is_outside
+                && rewriter.is_used(result)
+                && (yes == no || rewriter.type_of(result).dialect(rewriter) == "builtin")
+            {
+                let picked = if yes == no {
+                    yes
+                } else {
+                    SelectOp::new(rewriter, condition, yes, no).result(rewriter)
+                };
                 rewriter.replace_all_uses(result, picked);
                 changed = true;
             }
@@ -51,14 +66,22 @@ impl IfOp {
     }
 
     fn drop_empty_else(self, rewriter: &mut Rewriter<'_>) -> bool {
-        let is_empty = |&block: &_| self.results(rewriter).is_empty() && rewriter.first_op(block) == rewriter.last_op(block);
-        let empty = rewriter.entry_block(self.else_region(rewriter)).filter(is_empty);
+        let is_empty = |&block: &_| {
+            self.results(rewriter).is_empty() && rewriter.first_op(block) == rewriter.last_op(block)
+        };
+        let empty = rewriter
+            .entry_block(self.else_region(rewriter))
+            .filter(is_empty);
         empty.map(|block| rewriter.erase_block(block)).is_some()
     }
 
     fn drop_negation(self, rewriter: &mut Rewriter<'_>) -> bool {
         let [then, otherwise] = self.sides(rewriter);
-        let (Some(inner), Some(yes), Some(no)) = (negated(rewriter, self.condition(rewriter)), rewriter.entry_block(then), rewriter.entry_block(otherwise)) else {
+        let (Some(inner), Some(yes), Some(no)) = (
+            negated(rewriter, self.condition(rewriter)),
+            rewriter.entry_block(then),
+            rewriter.entry_block(otherwise),
+        ) else {
             return false;
         };
         rewriter.append_block(then, no);
@@ -77,34 +100,59 @@ impl IfOp {
             && ir.discardable_attributes(first.id()) == ir.discardable_attributes(self.id())
             && first.results(ir).len() + self.results(ir).len() <= MAX_JOINED_RESULTS
             && !feeds_itself(ir, first.id())
-            && !users.any(|user| [user].into_iter().chain(ir.ancestors(user)).any(|outer| outer == first.id()));
+            && !users.any(|user| {
+                [user]
+                    .into_iter()
+                    .chain(ir.ancestors(user))
+                    .any(|outer| outer == first.id())
+            });
         can_join.then_some((first, is_opposite))
     }
 
     fn join_previous(self, rewriter: &mut Rewriter<'_>) -> bool {
-        let Some((first, is_opposite)) = self.partner(rewriter) else { return false };
+        let Some((first, is_opposite)) = self.partner(rewriter) else {
+            return false;
+        };
         let (earlier, mut later) = (first.results(rewriter).to_vec(), self.sides(rewriter));
         later.rotate_left(is_opposite.into());
         for (into, from) in first.sides(rewriter).into_iter().zip(later) {
-            let Some(from_block) = rewriter.entry_block(from) else { continue };
+            let Some(from_block) = rewriter.entry_block(from) else {
+                continue;
+            };
             if rewriter.entry_block(into).is_none() {
                 let (block, location) = (rewriter.create_block(), rewriter.location(self.id()));
                 rewriter.append_block(into, block);
-                YieldOp::new(&mut Builder::at_end(rewriter, block).with_location(location), &[]);
+                YieldOp::new(
+                    &mut Builder::at_end(rewriter, block).with_location(location),
+                    &[],
+                );
             }
-            let (Some(end), Some(old_end)) = (last_op(rewriter, into), last_op(rewriter, from)) else { continue };
+            let (Some(end), Some(old_end)) = (last_op(rewriter, into), last_op(rewriter, from))
+            else {
+                continue;
+            };
             let known = rewriter.operands(end).to_vec();
             for (&result, &value) in earlier.iter().zip(&known) {
-                rewriter.replace_uses_if(result, value, |ir, used| ir.ancestor_in(used.op, from).is_some());
+                rewriter.replace_uses_if(result, value, |ir, used| {
+                    ir.ancestor_in(used.op, from).is_some()
+                });
             }
             let values = [&known, rewriter.operands(old_end)].concat();
             rewriter.set_operands(end, &values);
             rewriter.erase_op(old_end);
             rewriter.inline_block_before(from_block, end, &[]);
         }
-        let (condition, results) = (first.condition(rewriter), [&earlier, self.results(rewriter)].concat());
+        let (condition, results) = (
+            first.condition(rewriter),
+            [&earlier, self.results(rewriter)].concat(),
+        );
         let types = rewriter.types_of(&results);
-        let joined = rebuild(&mut Builder::before(rewriter, first.id()), first.id(), &[condition], &types);
+        let joined = rebuild(
+            &mut Builder::before(rewriter, first.id()),
+            first.id(),
+            &[condition],
+            &types,
+        );
         let new = rewriter.results(joined).to_vec();
         rewriter.replace_op(first.id(), &new[..earlier.len()]);
         rewriter.replace_op(self.id(), &new[earlier.len()..]);

@@ -15,13 +15,23 @@ impl Canonicalize for ForOp {
             return false;
         }
         let (inits, distance) = (self.init_args(rewriter).to_vec(), self.distance(rewriter));
-        if distance.is_some_and(|distance| distance <= 0) || rewriter.chosen_destination(self.id()) == Some(Destination::Results) {
+        if distance.is_some_and(|distance| distance <= 0)
+            || rewriter.chosen_destination(self.id()) == Some(Destination::Results)
+        {
             rewriter.replace_op(self.id(), &inits);
             return true;
         }
-        let step = self.number(rewriter, self.step(rewriter)).filter(|&step| step > 0);
-        if distance.zip(step).is_some_and(|(distance, step)| distance <= step) {
-            let (region, arguments) = (self.region(rewriter), [&[self.lower_bound(rewriter)], &inits[..]].concat());
+        let step = self
+            .number(rewriter, self.step(rewriter))
+            .filter(|&step| step > 0);
+        if distance
+            .zip(step)
+            .is_some_and(|(distance, step)| distance <= step)
+        {
+            let (region, arguments) = (
+                self.region(rewriter),
+                [&[self.lower_bound(rewriter)], &inits[..]].concat(),
+            );
             run_once(rewriter, self.id(), region, &arguments, 0);
             return true;
         }
@@ -33,15 +43,27 @@ impl ForOp {
     /// A constant, read as the loop reads its bounds.
     fn number(self, ir: &Ir, value: Value) -> Option<i128> {
         let number = ir.constant(value)?.as_integer(ir)?;
-        if self.unsigned_cmp(ir) { number.to_u64().map(Into::into) } else { number.to_i64().map(Into::into) }
+        if self.unsigned_cmp(ir) {
+            number.to_u64().map(Into::into)
+        } else {
+            number.to_i64().map(Into::into)
+        }
     }
 
     /// How far the upper bound is above the lower, if that is known.
     fn distance(self, ir: &Ir) -> Option<i128> {
         let (lower, upper) = (self.lower_bound(ir), self.upper_bound(ir));
-        let exact = if self.unsigned_cmp(ir) { OverflowFlags::NUW } else { OverflowFlags::NSW };
+        let exact = if self.unsigned_cmp(ir) {
+            OverflowFlags::NUW
+        } else {
+            OverflowFlags::NSW
+        };
         match ir.defined_by::<AddIOp>(upper) {
-            Some(sum) if sum.lhs(ir) == lower && sum.overflow_flags(ir).value(ir).contains(exact) => self.number(ir, sum.rhs(ir)),
+            Some(sum)
+                if sum.lhs(ir) == lower && sum.overflow_flags(ir).value(ir).contains(exact) =>
+            {
+                self.number(ir, sum.rhs(ir))
+            }
             _ => Some(self.number(ir, upper)? - self.number(ir, lower)?),
         }
     }
@@ -49,13 +71,23 @@ impl ForOp {
     /// Takes out the values that never change, and those that nothing reads.
     fn drop_carried_values(self, rewriter: &mut Rewriter<'_>, always_runs: bool) -> bool {
         let (region, mut is_kept, mut changed) = (self.region(rewriter), Vec::new(), false);
-        let (inits, carried) = (self.init_args(rewriter).to_vec(), self.region_iter_args(rewriter).to_vec());
+        let (inits, carried) = (
+            self.init_args(rewriter).to_vec(),
+            self.region_iter_args(rewriter).to_vec(),
+        );
         for (index, result) in self.results(rewriter).to_vec().into_iter().enumerate() {
-            let (init, argument, next) = (inits[index], carried[index], yielded(rewriter, region)[index]);
+            let (init, argument, next) = (
+                inits[index],
+                carried[index],
+                yielded(rewriter, region)[index],
+            );
             if next == argument || next == init {
                 rewriter.replace_all_uses(argument, init);
                 rewriter.replace_all_uses(result, init);
-            } else if always_runs && rewriter.is_used(result) && !rewriter.is_defined_in(next, region) {
+            } else if always_runs
+                && rewriter.is_used(result)
+                && !rewriter.is_defined_in(next, region)
+            {
                 rewriter.replace_all_uses(result, next);
                 changed = true;
             }
@@ -65,10 +97,19 @@ impl ForOp {
             return changed;
         }
         let bounds = rewriter.operands(self.id()).len() - inits.len();
-        let operands = rewriter.operands(self.id()).iter().enumerate().filter(|(index, _)| *index < bounds || is_kept[index - bounds]);
-        let (operands, body) = (Vec::from_iter(operands.map(|(_, &operand)| operand)), rewriter.entry_block(region));
+        let operands = rewriter
+            .operands(self.id())
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| *index < bounds || is_kept[index - bounds]);
+        let (operands, body) = (
+            Vec::from_iter(operands.map(|(_, &operand)| operand)),
+            rewriter.entry_block(region),
+        );
         retain_results(rewriter, self.id(), &operands, &is_kept);
-        body.into_iter().for_each(|body| rewriter.retain_arguments(body, |index, _| index == 0 || is_kept[index - 1]));
+        body.into_iter().for_each(|body| {
+            rewriter.retain_arguments(body, |index, _| index == 0 || is_kept[index - 1])
+        });
         true
     }
 }
@@ -77,7 +118,9 @@ impl Canonicalize for WhileOp {
     /// A loop whose condition is false is its first region.
     fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
         let (before, inits) = (self.before(rewriter), self.inits(rewriter).to_vec());
-        let condition = yielded(rewriter, before).first().and_then(|&condition| rewriter.constant(condition));
+        let condition = yielded(rewriter, before)
+            .first()
+            .and_then(|&condition| rewriter.constant(condition));
         let applies = condition == Some(Attribute::FALSE) && !feeds_itself(rewriter, self.id());
         if applies {
             run_once(rewriter, self.id(), before, &inits, 1);

@@ -42,7 +42,10 @@ impl hooks::Rewrite for Whole {
 
 impl hooks::Convert for PlainLog {
     fn convert(self, converter: &mut Converter<'_>) -> bool {
-        let (name, values) = (OpName::new(converter, "t.log"), converter.all_values(&self.values));
+        let (name, values) = (
+            OpName::new(converter, "t.log"),
+            converter.all_values(&self.values),
+        );
         converter.create(NewOp::new(name).operands(&values));
         converter.replace(&[]);
         true
@@ -60,28 +63,55 @@ fn after(pass: impl Pass + 'static, text: &str) -> String {
 
 #[test]
 fn a_pass_is_a_struct() {
-    assert_eq!((Spell.name(), Spell.description()), ("ruled-spell", "Spells ops out"));
-    let spelled = after(Spell, r#"%0 = "t.in"() : () -> i32  %1:2 = ruled.halves %0  "t.out"(%1#1) : (i32) -> ()"#);
-    assert!(spelled.contains("\"t.halves\"(%0) {t.kind = 1 : i64}") && spelled.contains("ruled.sub %0, %1#0"), "{spelled}");
+    assert_eq!(
+        (Spell.name(), Spell.description()),
+        ("ruled-spell", "Spells ops out")
+    );
+    let spelled = after(
+        Spell,
+        r#"%0 = "t.in"() : () -> i32  %1:2 = ruled.halves %0  "t.out"(%1#1) : (i32) -> ()"#,
+    );
+    assert!(
+        spelled.contains("\"t.halves\"(%0) {t.kind = 1 : i64}")
+            && spelled.contains("ruled.sub %0, %1#0"),
+        "{spelled}"
+    );
 }
 
 #[test]
 fn a_conversion_calls_its_hook() {
-    let plain = after(Plain, r#"%0 = "t.in"() : () -> i8  %1 = ruled.wrap %0 : i8  ruled.log %1 : !ruled.word<8>"#);
-    assert!(plain.contains("\"t.log\"(%0) : (i8) -> ()") && !plain.contains("ruled."), "{plain}");
+    let plain = after(
+        Plain,
+        r#"%0 = "t.in"() : () -> i8  %1 = ruled.wrap %0 : i8  ruled.log %1 : !ruled.word<8>"#,
+    );
+    assert!(
+        plain.contains("\"t.log\"(%0) : (i8) -> ()") && !plain.contains("ruled."),
+        "{plain}"
+    );
 }
 
 #[test]
 fn a_partial_conversion_leaves_casts() {
-    let loose = after(Loose, r#"%0 = "t.in"() : () -> i32  %1 = ruled.round %0 up  "t.out"(%1) : (i32) -> ()"#);
-    assert!(loose.contains("%0 : i64 to i32") && loose.contains("ruled.round %1 up"), "{loose}");
+    let loose = after(
+        Loose,
+        r#"%0 = "t.in"() : () -> i32  %1 = ruled.round %0 up  "t.out"(%1) : (i32) -> ()"#,
+    );
+    assert!(
+        loose.contains("%0 : i64 to i32") && loose.contains("ruled.round %1 up"),
+        "{loose}"
+    );
 }
 
 #[test]
 fn rules_are_tested_with_random_ops() {
     let coverage = ods_ir::testing::check_random_ops::<Ruled>(&Context::new(), 0..10).unwrap();
     let untested = coverage.rules_without_instance();
-    assert!(untested.iter().all(|rule| rule.contains("hook Whole") || rule.contains("count($rest)")), "{coverage}");
+    assert!(
+        untested
+            .iter()
+            .all(|rule| rule.contains("hook Whole") || rule.contains("count($rest)")),
+        "{coverage}"
+    );
 }
 
 #[test]
@@ -89,7 +119,15 @@ fn a_wrong_rule_has_a_counterexample() {
     let mut context = Context::new();
     context.register::<Ruled>();
     let wrong = "dialect wrong; use crate::frozen::ruled::Ruled; rule Sub($x, $y) when $x != $y => Add($y, $x);";
-    context.load([ods_ir::load::Spec::new("wrong.ods", wrong)]).unwrap();
-    let error = ods_ir::testing::check_random_ops_of("wrong", &context, 0..10).unwrap_err().to_string();
-    assert!(error.starts_with("'wrong.ods:1: Sub($x, $y)") && error.contains("it changes the value from"), "{error}");
+    context
+        .load([ods_ir::load::Spec::new("wrong.ods", wrong)])
+        .unwrap();
+    let error = ods_ir::testing::check_random_ops_of("wrong", &context, 0..10)
+        .unwrap_err()
+        .to_string();
+    assert!(
+        error.starts_with("'wrong.ods:1: Sub($x, $y)")
+            && error.contains("it changes the value from"),
+        "{error}"
+    );
 }
