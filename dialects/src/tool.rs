@@ -32,6 +32,8 @@ pub fn tool(name: impl Into<String>) -> Tool {
         .dialect::<tfr::Tfr>()
         .dialect::<ub::Ub>()
         .dialect::<vector::Vector>()
+        .pass(affine::LowerAffine::default())
+        .pass(scf::ConvertScfToCf::default())
         .pass(tf_device::passes::ClusterOutlining::default())
         .pass(tf_device::passes::LaunchOutlining::default())
         .pass(tf_device::passes::LaunchToDeviceAttribute::default())

@@ -3,10 +3,13 @@
 mod canonicalize;
 mod dma;
 mod evaluate;
+mod expand;
+mod lower;
 
 mod symbols;
 mod verify;
 
+pub use lower::LowerAffine;
 use ods_ir::{AffineMap, Builder, Ir, Type, Value};
 
 /// The `affine` dialect.

@@ -6,9 +6,11 @@ mod control;
 mod parallel;
 mod simplify;
 mod switch;
+mod to_cf;
 
 use ods_ir::hooks::{Verify, VerifyRegions};
 
+pub use to_cf::ConvertScfToCf;
 use ods_ir::{Builder, Diagnostic, Ir, Op, OpId, RegionId, Value};
 
 /// The `scf` dialect.
