@@ -1,13 +1,13 @@
-//! Keeps subscripts in the form that prints in line, after other rewrites have changed their operands.
+//! Dissolves loops of at most one turn, and keeps subscripts in the form that prints in line.
 
 use std::collections::{HashMap, HashSet};
 
 use ods_ir::hooks::Canonicalize;
 use ods_ir::rewrite::Rewriter;
-use ods_ir::{AffineExpr, AffineMap, Attribute, Ir, Value};
+use ods_ir::{AffineExpr, AffineMap, Attribute, Ir, Type, Value};
 
 use super::evaluate::{Part, evaluate};
-use super::{LoadOp, PrefetchOp, StoreOp, VectorLoadOp, VectorStoreOp};
+use super::{ForOp, LoadOp, PrefetchOp, StoreOp, VectorLoadOp, VectorStoreOp};
 use crate::support::{constant, map, postfix};
 
 /// The same indices with the constants in the map, and each other operand once, in the order of use.
@@ -68,3 +68,60 @@ macro_rules! accesses {
 }
 
 accesses!(LoadOp StoreOp VectorLoadOp VectorStoreOp PrefetchOp);
+
+impl Canonicalize for ForOp {
+    fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
+        self.simplify(rewriter).is_some()
+    }
+}
+
+impl ForOp {
+    fn simplify(self, r: &mut Rewriter<'_>) -> Option<()> {
+        let (region, inits, results) = (
+            self.region(r),
+            self.inits(r).to_vec(),
+            self.results(r).to_vec(),
+        );
+        let body = r.entry_block(region)?;
+        let end = r.last_op(body)?;
+        // In a graph region the loop may be handed its own results, which nothing could replace.
+        let mut handed = inits.iter().chain(r.operands(end));
+        handed
+            .all(|&value| r.defining_op(value) != Some(self.id()))
+            .then_some(())?;
+
+        let (lower, upper) = self.known_bounds(r);
+        let length = lower
+            .zip(upper)
+            .map(|(lower, upper)| i128::from(upper) - i128::from(lower));
+        if length.is_some_and(|length| length <= 0) {
+            r.replace_op(self.id(), &inits);
+            return Some(());
+        } else if length.is_some_and(|length| length <= self.step(r).into()) {
+            let counter =
+                r.create_constant(Attribute::integer(r, Type::INDEX, lower?), Type::INDEX)?;
+            r.inline_block_before(body, self.id(), &[&[counter], &inits[..]].concat());
+            let yielded = r.operands(end).to_vec();
+            r.erase_op(end);
+            r.replace_op(self.id(), &yielded);
+            return Some(());
+        }
+
+        // A value that no turn changes is known without the loop.
+        let mut changed = false;
+        for (at, (init, result)) in inits.into_iter().zip(results).enumerate() {
+            let (carried, yielded) = (self.region_iter_args(r)[at], r.operands(end)[at]);
+            let known = if yielded == carried || yielded == init {
+                vec![(carried, init), (result, init)]
+            } else {
+                let is_last = length.is_some() && !r.is_defined_in(yielded, region);
+                Vec::from_iter(is_last.then_some((result, yielded)))
+            };
+            for (old, new) in known {
+                changed |= r.is_used(old);
+                r.replace_all_uses(old, new);
+            }
+        }
+        changed.then_some(())
+    }
+}

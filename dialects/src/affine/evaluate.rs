@@ -2,7 +2,8 @@
 //!
 //! Invariant: `floordiv` rounds down, `ceildiv` up, and `mod` is never negative.
 
-use ods_ir::hooks::{Fold, Speculate};
+use ods_ir::hooks::{Choose, Fold, Speculate};
+use ods_ir::meaning::Destination;
 use ods_ir::{
     AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOperator, Attribute, DYNAMIC,
     Folded, Ir, Type, Value,
@@ -97,14 +98,48 @@ macro_rules! of_map {
 
 of_map!(ApplyOp: next, MinOp: min, MaxOp: max);
 
+impl ForOp {
+    /// The first value of the counter and the one that it stops before, where those are known.
+    pub(super) fn known_bounds(self, ir: &Ir) -> (Option<i64>, Option<i64>) {
+        let lower = constants(
+            ir,
+            map(ir, self.lower_bound_map(ir)),
+            self.lower_bound_operands(ir),
+        );
+        let upper = constants(
+            ir,
+            map(ir, self.upper_bound_map(ir)),
+            self.upper_bound_operands(ir),
+        );
+        (
+            lower.into_iter().flatten().max(),
+            upper.into_iter().flatten().min(),
+        )
+    }
+}
+
+impl Choose for ForOp {
+    fn choose(self, ir: &Ir) -> Option<Destination> {
+        let (lower, upper) = self.known_bounds(ir);
+        Some(match lower? < upper? {
+            true => Destination::Region(self.region(ir)),
+            false => Destination::Results,
+        })
+    }
+}
+
 impl Speculate for ForOp {
     /// A longer step could pass an unknown upper bound and wrap around.
     fn is_speculatable(self, ir: &Ir) -> bool {
-        let bounds = [self.lower_bound_map(ir), self.upper_bound_map(ir)];
-        let highest = constants(ir, map(ir, bounds[1]), self.upper_bound_operands(ir))
-            .and_then(|all| all.into_iter().min());
-        (self.step(ir) == 1
-            || highest.is_some_and(|highest| highest.checked_add(self.step(ir)).is_some()))
+        let (step, bounds) = (
+            self.step(ir),
+            [self.lower_bound_map(ir), self.upper_bound_map(ir)],
+        );
+        (step == 1
+            || self
+                .known_bounds(ir)
+                .1
+                .is_some_and(|end| end.checked_add(step).is_some()))
             && bounds
                 .iter()
                 .all(|&bound| never_trap(ir, &map(ir, bound).results))

@@ -5,7 +5,8 @@
 use ods_ir::pass::Pass;
 use ods_ir::rewrite::{Conversion, Converter};
 use ods_ir::{
-    AffineConstraint, AffineOperator, Attribute, Builder, Context, DYNAMIC, Diagnostics, Integer, Ir, OpId, Order, RegionId, Type, Value,
+    AffineConstraint, AffineOperator, Attribute, Builder, Context, DYNAMIC, Diagnostics, Integer,
+    Ir, OpId, Order, RegionId, Type, Value,
 };
 
 use super::dma::Transfer;
@@ -40,7 +41,8 @@ impl Pass for LowerAffine {
     fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         for op in ir.find_all::<ParallelOp>(root, Order::Pre) {
             if op.kinds(ir).contains(&AtomicKind::Assign) {
-                let message = "cannot be lowered, since its reduction 'assign' has no value to start from";
+                let message =
+                    "cannot be lowered, since its reduction 'assign' has no value to start from";
                 return Err(ir.op_error(op.id(), message).into());
             }
         }
@@ -111,7 +113,12 @@ fn extreme(c: &mut Converter<'_>, map: Attribute, op: OpId, pick: Pick) -> Optio
 }
 
 /// The last `count` sizes of a basis, as values.
-fn inner_sizes(b: &mut Builder<'_>, sizes: &[i64], values: &[Value], count: usize) -> Option<Vec<Value>> {
+fn inner_sizes(
+    b: &mut Builder<'_>,
+    sizes: &[i64],
+    values: &[Value],
+    count: usize,
+) -> Option<Vec<Value>> {
     let mut values = values.iter().copied();
     let inner = sizes.iter().rev().take(count).map(|&size| match size {
         DYNAMIC => values.next_back(),
@@ -125,7 +132,10 @@ fn inner_sizes(b: &mut Builder<'_>, sizes: &[i64], values: &[Value], count: usiz
 fn delinearize(c: &mut Converter<'_>, op: DelinearizeIndexOp) -> Option<()> {
     let (sizes, values) = (op.static_basis(c).to_vec(), op.dynamic_basis(c).to_vec());
     let (count, mut rest, mut indices) = (op.multi_index(c).len(), op.linear_index(c), Vec::new());
-    for size in inner_sizes(c, &sizes, &values, count.saturating_sub(1))?.into_iter().rev() {
+    for size in inner_sizes(c, &sizes, &values, count.saturating_sub(1))?
+        .into_iter()
+        .rev()
+    {
         indices.push(build_binary(c, AffineOperator::Mod, rest, size)?);
         rest = build_binary(c, AffineOperator::FloorDiv, rest, size)?;
     }
@@ -162,7 +172,10 @@ fn for_loop(c: &mut Converter<'_>, op: ForOp) -> Option<()> {
 }
 
 fn condition(c: &mut Converter<'_>, op: IfOp) -> Option<()> {
-    let (set, operands) = (op.condition(c).as_affine_set(c)?.clone(), op.set_operands(c).to_vec());
+    let (set, operands) = (
+        op.condition(c).as_affine_set(c)?.clone(),
+        op.set_operands(c).to_vec(),
+    );
     let (zero, mut tests) = (index(c, 0), Vec::new());
     for constraint in set.constraints {
         let (predicate, expr) = match constraint {
@@ -172,10 +185,15 @@ fn condition(c: &mut Converter<'_>, op: IfOp) -> Option<()> {
         let value = build(c, &[expr], set.dimensions, &operands)?[0];
         tests.push(arith::CmpIOp::new(c, predicate, value, zero).result(c));
     }
-    let holds = pick_among(c, &tests, |b, lhs, rhs| arith::AndIOp::new(b, lhs, rhs).result(b))?;
+    let holds = pick_among(c, &tests, |b, lhs, rhs| {
+        arith::AndIOp::new(b, lhs, rhs).result(b)
+    })?;
     let types = c.types_of(op.results(c));
     let new = scf::IfOp::new(c, holds, &types);
-    for (source, target) in [(op.then_region(c), new.then_region(c)), (op.else_region(c), new.else_region(c))] {
+    for (source, target) in [
+        (op.then_region(c), new.then_region(c)),
+        (op.else_region(c), new.else_region(c)),
+    ] {
         move_region(c, source, target);
     }
     replace(c, op, new)
@@ -184,7 +202,10 @@ fn condition(c: &mut Converter<'_>, op: IfOp) -> Option<()> {
 /// The value that leaves another unchanged when they combine. `assign` has none.
 fn identity(ctx: &Context, kind: AtomicKind, ty: Type) -> Option<Attribute> {
     use AtomicKind::*;
-    let (float, width) = (|value| Some(Attribute::float(ctx, ty, value)), ty.bit_width(ctx)?);
+    let (float, width) = (
+        |value| Some(Attribute::float(ctx, ty, value)),
+        ty.bit_width(ctx)?,
+    );
     let integer = match kind {
         Addf => return float(0.0),
         Mulf => return float(1.0),
@@ -219,11 +240,20 @@ fn combine(b: &mut Builder<'_>, kind: AtomicKind, lhs: Value, rhs: Value) -> Val
 
 fn parallel(c: &mut Converter<'_>, op: ParallelOp) -> Option<()> {
     let (kinds, types, location) = (op.kinds(c), c.types_of(op.results(c)), c.current_location());
-    let identities = kinds.iter().zip(&types).map(|(&kind, &ty)| identity(c, kind, ty));
+    let identities = kinds
+        .iter()
+        .zip(&types)
+        .map(|(&kind, &ty)| identity(c, kind, ty));
     let identities = identities.collect::<Option<Vec<_>>>()?;
-    let sides = op.bounds(c).map(|side| (side.map.clone(), side.operands.to_vec(), side.groups));
+    let sides = op
+        .bounds(c)
+        .map(|side| (side.map.clone(), side.operands.to_vec(), side.groups));
     let mut bounds = [Vec::new(), Vec::new()];
-    for (((map, operands, groups), pick), bounds) in sides.into_iter().zip([greatest as Pick, least]).zip(&mut bounds) {
+    for (((map, operands, groups), pick), bounds) in sides
+        .into_iter()
+        .zip([greatest as Pick, least])
+        .zip(&mut bounds)
+    {
         let mut values = &build(c, &map.results, map.dimensions, &operands)?[..];
         for size in groups {
             bounds.push(pick_among(c, values.split_off(..size as usize)?, pick)?);
@@ -237,7 +267,11 @@ fn parallel(c: &mut Converter<'_>, op: ParallelOp) -> Option<()> {
         c.add_argument(body, Type::INDEX, location);
     }
     let steps = Vec::from_iter(steps.into_iter().map(|step| index(c, step)));
-    let inits = Vec::from_iter(identities.into_iter().map(|value| arith::ConstantOp::new(c, value).result(c)));
+    let inits = Vec::from_iter(
+        identities
+            .into_iter()
+            .map(|value| arith::ConstantOp::new(c, value).result(c)),
+    );
     let new = scf::ParallelOp::new(c, &bounds[0], &bounds[1], &steps, &inits);
 
     let end = c.last_op(body)?;
@@ -245,7 +279,13 @@ fn parallel(c: &mut Converter<'_>, op: ParallelOp) -> Option<()> {
     let reduce = scf::ReduceOp::new(&mut Builder::before(c, end), &yielded, yielded.len());
     c.set_discardable_attributes(reduce.id(), notes);
     c.erase_op(end);
-    for ((region, kind), ty) in reduce.reductions(c).to_vec().into_iter().zip(kinds).zip(types) {
+    for ((region, kind), ty) in reduce
+        .reductions(c)
+        .to_vec()
+        .into_iter()
+        .zip(kinds)
+        .zip(types)
+    {
         let block = c.entry_block(region)?;
         let [lhs, rhs] = [ty; 2].map(|ty| c.add_argument(block, ty, location));
         c.within(block, |b| {
@@ -279,7 +319,8 @@ fn access(c: &mut Converter<'_>, op: OpId) -> Option<()> {
         let new = memref::StoreOp::new(c, value, buffer, &indices);
         return replace(c, op, new);
     } else if let Some(op) = c.cast::<PrefetchOp>(op) {
-        let (is_write, locality, is_data) = (op.is_write(c), op.locality_hint(c), op.is_data_cache(c));
+        let (is_write, locality, is_data) =
+            (op.is_write(c), op.locality_hint(c), op.is_data_cache(c));
         let (buffer, indices) = place!(op);
         let new = memref::PrefetchOp::new(c, buffer, &indices, is_write, locality, is_data);
         return replace(c, op, new);
@@ -305,10 +346,17 @@ fn access(c: &mut Converter<'_>, op: OpId) -> Option<()> {
 
 fn dma_start(c: &mut Converter<'_>, op: DmaStartOp) -> Option<()> {
     let Transfer { accesses, numbers } = Transfer::of(c, op)?;
-    let accesses = accesses.into_iter().map(|(buffer, map, inputs)| (buffer, map.clone(), inputs.to_vec()));
-    let (accesses, numbers, mut operands) = (Vec::from_iter(accesses), numbers.to_vec(), Vec::new());
+    let accesses = accesses
+        .into_iter()
+        .map(|(buffer, map, inputs)| (buffer, map.clone(), inputs.to_vec()));
+    let (accesses, numbers, mut operands) =
+        (Vec::from_iter(accesses), numbers.to_vec(), Vec::new());
     // In `memref`, the number of elements comes before the tag.
-    for ((buffer, map, inputs), after) in accesses.into_iter().zip([&[], &numbers[..1], &numbers[1..]]) {
+    for ((buffer, map, inputs), after) in
+        accesses
+            .into_iter()
+            .zip([&[], &numbers[..1], &numbers[1..]])
+    {
         operands.push(buffer);
         operands.extend(build(c, &map.results, map.dimensions, &inputs)?);
         operands.extend(after);

@@ -9,9 +9,8 @@ mod switch;
 mod to_cf;
 
 use ods_ir::hooks::{Verify, VerifyRegions};
-
-pub use to_cf::ConvertScfToCf;
 use ods_ir::{Builder, Diagnostic, Ir, Op, OpId, RegionId, Value};
+pub use to_cf::ConvertScfToCf;
 
 /// The `scf` dialect.
 #[derive(ods_ir::Dialect)]

@@ -14,3 +14,21 @@ func.func @undefined() -> index {
   %r = affine.apply affine_map<()[s] -> (1 floordiv s)>()[%zero]
   return %r : index
 }
+
+func.func @loops(%x: index, %y: index, %n: index) -> (index, index, index, index, index) {
+  %never = affine.for %i = 3 to 3 iter_args(%v = %x) -> index {
+    vector.print %i : index
+    affine.yield %y : index
+  }
+  %once = affine.for %i = 3 to 5 step 2 iter_args(%v = %x) -> index {
+    %sum = arith.addi %v, %i : index
+    affine.yield %sum : index
+  }
+  %same, %last = affine.for %i = 0 to 4 iter_args(%v = %x, %w = %x) -> (index, index) {
+    affine.yield %v, %y : index, index
+  }
+  %either = affine.for %i = 0 to %n iter_args(%v = %x) -> index {
+    affine.yield %y : index
+  }
+  return %never, %once, %same, %last, %either : index, index, index, index, index
+}
