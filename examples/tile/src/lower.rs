@@ -1,108 +1,135 @@
-//! The pass `lower-tile`, which turns each tensor into one `i32` value for each element.
+//! The hooks of the conversion: what each op does, as loops over buffers.
 
-use ods_dialects::func::FuncOp;
-use ods_ir::pass::Pass;
-use ods_ir::rewrite::GreedyDriver;
-use ods_ir::{BlockId, Builder, Context, Diagnostics, Ir, NewOp, OpId, Order, Type, Value};
+use ods_dialects::{affine, arith, memref, vector};
+use ods_ir::hooks::Convert;
+use ods_ir::rewrite::Converter;
+use ods_ir::{AffineExpr, AffineMap, Attribute, Builder, OpId, SymbolTables, Type, Value};
 
-use crate::scalarize::{pack, scalar_types, unpack};
-use crate::{Scalarize, TensorType};
+use crate::{LowerAdd, LowerLiteral, LowerMatmul, LowerMul, LowerPrint, LowerTranspose};
 
-/// Lowers `tile` to `arith` and `scf`.
-#[derive(Clone)]
-pub struct LowerTile;
-
-impl Pass for LowerTile {
-    fn name(&self) -> &'static str {
-        "lower-tile"
-    }
-
-    fn description(&self) -> &'static str {
-        "Turn tensors into scalars, and tile ops into arith and scf"
-    }
-
-    // A function's callers change with it, so the pass needs them all.
-    fn anchor(&self) -> Option<&'static str> {
-        Some("builtin.module")
-    }
-
-    fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
-        for op in ir.walk(root, Order::Post).collect::<Vec<_>>() {
-            lower(&mut Builder::before(ir, op), op)?;
-        }
-        // With no patterns it only folds: the casts, and the arithmetic on constants.
-        GreedyDriver::new().run(ir, root)?;
-        Ok(())
+impl Convert for LowerLiteral {
+    fn convert(self, c: &mut Converter<'_>) -> bool {
+        let (ty, mut symbols) = (result_type(c, self.op), SymbolTables::new());
+        let module = symbols.nearest(c, self.op).expect("there is a module");
+        let name = symbols.unique_name(c, module, "literal");
+        let global = memref::GlobalOp::new(c, &name, ty);
+        global.set_initial_value(c, Some(self.value));
+        global.set_constant(c, true);
+        symbols.insert(c, module, global.id());
+        let buffer = memref::GetGlobalOp::new(c, &name, ty);
+        c.replace_with(buffer);
+        true
     }
 }
 
-fn lower(b: &mut Builder<'_>, op: OpId) -> Result<(), Diagnostics> {
-    if let Some(tile_op) = b.interface::<dyn Scalarize>(op) {
-        let scalars = tile_op.scalarize(b);
-        pack(b, &scalars, b.results(op)[0]);
-        b.erase_op(op);
-        return Ok(());
+impl Convert for LowerAdd {
+    fn convert(self, c: &mut Converter<'_>) -> bool {
+        let buffers = c.all_values(&[self.lhs, self.rhs]);
+        fill(c, self.op, |b, at| {
+            let [x, y] = [0, 1].map(|side| load(b, buffers[side], at));
+            arith::AddFOp::new(b, x, y).result(b)
+        })
     }
-    let blocks: Vec<_> = b.regions(op).iter().flat_map(|&r| b.blocks(r)).collect();
-    for block in blocks {
-        split_arguments(b, block);
-    }
-    if let Some(function) = b.cast::<FuncOp>(op) {
-        let (inputs, results) = function.signature(b);
-        let signature = Type::function(b, &split_types(b, inputs), &split_types(b, results));
-        function.set_function_type(b, signature);
-    }
-    if has_tensors(b, b.operands(op)) || has_tensors(b, b.results(op)) {
-        // These two dialects only hand values on, so they can as well hand on the elements.
-        if !matches!(b.op_name(op).dialect(b), "func" | "scf") {
-            return Err(b.op_error(op, "needs a whole tensor").into());
-        }
-        split_op(b, op);
-    }
-    Ok(())
 }
 
-fn has_tensors(ir: &Ir, values: &[Value]) -> bool {
-    let mut types = values.iter().map(|&value| ir.type_of(value));
-    types.any(|ty| TensorType::cast(ir, ty).is_some())
-}
-
-fn split_types(ctx: &Context, types: &[Type]) -> Vec<Type> {
-    types.iter().flat_map(|&ty| scalar_types(ctx, ty)).collect()
-}
-
-/// Gives a block an argument for each element of its tensor arguments.
-fn split_arguments(ir: &mut Ir, block: BlockId) {
-    let old = ir.arguments(block).to_vec();
-    let b = &mut Builder::at_start(ir, block);
-    for &argument in &old {
-        let location = b.value_location(argument);
-        let types = scalar_types(b, b.type_of(argument)).into_iter();
-        let scalars: Vec<_> = types
-            .map(|ty| b.add_argument(block, ty, location))
-            .collect();
-        pack(b, &scalars, argument);
+impl Convert for LowerMul {
+    fn convert(self, c: &mut Converter<'_>) -> bool {
+        let buffers = c.all_values(&[self.lhs, self.rhs]);
+        fill(c, self.op, |b, at| {
+            let [x, y] = [0, 1].map(|side| load(b, buffers[side], at));
+            arith::MulFOp::new(b, x, y).result(b)
+        })
     }
-    b.retain_arguments(block, |index, _| index >= old.len());
 }
 
-/// Replaces a call, a loop or a terminator by one that takes and gives elements.
-fn split_op(b: &mut Builder<'_>, op: OpId) {
-    let (operands, results) = (b.operands(op).to_vec(), b.results(op).to_vec());
-    let operands: Vec<_> = operands.into_iter().flat_map(|v| unpack(b, v)).collect();
-    let types = split_types(b, &b.types_of(&results));
-    let attributes: Vec<_> = b.attributes(op).collect();
-    let regions = b.regions(op).to_vec();
-    let regions: Vec<_> = regions.into_iter().map(|r| b.take_region(r)).collect();
-    let new = NewOp::new(b.op_name(op))
-        .operands(&operands)
-        .result_types(&types);
-    let new = b.create(new.attributes(&attributes).regions(&regions));
-
-    let mut scalars = b.results(new).to_vec();
-    for result in results {
-        let count = scalar_types(b, b.type_of(result)).len();
-        pack(b, scalars.drain(..count).as_slice(), result);
+impl Convert for LowerTranspose {
+    fn convert(self, c: &mut Converter<'_>) -> bool {
+        let input = c.values(self.input)[0];
+        fill(c, self.op, |b, [i, j]| load(b, input, [j, i]))
     }
-    b.erase_op(op);
+}
+
+impl Convert for LowerMatmul {
+    fn convert(self, c: &mut Converter<'_>) -> bool {
+        let buffers = c.all_values(&[self.lhs, self.rhs]);
+        fill(c, self.op, |b, [i, j]| {
+            let zero = Attribute::float(b, Type::F64, 0.0);
+            let zero = arith::ConstantOp::new(b, zero).result(b);
+
+            let sum = affine::ForOp::counting(b, self.inner, &[zero], |b, k, so_far| {
+                let (x, y) = (load(b, buffers[0], [i, k]), load(b, buffers[1], [k, j]));
+                let product = arith::MulFOp::new(b, x, y).result(b);
+                vec![arith::AddFOp::new(b, so_far[0], product).result(b)]
+            });
+            sum.results(b)[0]
+        })
+    }
+}
+
+impl Convert for LowerPrint {
+    fn convert(self, c: &mut Converter<'_>) -> bool {
+        let (input, last) = (c.values(self.input)[0], self.columns - 1);
+        repeat(c, self.rows, |b, i| {
+            repeat(b, last, |b, j| {
+                let element = load(b, input, [i, j]);
+                let comma = vector::PunctuationAttr::new(b, vector::Separator::Comma);
+                vector::PrintOp::new(b, Some(element))
+                    .set_punctuation(b, comma.expect("it is valid"));
+            });
+            let last = arith::ConstantOp::new(b, Attribute::integer(b, Type::INDEX, last));
+            let element = load(b, input, [i, last.result(b)]);
+            vector::PrintOp::new(b, Some(element));
+        });
+        c.replace(&[]);
+        true
+    }
+}
+
+/// Replaces `op` by a new buffer, whose elements `element` computes from their row and column.
+fn fill(
+    c: &mut Converter<'_>,
+    op: OpId,
+    element: impl FnOnce(&mut Builder<'_>, [Value; 2]) -> Value,
+) -> bool {
+    let ty = result_type(c, op);
+    let buffer = memref::AllocOp::new(c, &[], &[], ty).alloc(c);
+    let sizes = ty.shape(c).expect("it is a matrix").to_vec();
+    repeat(c, sizes[0], |b, i| {
+        repeat(b, sizes[1], |b, j| {
+            let (value, map) = (element(b, [i, j]), identity(b));
+            affine::StoreOp::new(b, value, buffer, &[i, j], map);
+        });
+    });
+    // A program is one block, so the buffer can live until that ends.
+    let end = c.parent_block(op).and_then(|block| c.last_op(block));
+    memref::DeallocOp::new(&mut Builder::before(c, end.expect("it has `op`")), buffer);
+    c.replace(&[buffer]);
+    true
+}
+
+fn repeat(b: &mut Builder<'_>, times: i64, body: impl FnOnce(&mut Builder<'_>, Value)) {
+    affine::ForOp::counting(b, times, &[], |b, counter, _| {
+        body(b, counter);
+        Vec::new()
+    });
+}
+
+fn load(b: &mut Builder<'_>, buffer: Value, at: [Value; 2]) -> Value {
+    affine::LoadOp::new(b, buffer, &at, identity(b)).result(b)
+}
+
+fn identity(b: &Builder<'_>) -> Attribute {
+    let results = vec![AffineExpr::dimension(b, 0), AffineExpr::dimension(b, 1)];
+    Attribute::affine_map(
+        b,
+        AffineMap {
+            dimensions: 2,
+            symbols: 0,
+            results,
+        },
+    )
+}
+
+fn result_type(c: &Converter<'_>, op: OpId) -> Type {
+    c.types(&c.types_of(c.results(op)))[0]
 }

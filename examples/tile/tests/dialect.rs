@@ -11,11 +11,6 @@ fn mlir_files() {
 
 #[test]
 fn random_ops() {
-    let context = tile::tool().context();
-    let coverage = check_random_ops::<tile::Tile>(&context, 0..5).unwrap();
-    // The other ops need shapes that only a hook knows about, so chance may not find them.
-    let missed = coverage.ops_without_instance();
-    for name in ["tile.add", "tile.sum"] {
-        assert!(!missed.contains(&name), "{coverage}");
-    }
+    let coverage = check_random_ops::<tile::Tile>(&tile::tool().context(), 0..5).unwrap();
+    assert!(coverage.ops_without_instance().is_empty(), "{coverage}");
 }

@@ -1,9 +1,9 @@
-//! Gives a builder and a rewriter each edit of what they wrap, as a method of their own.
+//! Gives a builder, a rewriter and a converter each edit of what they wrap, as their own method.
 //!
 //! Rust lets the arguments of `x.edit(...)` read `x` only if `x` itself has the method. Through
 //! `DerefMut`, `x` is borrowed before the arguments are worked out.
 
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Converter, Rewriter};
 use crate::{
     Attribute, BlockId, Builder, Diagnostic, InsertionPoint, Ir, Location, Mapping, NewOp, OpId,
     Order, RegionId, Source, Type, Use, Value,
@@ -29,7 +29,7 @@ macro_rules! forward {
     };
 }
 
-forward!(Ir to [Builder, Rewriter] {
+forward!(Ir to [Builder, Rewriter, Converter] {
     fn add_argument(block: BlockId, ty: Type, location: Location) -> Value;
     fn add_block(region: RegionId, types: &[Type], location: Location) -> BlockId;
     fn add_entry_block(function: OpId) -> BlockId;
@@ -81,7 +81,7 @@ forward!(Ir to [Builder, Rewriter] {
     fn walk_mut(root: OpId, order: Order, visit: impl FnMut(&mut Ir, OpId));
 });
 
-forward!(Builder to Rewriter {
+forward!(Builder to [Rewriter, Converter] {
     fn create(new: NewOp<'_>) -> OpId;
     fn edit<T>(edit: impl FnOnce(&mut Ir) -> T) -> T;
     fn insert(op: OpId);
