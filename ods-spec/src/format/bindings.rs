@@ -354,24 +354,46 @@ impl Bindings<'_, '_> {
         }
     }
 
-    fn check_dictionaries(&mut self) {
+    /// Where the run has `attr-dict`. Reports a path with two, and alternatives of which only some have one.
+    fn dictionary(&mut self, run: RunId) -> Option<Span> {
         let (mut attributes, mut properties) = (None, None);
-        for id in &self.tree.runs[ROOT].nodes {
-            let node = &self.tree.nodes[*id];
-            let (first, name) = match node.element {
-                Element::Directive(Directive::Dictionary(_)) => (&mut attributes, "attr-dict"),
-                Element::Directive(Directive::Properties) => (&mut properties, "prop-dict"),
-                _ if self.tree.custom_dictionaries.contains(id) => (&mut attributes, "attr-dict"),
-                _ => continue,
+        for id in self.tree.runs[run].nodes.clone() {
+            let node = &self.tree.nodes[id];
+            let (first, name, span) = match node.element {
+                Element::Directive(Directive::Dictionary(_)) => (&mut attributes, "attr-dict", node.span),
+                Element::Directive(Directive::Properties) => (&mut properties, "prop-dict", node.span),
+                _ if self.tree.custom_dictionaries.contains(&id) => (&mut attributes, "attr-dict", node.span),
+                _ => match self.dictionary_of_branches(id) {
+                    Some(span) => (&mut attributes, "attr-dict", span),
+                    None => continue,
+                },
             };
-            if let Some(first) = first.replace(node.span) {
+            if let Some(first) = first.replace(span) {
                 self.is_garbled = true;
                 self.sink
-                    .error(node.span, format!("the format has `{name}` twice"))
+                    .error(span, format!("the format has `{name}` twice"))
                     .label(first, "the first is here");
             }
         }
-        if attributes.is_none() && !self.tree.hides_dictionary {
+        attributes
+    }
+
+    fn dictionary_of_branches(&mut self, node: NodeId) -> Option<Span> {
+        let branches = self.tree.nodes[node].children.clone();
+        let found = Vec::from_iter(branches.iter().map(|&branch| self.dictionary(branch)));
+        let span = *found.iter().flatten().next()?;
+        if let Some(lacking) = found.iter().position(Option::is_none) {
+            self.is_garbled = true;
+            self.sink
+                .error(span, "`attr-dict` must be on every path of the format")
+                .label(self.tree.runs[branches[lacking]].span, "this one leaves it out");
+        }
+        Some(span)
+    }
+
+    fn check_dictionaries(&mut self) {
+        let attributes = self.dictionary(ROOT);
+ if attributes.is_none() && !self.tree.hides_dictionary {
             let title = self.owner.scope.title();
             self.sink
                 .error(

@@ -46,6 +46,8 @@ crate::rules! {
         "interface Sized; op A { operand x: TypeWith<Szied>; }",
     ],
     regions_and_words: [
+"op A { format (`a` attr-dict | `b`); }",
+"op A { format (`a` attr-dict | `b` attr-dict) attr-dict; }",
         "op A { region r; format applies($r, I32) attr-dict; }",
         "op E: Terminator; op A: SingleBlockImplicitTerminator<E> { region r; result y: AnyType; format applies($r, I32) attr-dict where type($y) = yielded($r); }",
         "op A { region r; region s; format $r shadowed($s, $r) attr-dict; }",
