@@ -42,6 +42,8 @@ pub mod affine;
 pub mod arith;
 #[cfg(feature = "cf")]
 pub mod cf;
+#[cfg(feature = "chlo")]
+pub mod chlo;
 #[cfg(feature = "func")]
 pub mod func;
 #[cfg(feature = "index")]
@@ -56,6 +58,8 @@ mod reshaping;
 pub mod scf;
 #[cfg(feature = "shape")]
 pub mod shape;
+#[cfg(feature = "stablehlo")]
+pub mod stablehlo;
 mod support;
 #[cfg(feature = "tensor")]
 pub mod tensor;

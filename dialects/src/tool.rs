@@ -3,8 +3,8 @@
 use ods_ir::opt::Tool;
 
 use crate::{
-    affine, arith, cf, func, index, math, memref, scf, shape, tensor, tf_device, tf_executor,
-    tf_type, tfr, ub, vector,
+    affine, arith, cf, chlo, func, index, math, memref, scf, shape, stablehlo, tensor, tf_device,
+    tf_executor, tf_type, tfr, ub, vector,
 };
 
 /// A tool called `name` that knows what `ods-opt` does. Add your own dialects and passes to it.
@@ -19,12 +19,14 @@ pub fn tool(name: impl Into<String>) -> Tool {
         .dialect::<affine::Affine>()
         .dialect::<arith::Arith>()
         .dialect::<cf::Cf>()
+        .dialect::<chlo::Chlo>()
         .dialect::<func::Func>()
         .dialect::<index::Index>()
         .dialect::<math::Math>()
         .dialect::<memref::MemRef>()
         .dialect::<scf::Scf>()
         .dialect::<shape::Shape>()
+        .dialect::<stablehlo::Stablehlo>()
         .dialect::<tensor::Tensor>()
         .dialect::<tf_device::TfDevice>()
         .dialect::<tf_executor::TfExecutor>()

@@ -74,6 +74,8 @@ data! {
         Common,
         /// How many members a list has.
         Length,
+        /// 1 if a list has a known length and no dynamic member, and otherwise 0.
+        Known,
         /// The sum of a list.
         Sum,
         /// The product of a list.

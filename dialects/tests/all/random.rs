@@ -1,8 +1,8 @@
 //! Every op of every dialect has random instances, which read back the same from both forms.
 
 use ods_dialects::{
-    affine, arith, cf, func, index, math, memref, scf, shape, tensor, tf_device, tf_executor,
-    tf_type, tfr, ub, vector,
+    affine, arith, cf, chlo, func, index, math, memref, scf, shape, stablehlo, tensor, tf_device,
+    tf_executor, tf_type, tfr, ub, vector,
 };
 use ods_ir::testing::check_random_ops;
 use ods_ir::{Dialect, Ir, Order, Source};
@@ -30,12 +30,14 @@ dialects!(
     affine::Affine,
     arith::Arith,
     cf::Cf,
+    chlo::Chlo,
     func::Func,
     index::Index,
     math::Math,
     memref::MemRef,
     scf::Scf,
     shape::Shape,
+    stablehlo::Stablehlo,
     tensor::Tensor,
     tf_device::TfDevice,
     tf_executor::TfExecutor,

@@ -360,9 +360,15 @@ impl Bindings<'_, '_> {
         for id in self.tree.runs[run].nodes.clone() {
             let node = &self.tree.nodes[id];
             let (first, name, span) = match node.element {
-                Element::Directive(Directive::Dictionary(_)) => (&mut attributes, "attr-dict", node.span),
-                Element::Directive(Directive::Properties) => (&mut properties, "prop-dict", node.span),
-                _ if self.tree.custom_dictionaries.contains(&id) => (&mut attributes, "attr-dict", node.span),
+                Element::Directive(Directive::Dictionary(_)) => {
+                    (&mut attributes, "attr-dict", node.span)
+                }
+                Element::Directive(Directive::Properties) => {
+                    (&mut properties, "prop-dict", node.span)
+                }
+                _ if self.tree.custom_dictionaries.contains(&id) => {
+                    (&mut attributes, "attr-dict", node.span)
+                }
                 _ => match self.dictionary_of_branches(id) {
                     Some(span) => (&mut attributes, "attr-dict", span),
                     None => continue,
@@ -386,14 +392,17 @@ impl Bindings<'_, '_> {
             self.is_garbled = true;
             self.sink
                 .error(span, "`attr-dict` must be on every path of the format")
-                .label(self.tree.runs[branches[lacking]].span, "this one leaves it out");
+                .label(
+                    self.tree.runs[branches[lacking]].span,
+                    "this one leaves it out",
+                );
         }
         Some(span)
     }
 
     fn check_dictionaries(&mut self) {
         let attributes = self.dictionary(ROOT);
- if attributes.is_none() && !self.tree.hides_dictionary {
+        if attributes.is_none() && !self.tree.hides_dictionary {
             let title = self.owner.scope.title();
             self.sink
                 .error(

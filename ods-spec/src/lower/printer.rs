@@ -23,7 +23,11 @@ fn add_text(steps: &mut Vec<Write>, more: &str) {
 fn of_branch(requirements: &Requirements<'_>, branch: &Branch) -> List<Write> {
     let (mut steps, inner) = (Vec::new(), |branch| of_branch(requirements, branch));
     for (index, (spaced, element)) in branch.elements.iter().enumerate() {
-        if *spaced {
+        // The space that parts a lone parameter from the mnemonic goes where the mnemonic does.
+        if *spaced && branch.elements.len() == 1 && std::ptr::eq(branch, &requirements.format.root)
+        {
+            steps.push(Write::Bracket(text(" ")));
+        } else if *spaced {
             add_text(&mut steps, " ");
         }
         match element {

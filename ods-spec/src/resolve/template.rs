@@ -206,6 +206,10 @@ impl<'a> Expander<'a, '_> {
                 after: statement.after.iter().map(put).collect(),
                 ..*statement
             }),
+            MemberKind::Proviso(guards) => {
+                let put = |guard| budget.condition(sink, guard, bindings);
+                MemberKind::Proviso(guards.iter().map(put).collect())
+            }
             MemberKind::Infer(condition) => {
                 MemberKind::Infer(budget.condition(sink, condition, bindings))
             }

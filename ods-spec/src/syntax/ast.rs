@@ -398,6 +398,8 @@ pub(crate) enum MemberKind {
     Let(Name, Expr, Option<Expr>),
     /// `require E "text";`
     Require(Condition, Option<Expr>, Restrictions),
+    /// `when C, D;`
+    Proviso(Vec<Condition>),
     /// `let Name = E;`
     Define(Name, Expr),
     Infer(Condition),

@@ -297,6 +297,9 @@ impl Reader<'_> {
             }
             Rule::definition => self.definition(&parts.next()?, parts.next()?),
             Rule::require => self.requirement(parts)?,
+            Rule::proviso => {
+                MemberKind::Proviso(parts.filter_map(|guard| self.condition(guard)).collect())
+            }
             Rule::infer_hook => {
                 MemberKind::InferHook(parts.map(|input| self.atom(input)).collect())
             }

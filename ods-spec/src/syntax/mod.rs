@@ -42,6 +42,7 @@ fn is_member(rule: Rule) -> bool {
             | definition
             | let_member
             | require
+            | proviso
             | infer_hook
             | infer
             | hook

@@ -58,6 +58,8 @@ crate::rules! {
         "op A { operand x: AnyTensor; require rank($x) = 1 for $x; }",
         "op A { operand x: AnyTensor; require rank($x) = 1 when $y = none; }",
         "op A { operand x: AnyTensor; require $x is StrAttr; }",
+        "op A { operand x: AnyTensor; when rank($x) = 1; }",
+        "op A { operand x: AnyTensor; when rank($y) = 1; require rank($x) > 0; require rank($x) < 3; }",
         "op A { operand x: AnyType; result y: AnyType; require type($x) ~ type($y) = I32; }",
         "op A { operand x: AnyType; result y: AnyType; infer type($y) ~ type($x); }",
     ],

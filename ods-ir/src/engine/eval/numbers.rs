@@ -276,6 +276,10 @@ fn call(of: &dyn Fields, function: Function, arguments: &[Count]) -> Result<Numb
     Ok(match function {
         Function::Common => smallvec![common(of, arguments)?],
         Function::Length => fold(&|count, _| Ok(count.map(|count| count + 1)), 0)?,
+        Function::Known => match list(0).and_then(without_dynamic) {
+            Err(Stuck::Unranked) => smallvec![Some(0)],
+            list => list.map(|_| smallvec![Some(1)])?,
+        },
         Function::Sum => fold(&|sum, next| combine(ctx, sum, Operator::Add, next), 0)?,
         Function::Product => fold(&|all, next| combine(ctx, all, Operator::Multiply, next), 1)?,
         Function::Range => {

@@ -206,3 +206,11 @@ sized.tile m200n2 []
 // expected-error @below {{inferred type(s) 'i8' are incompatible with return type(s) of operation 'i16'}}
 // expected-error @below {{failed to infer returned types}}
 %r = "sized.widen"(%a) : (i5) -> i16
+
+// -----
+
+%any = "t.value"() : () -> tensor<2xi64>
+%unchecked = "sized.trusting"(%any) : (tensor<2xi64>) -> tensor<4x2xf32>
+%sizes = sized.const dense<[4, 3]> : tensor<2xi64>
+// expected-error @below {{the result is square}}
+%r = "sized.trusting"(%sizes) : (tensor<2xi64>) -> tensor<4x2xf32>

@@ -53,3 +53,4 @@ sized.loop (%i: i8 = %a) {
 sized.tile m16n8 [4, ? by 2, -1 by 1]
 "sized.tile"() <{rows = -1 : i8, columns = 0 : i32, ends = array<i64>, steps = array<i64>}> : () -> ()
 %scanned:3 = sized.scan %a : (i8) -> (f32, f32, i8)
+sized.run fast, [slow, fast] {last = #sized<pace slow>}

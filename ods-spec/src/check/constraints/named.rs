@@ -257,7 +257,7 @@ pub(crate) fn expansion<'w>(
         |state| &state.constraint,
         |sink| {
             let mut resolver = Resolver::new(world, sink, None, item.name.span);
-            resolver.hook = Some(world.item_ref(id));
+            resolver.hook = names::has_hook(body).then(|| world.item_ref(id));
             let constraint = resolver.constraint(body)?;
             let constraint = resolver.described(constraint, id)?;
             let (parts, height) = resolver.cost();

@@ -30,6 +30,7 @@ fn misplaced(item: &Item, member: &Member) -> Option<(&'static str, &'static str
         MemberKind::Define(..)
         | MemberKind::Let(..)
         | MemberKind::Require(..)
+        | MemberKind::Proviso(_)
         | MemberKind::Infer(_)
         | MemberKind::InferHook(_) => Some((
             "only an op has rules about types",

@@ -136,12 +136,14 @@ fn resolve(
 /// `A is Constraint`, of types or of an attribute.
 fn satisfies(scope: &Scope<'_>, sink: &mut Sink, condition: &Condition) -> Option<Test> {
     let (subject, constraint) = (&condition.first, &condition.rest[0].1);
-    
+
     let field = match &subject.kind {
-        ExprKind::Variable(name) => Some(scope.field(sink, name)?), ExprKind::Error => return None, _ => None,
+        ExprKind::Variable(name) => Some(scope.field(sink, name)?),
+        ExprKind::Error => return None,
+        _ => None,
     };
     let mut resolver = scope.resolver(sink, condition.span);
-let (test, carried) = match field {
+    let (test, carried) = match field {
         Some(Field::Attribute(index)) => {
             let constraint = resolver.attribute_constraint(constraint)?;
             let carried = constraint.carried.clone();

@@ -45,6 +45,10 @@ pub(crate) fn check(
     find_sources(scope, carriers);
     let places = sizes::places(scope, sink, carriers);
     derive_from_constraints(scope, carriers, &places);
+    let provisos = members.iter().flat_map(|member| match &member.kind {
+        MemberKind::Proviso(guards) => guards.as_slice(),
+        _ => &[],
+    });
     for member in members {
         let sound = match &member.kind {
             MemberKind::Let(name, _, text) if scope.number(&name.text).is_some() => {
@@ -53,9 +57,19 @@ pub(crate) fn check(
             }
             MemberKind::Let(name, _, text) => variable(scope, sink, name, text.as_ref(), carriers),
             MemberKind::Require(condition, text, restrictions) => {
-                let sound = require(scope, sink, condition, text.as_ref(), restrictions);
+                let mut restrictions = restrictions.clone();
+                restrictions.guards.extend(provisos.clone().cloned());
+                let sound = require(scope, sink, condition, text.as_ref(), &restrictions);
                 scope.narrowed.clear();
                 sound
+            }
+            MemberKind::Proviso(_)
+                if !members
+                    .iter()
+                    .any(|other| matches!(other.kind, MemberKind::Require(..))) =>
+            {
+                sink.error(member.span, "this `when` has no `require` to restrict");
+                None
             }
             MemberKind::Infer(condition) => infer(scope, sink, condition),
             MemberKind::InferHook(inputs) => infer_by_hook(scope, sink, member.span, inputs),

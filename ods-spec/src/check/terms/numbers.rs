@@ -23,6 +23,7 @@ pub(super) const FUNCTIONS: &[(&str, &str)] = &[
     ("constant", "$operand"),
     ("min", "a, b"),
     ("max", "a, b"),
+    ("known", "list"),
     ("sum", "list"),
     ("product", "list"),
     ("range", "end"),
@@ -345,6 +346,7 @@ impl Resolver<'_> {
         match (name.text.as_str(), arguments) {
             ("min", [left, right]) => self.combined(left, Operator::Min, right),
             ("max", [left, right]) => self.combined(left, Operator::Max, right),
+            ("known", [list]) => call(Function::Known, [self.list_of_numbers(list)?], false),
             ("sum", [list]) => call(Function::Sum, [self.list_of_numbers(list)?], false),
             ("product", [list]) => call(Function::Product, [self.list_of_numbers(list)?], false),
             ("sorted", [list]) => call(Function::Sorted, [self.list_of_numbers(list)?], true),

@@ -173,7 +173,12 @@ impl TreeBuilder<'_, '_> {
     fn check_place(&mut self, word: &str, span: Span) -> Option<()> {
         let (is_op, in_item) = (self.owner.is_op(), self.in_item());
         let role = self.tree.runs[self.run].role;
-        let in_alternatives = role != Role::Root && is_op && self.tree.ancestors(self.run).all(|run| matches!(self.tree.runs[run].role, Role::Root | Role::Alternative));
+        let in_alternatives = role != Role::Root
+            && is_op
+            && self
+                .tree
+                .ancestors(self.run)
+                .all(|run| matches!(self.tree.runs[run].role, Role::Root | Role::Alternative));
         let (fault, help) = match word {
             "ref" => ("can only be an argument of `custom<>`", "remove it"),
             "params" | "struct" | "bare" if is_op => (

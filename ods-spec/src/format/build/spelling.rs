@@ -39,7 +39,7 @@ const STYLES: &[(Style, &str, &str)] = &[
     (
         Style::Inner,
         "inner",
-        "an affine map, or a dialect's attribute whose format starts with `<` and ends with `>`",
+        "an affine map, or a dialect's attribute whose format is in `<` and `>`, or is one parameter",
     ),
 ];
 

@@ -28,6 +28,10 @@ fn is_bracketed(format: &ast::Branch) -> bool {
     text(format.elements.first()) == Some("<") && text(format.elements.last()) == Some(">")
 }
 
+fn is_one_parameter(format: &ast::Branch) -> bool {
+    matches!(&format.elements[..], [only] if matches!(only.kind, ElementKind::Variable(_)))
+}
+
 /// The nonterminal of the item's body, or with `inner` of what is between its outer `<` and `>`.
 fn nonterminal(owner: &Owner<'_>, item: Link, inner: bool) -> Nonterminal {
     let Some(definition) = owner.scope.definition(item) else {
@@ -49,7 +53,7 @@ fn nonterminal(owner: &Owner<'_>, item: Link, inner: bool) -> Nonterminal {
     if !tree.is_resolved() {
         return Nonterminal::default();
     }
-    if inner {
+    if inner && is_bracketed(format) {
         let nodes = &mut tree.runs[ROOT].nodes;
         nodes.pop();
         nodes.remove(0);
@@ -73,7 +77,9 @@ pub(crate) fn can_strip(owner: &Owner<'_>, item: Link, sigil: &Token) -> bool {
 
 pub(crate) fn has_inner(owner: &Owner<'_>, item: Link) -> bool {
     owner.scope.definition(item).is_none_or(|definition| {
-        !definition.has_trailing_type() && definition.format.as_ref().is_some_and(is_bracketed)
+        let format = definition.format.as_ref();
+        !definition.has_trailing_type()
+            && format.is_some_and(|format| is_bracketed(format) || is_one_parameter(format))
     })
 }
 
