@@ -54,6 +54,8 @@ pub mod math;
 pub mod memref;
 #[cfg(any(feature = "memref", feature = "tensor"))]
 mod reshaping;
+#[cfg(feature = "quant")]
+pub mod quant;
 #[cfg(feature = "scf")]
 pub mod scf;
 #[cfg(feature = "shape")]

@@ -3,7 +3,7 @@
 use ods_ir::opt::Tool;
 
 use crate::{
-    affine, arith, cf, chlo, func, index, math, memref, scf, shape, stablehlo, tensor, tf_device,
+    affine, arith, cf, chlo, func, index, math, memref, quant, scf, shape, stablehlo, tensor, tf_device,
     tf_executor, tf_type, tfr, ub, vector,
 };
 
@@ -24,6 +24,7 @@ pub fn tool(name: impl Into<String>) -> Tool {
         .dialect::<index::Index>()
         .dialect::<math::Math>()
         .dialect::<memref::MemRef>()
+        .dialect::<quant::Quant>()
         .dialect::<scf::Scf>()
         .dialect::<shape::Shape>()
         .dialect::<stablehlo::Stablehlo>()
@@ -44,6 +45,8 @@ pub fn tool(name: impl Into<String>) -> Tool {
         .pass(tf_executor::passes::ExecutorToFunctional::default())
         .pass(tf_executor::passes::FunctionalToExecutor::default())
         .pass(tf_executor::passes::IslandCoarsening::default())
+        .pass(tfr::passes::Decompose::default())
+        .pass(tfr::passes::RaiseToTf::default())
         // Every TensorFlow graph has ops of `tf`.
         .allow_unregistered_dialect("tf")
 }

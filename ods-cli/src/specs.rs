@@ -40,6 +40,7 @@ const SHIPPED: &[Shipped] = shipped![
     ods_dialects::index::Index,
     ods_dialects::math::Math,
     ods_dialects::memref::MemRef,
+    ods_dialects::quant::Quant,
     ods_dialects::scf::Scf,
     ods_dialects::shape::Shape,
     ods_dialects::stablehlo::Stablehlo,

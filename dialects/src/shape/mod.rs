@@ -2,6 +2,8 @@
 //!
 //! The hooks here check that a result can hold the error that an operand may be.
 
+mod constants;
+
 use ods_ir::hooks::{Fold, Verify};
 use ods_ir::{DYNAMIC, Diagnostic, Folded, Ir, OpId, Type, Value};
 
@@ -66,6 +68,7 @@ impl Fold for ToExtentTensorOp {
 
 impl Fold for SizeToIndexOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
-        fold_conversion(ir, self.arg(ir), self.result(ir))
+        let extent = || ir.defined_by::<GetExtentOp>(self.arg(ir))?.known_extent(ir);
+        extent().map(Folded::from).or_else(|| fold_conversion(ir, self.arg(ir), self.result(ir)))
     }
 }

@@ -1,11 +1,17 @@
 //! The `tfr` dialect: TensorFlow ops defined as compositions of other ops.
 //!
-//! The folds here need nothing from the `tf` or `quant` dialects, which stay unregistered.
+//! The `tf` dialect stays unregistered, so its ops are built and matched by name.
 
+mod canonicalize;
+pub mod passes;
+mod quantization;
 mod signature;
+mod tf;
 
 use ods_ir::hooks::{Fold, Verify};
-use ods_ir::{Attribute, Diagnostic, Folded, Ir, Type, Value};
+use ods_ir::{Attribute, Builder, Diagnostic, Folded, Ir, Type, Value};
+
+use crate::arith;
 
 /// The `tfr` dialect.
 #[derive(ods_ir::Dialect)]
@@ -27,6 +33,56 @@ impl Verify for ConstantTensorOp {
             _ => "input and output should have same shape and element type.",
         };
         Err(ir.error_at(self.id(), problem))
+    }
+}
+
+/// The builtin tensor that `value` is a `tfr.cast` of.
+fn uncast(ir: &Ir, value: Value) -> Option<Value> {
+    let input = ir.defined_by::<CastOp>(value)?.arg(ir);
+    ir.type_of(input).is_tensor(ir).then_some(input)
+}
+
+/// The element type of a builtin tensor.
+fn element(ir: &Ir, tensor: Value) -> Option<Type> {
+    ir.type_of(tensor).element_type(ir)
+}
+
+fn is_quantized(ir: &Ir, ty: Type) -> bool {
+    ty.element_type(ir).is_some_and(|element| element.dialect(ir) == "quant")
+}
+
+/// `!tfr.tensor`, with no keys.
+fn tensor_type(ir: &Ir) -> Type {
+    TensorType::new(ir, &[]).expect("a tensor may have no keys").into()
+}
+
+/// `!tfr.tensor_list`, with no keys.
+fn list_type(ir: &Ir) -> Type {
+    TensorListType::new(ir, &[]).expect("a list may have no keys").into()
+}
+
+/// Builds a `tfr.cast`.
+fn cast(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
+    CastOp::new(builder, value, ty).out(builder)
+}
+
+/// Builds a `tfr.constant` or an `arith.constant`, if either can hold the attribute.
+fn constant(builder: &mut Builder<'_>, value: Attribute) -> Option<Value> {
+    let op = match value.ty(builder).filter(|_| value.as_bytes(builder).is_none()) {
+        Some(_) => arith::ConstantOp::new(builder, value).id(),
+        None => ConstantOp::new(builder, value).id(),
+    };
+    if builder.verify(op).is_err() {
+        builder.erase_op(op);
+        return None;
+    }
+    Some(builder.results(op)[0])
+}
+
+impl Fold for GetElementTypeOp {
+    fn fold(self, ir: &Ir) -> Option<Folded> {
+        let element = element(ir, uncast(ir, self.arg(ir))?);
+        Some(Attribute::of_type(ir, element.filter(|ty| ty.dialect(ir) != "quant")?).into())
     }
 }
 

@@ -26,7 +26,7 @@ fn kind(ir: &Ir, ty: Type) -> Kind {
     }
 }
 
-fn keys(ir: &Ir, ty: Type) -> Vec<Cow<'_, str>> {
+pub(super) fn keys(ir: &Ir, ty: Type) -> Vec<Cow<'_, str>> {
     let of_tensor = TensorType::cast(ir, ty).map(|tensor| tensor.keys(ir));
     of_tensor
         .or_else(|| Some(TensorListType::cast(ir, ty)?.keys(ir)))

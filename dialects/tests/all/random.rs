@@ -1,7 +1,7 @@
 //! Every op of every dialect has random instances, which read back the same from both forms.
 
 use ods_dialects::{
-    affine, arith, cf, chlo, func, index, math, memref, scf, shape, stablehlo, tensor, tf_device,
+    affine, arith, cf, chlo, func, index, math, memref, quant, scf, shape, stablehlo, tensor, tf_device,
     tf_executor, tf_type, tfr, ub, vector,
 };
 use ods_ir::testing::check_random_ops;
@@ -35,6 +35,7 @@ dialects!(
     index::Index,
     math::Math,
     memref::MemRef,
+    quant::Quant,
     scf::Scf,
     shape::Shape,
     stablehlo::Stablehlo,

@@ -1,7 +1,8 @@
 //! Writes a whole spec once, given what the checker has refused so far.
 
 use super::constraints::{Constraints, Declarations};
-use super::ops::{self, Markers, Outcome};
+use super::markers::Markers;
+use super::ops::{self, Outcome};
 use super::report::Report;
 use super::spec::names::Names;
 use super::spec::{Builtins, Refusals, Text, Todo};
@@ -24,7 +25,7 @@ pub fn write(
 
     let mut parametrics = Text::default();
     for one in &symbols.parametrics {
-        parametrics.paragraph(parametric::write(&symbols, &mut constraints, one));
+        parametrics.paragraph(parametric::write(&symbols, &mut constraints, &mut markers, one));
         match &one.syntax {
             Syntax::Opaque(Todo::Format, reason) => report.lose_format(&one.full_name(), reason),
             Syntax::Declared | Syntax::Opaque(..) | Syntax::LeftOut(_) | Syntax::Foreign => {}

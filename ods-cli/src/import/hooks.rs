@@ -1,9 +1,9 @@
 //! Notes the C++ of a definition that becomes a hook or a Rust method.
 
-use super::cpp::snippets::{self, TYPE_TRAITS};
+
 use super::spec::{Text, Todo};
 use super::tablegen::Record;
-use super::tablegen::traits::{self, Traits};
+use super::tablegen::traits::Traits;
 
 /// Notes the hooks that an op has in C++.
 pub fn note_op_hooks(op: Record<'_>, traits: &Traits<'_>, out: &mut Text) {
@@ -58,7 +58,7 @@ pub fn note_methods(record: Record<'_>, out: &mut Text) {
     );
 }
 
-/// Notes the verifier and the interfaces that a type or attribute has in C++.
+/// Notes the verifier that a type or attribute has in C++.
 pub fn note_parametric_hooks(record: Record<'_>, traits: &Traits<'_>, out: &mut Text) {
     if record.flag("genVerifyDecl") || traits.iter().any(|one| one.is("PredTrait")) {
         out.todo(
@@ -69,20 +69,7 @@ pub fn note_parametric_hooks(record: Record<'_>, traits: &Traits<'_>, out: &mut 
     if record.flag("genMnemonicAlias") {
         out.comment("MLIR prints it through an alias; here it prints in place.");
     }
-    let is_builtin = |one| snippets::translate(TYPE_TRAITS, traits::class_name(one)).is_some();
-    let native = traits
-        .iter()
-        .filter(|one| one.is("NativeTrait") && !is_builtin(*one));
-    let names: Vec<_> = native
-        .map(|one| format!("`{}`", traits::class_name(one)))
-        .collect();
-    if !names.is_empty() {
-        let note = format!(
-            "in C++ it implements {}; use a Rust trait.",
-            names.join(", ")
-        );
-        out.todo(Todo::Interface, &note);
-    }
+    
 }
 
 /// Notes what the dialect itself does in C++.

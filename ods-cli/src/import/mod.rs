@@ -3,7 +3,7 @@
 //! ```text
 //! cpp, tablegen   read the input          spec   the pieces of the output
 //! symbols         what each C++ class stands for, and its name in the spec
-//! terms, literals, constraints, hooks     translate what definitions share
+//! terms, literals, constraints, hooks, markers   translate what definitions share
 //! enums, parametric, ops                  write one definition each
 //! dialect         writes the whole spec once
 //! ```
@@ -20,6 +20,7 @@ mod dialect;
 mod enums;
 mod hooks;
 mod literals;
+mod markers;
 mod ops;
 mod parametric;
 mod report;

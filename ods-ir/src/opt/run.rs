@@ -250,6 +250,7 @@ impl Job<'_> {
             .verify_each(flags.verify_each)
             .timing(flags.timing)
             .print_ir(&mut *self.run.errors, &flags.print, &flags.dumps);
+        instruments.expects_errors = flags.verify_diagnostics.is_some();
         let outcome = flags.passes.run_with(&mut ir, module, &mut instruments);
         if let Some(timings) = instruments.timings().map(|timings| timings.to_string()) {
             self.run.report(timings.trim_end());

@@ -14,6 +14,8 @@ use crate::PrintOptions;
 #[must_use]
 pub struct Instruments<'a> {
     pub(super) verify_each: bool,
+    /// Whether the pipeline goes on after the errors of a pass that recovers.
+    pub(crate) expects_errors: bool,
     pub(super) dumper: Option<Dumper<'a>>,
     timings: Option<Timings>,
 }
@@ -31,6 +33,7 @@ impl<'a> Instruments<'a> {
     pub fn new() -> Self {
         Self {
             verify_each: true,
+            expects_errors: false,
             dumper: None,
             timings: None,
         }

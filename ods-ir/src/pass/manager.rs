@@ -282,6 +282,9 @@ impl Run<'_, '_> {
         }
         let mut report = Diagnostics::new();
         let mut result = pass.run(self.ir, op, &mut report);
+        if result.is_ok() && self.instruments.expects_errors && pass.recovers() {
+            self.report.extend(std::mem::take(&mut report));
+        }
         if let Err(errors) = &mut result {
             report.extend(std::mem::take(errors));
             if !report.has_errors() {

@@ -102,6 +102,12 @@ pub trait Pass: Send {
     /// each of its passes, and so does [`PassManager::register_dialects`].
     fn register_dialects(&self, _context: &mut Context) {}
 
+    /// Whether the IR is whole after the errors that the pass puts in its report. They still fail it,
+    /// but under `--verify-diagnostics` the tool goes on, so that one test can check errors and output.
+    fn recovers(&self) -> bool {
+        false
+    }
+
     /// The fields that a pipeline's text may set. Their present values are the defaults.
     fn options(&mut self) -> Vec<PassOption<'_>> {
         Vec::new()

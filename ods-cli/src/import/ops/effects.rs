@@ -3,7 +3,7 @@
 //! Invariant: an op with any effect that is left to C++ is said to have unknown effects.
 
 use super::definition::Op;
-use super::markers::Markers;
+use crate::import::markers::Markers;
 use crate::import::cpp;
 use crate::import::spec::{Part, Refusals, Text, Todo};
 use crate::import::tablegen::Record;

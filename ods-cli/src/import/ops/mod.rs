@@ -6,7 +6,7 @@ mod effects;
 mod empty_lists;
 mod fields;
 mod format;
-mod markers;
+
 mod overrides;
 mod properties;
 mod regions;
@@ -16,11 +16,12 @@ mod traits;
 
 use definition::Op;
 pub use format::Outcome;
-pub use markers::Markers;
+
 use rules::Rules;
 
 use super::constraints::Constraints;
 use super::hooks;
+use super::markers::Markers;
 use super::spec::names::with_word;
 use super::spec::{Part, Refusals, Text, Todo};
 use super::symbols::{self, Symbols};

@@ -4,7 +4,7 @@
 //! MLIR's would keep.
 
 use super::definition::{FieldKind, Op};
-use super::markers::Markers;
+use crate::import::markers::Markers;
 use super::overrides::{self, Answer};
 use super::{calls, effects};
 use crate::import::cpp::snippets::{self, TRAITS};

@@ -7,19 +7,21 @@ mod format;
 mod parameters;
 
 use super::constraints::Constraints;
-use super::cpp::snippets::TYPE_TRAITS;
+use super::cpp::snippets::{self, TYPE_TRAITS};
+use super::markers::Markers;
 use super::spec::names::with_word;
 use super::spec::{Part, Sort, Text, Todo};
 use super::symbols::{Parametric, Symbols, Syntax};
 use super::tablegen::Record;
 use super::tablegen::constraints::{is_self_type, parameter_type};
-use super::tablegen::traits::Traits;
+use super::tablegen::traits::{Traits, class_name};
 use super::{cpp, hooks};
 
 /// The declaration of a type or attribute, or a note on why it has none.
 pub fn write<'a>(
     symbols: &Symbols<'a>,
     constraints: &mut Constraints<'a>,
+    markers: &mut Markers<'_>,
     one: &Parametric<'a>,
 ) -> Text {
     let (mut out, mut body) = (Text::default(), Text::default());
@@ -58,7 +60,7 @@ pub fn write<'a>(
         out.doc("///", &format!("`{sigil}{}`", one.full_name()), "");
     }
     let name = with_word(&one.name, one.mnemonic);
-    out.line(&format!("{keyword} {name}{}", trait_list(one)));
+    out.line(&format!("{keyword} {name}{}", trait_list(markers, one)));
     out.body(body);
     if matches!(one.syntax, Syntax::Declared) {
         out = out.into_part(Part::Syntax(one.name.clone()));
@@ -67,17 +69,20 @@ pub fn write<'a>(
 }
 
 /// What follows the name: `: ` and the traits, if there are any.
-fn trait_list(one: &Parametric<'_>) -> String {
-    let traits = one
-        .record
-        .filter(|_| one.sort == Sort::Type)
-        .map(Traits::of);
-    let names: Vec<_> = match traits {
-        Some(traits) => (TYPE_TRAITS.iter())
-            .filter_map(|(class, name)| traits.has(class).then_some(*name))
-            .collect(),
-        None => Vec::new(),
-    };
+fn trait_list(markers: &mut Markers<'_>, one: &Parametric<'_>) -> String {
+    let mut names = Vec::new();
+    let traits = one.record.map(Traits::of);
+    for listed in traits.iter().flat_map(Traits::iter).filter(|listed| listed.is("NativeTrait")) {
+        let name = match snippets::translate(TYPE_TRAITS, class_name(listed)) {
+            Some(builtin) => builtin,
+            // The definition's `Self` parameter says this.
+            None if class_name(listed) == "TypedAttr" => continue,
+            None => markers.of_parametric(listed),
+        };
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
     if names.is_empty() {
         String::new()
     } else {

@@ -25,15 +25,14 @@ impl<'a> Markers<'a> {
         }
     }
 
-    /// The marker for a trait or interface, which is declared on first use.
+    /// The marker for a trait or interface of a type or attribute, which is declared on first use.
+    pub fn of_parametric(&mut self, one: Record<'_>) -> String {
+        let note = "to call its methods, make it an `interface` and a Rust trait.";
+        self.declare(one, Todo::Interface, note)
+    }
+
+    /// The same for one of an op.
     pub fn name(&mut self, one: Record<'_>) -> String {
-        let class = traits::class_name(one);
-        if let Some(name) = self.declared.get(class) {
-            return name.clone();
-        }
-        let name = self
-            .names
-            .take(Kind::Trait, &[class, &format!("{class}Trait")]);
         let (todo, note) = if !one.is("InterfaceTrait") {
             (
                 Todo::Trait,
@@ -50,6 +49,15 @@ impl<'a> Markers<'a> {
                 "its C++ verifies the op; add `hook` and implement `VerifyTrait`.",
             )
         };
+        self.declare(one, todo, note)
+    }
+
+    fn declare(&mut self, one: Record<'_>, todo: Todo, note: &str) -> String {
+        let class = traits::class_name(one);
+        if let Some(name) = self.declared.get(class) {
+            return name.clone();
+        }
+        let name = self.names.take(Kind::Trait, &[class, &format!("{class}Trait")]);
         let mut out = Text::default();
         out.todo(todo, note);
         out.line(&format!("trait {name};"));
