@@ -52,10 +52,10 @@ pub mod index;
 pub mod math;
 #[cfg(feature = "memref")]
 pub mod memref;
-#[cfg(any(feature = "memref", feature = "tensor"))]
-mod reshaping;
 #[cfg(feature = "quant")]
 pub mod quant;
+#[cfg(any(feature = "memref", feature = "tensor"))]
+mod reshaping;
 #[cfg(feature = "scf")]
 pub mod scf;
 #[cfg(feature = "shape")]

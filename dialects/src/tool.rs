@@ -3,8 +3,8 @@
 use ods_ir::opt::Tool;
 
 use crate::{
-    affine, arith, cf, chlo, func, index, math, memref, quant, scf, shape, stablehlo, tensor, tf_device,
-    tf_executor, tf_type, tfr, ub, vector,
+    affine, arith, cf, chlo, func, index, math, memref, quant, scf, shape, stablehlo, tensor,
+    tf_device, tf_executor, tf_type, tfr, ub, vector,
 };
 
 /// A tool called `name` that knows what `ods-opt` does. Add your own dialects and passes to it.

@@ -37,6 +37,12 @@ data! {
         pub layout: Layout,
         /// Whether it has a custom form.
         pub has_format: bool,
+        /// Whether that has only operands, types and attributes, on one line. Ops that differ only
+        /// in their operands then have texts that differ only in the operands' names.
+        pub has_plain_format: bool,
+        /// The checks that look at more than its types and attributes, if all others can be left out
+        /// for an op that is like a valid one. These come before the nested ops.
+        pub rechecks: Option<List<crate::Check>>,
         /// Whether its results print under the names of their fields.
         pub names_results: bool,
         /// The effects that it lists.
@@ -205,6 +211,8 @@ impl Op {
         native_properties: List::Static(&[]),
         layout: Layout::EMPTY,
         has_format: false,
+        has_plain_format: false,
+        rechecks: None,
         names_results: false,
         effects: List::Static(&[]),
         call: None,

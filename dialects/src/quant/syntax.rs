@@ -16,12 +16,16 @@ fn number(parser: &mut CustomParser<'_, '_>) -> ParseResult<i64> {
 }
 
 fn integer(fields: &CustomFields<'_>, argument: usize) -> i64 {
-    let value = fields.attribute(argument).and_then(|value| value.as_i64(fields.context()));
+    let value = fields
+        .attribute(argument)
+        .and_then(|value| value.as_i64(fields.context()));
     value.unwrap_or_default()
 }
 
 fn members<'f>(fields: &CustomFields<'f>, argument: usize) -> &'f [Attribute] {
-    let list = fields.attribute(argument).and_then(|list| list.as_array(fields.context()));
+    let list = fields
+        .attribute(argument)
+        .and_then(|list| list.as_array(fields.context()));
     list.unwrap_or_default()
 }
 
@@ -79,14 +83,20 @@ impl Grid {
                 return Err(parser.error_at(offset, "expected floating point literal"));
             }
             self.scales.push(scale);
-            self.zero_points.push(if parser.eat(TokenKind::Colon) { number(parser)? } else { 0 });
+            self.zero_points.push(if parser.eat(TokenKind::Colon) {
+                number(parser)?
+            } else {
+                0
+            });
             return Ok(Vec::new());
         }
         let (inner, mut count) = (self.read(parser, depth + 1)?, 1);
         while parser.eat(TokenKind::Comma) {
             let offset = parser.offset();
             if self.read(parser, depth + 1)? != inner {
-                return Err(parser.error_at(offset, "these scales have another shape than those before"));
+                return Err(
+                    parser.error_at(offset, "these scales have another shape than those before")
+                );
             }
             count += 1;
         }
@@ -113,11 +123,23 @@ impl CustomSyntax for Scales {
         }
         parser.expect(TokenKind::Comma)?;
         if parser.at(TokenKind::LeftBrace) != is_divided {
-            return Err(parser.error(if is_divided { "expected '{'" } else { "expected floating point literal" }));
+            return Err(parser.error(if is_divided {
+                "expected '{'"
+            } else {
+                "expected floating point literal"
+            }));
         }
         let (ctx, shape) = (parser.context(), grid.read(parser, 0)?);
-        for (argument, list) in [(0, axes), (1, block_sizes), (2, shape), (4, grid.zero_points)] {
-            let list = Vec::from_iter(list.into_iter().map(|number| Attribute::integer(ctx, Type::I64, number)));
+        for (argument, list) in [
+            (0, axes),
+            (1, block_sizes),
+            (2, shape),
+            (4, grid.zero_points),
+        ] {
+            let list = Vec::from_iter(
+                list.into_iter()
+                    .map(|number| Attribute::integer(ctx, Type::I64, number)),
+            );
             parser.set_attribute(argument, Attribute::array(ctx, &list))?;
         }
         parser.set_attribute(3, Attribute::array(ctx, &grid.scales))
@@ -126,7 +148,11 @@ impl CustomSyntax for Scales {
     fn print(printer: &mut CustomPrinter<'_, '_>) {
         let (fields, ctx) = (printer.fields(), printer.context());
         let [axes, block_sizes, grid, zero_points] = [0, 1, 2, 4].map(|argument| {
-            Vec::from_iter(members(&fields, argument).iter().filter_map(|member| member.as_i64(ctx)))
+            Vec::from_iter(
+                members(&fields, argument)
+                    .iter()
+                    .filter_map(|member| member.as_i64(ctx)),
+            )
         });
         let mut separator = ", ";
         match (&axes[..], &block_sizes[..]) {
@@ -136,7 +162,10 @@ impl CustomSyntax for Scales {
                 separator = ",";
             }
             _ => {
-                let blocks = axes.iter().zip(&block_sizes).map(|(axis, size)| format!("{axis}:{size}"));
+                let blocks = axes
+                    .iter()
+                    .zip(&block_sizes)
+                    .map(|(axis, size)| format!("{axis}:{size}"));
                 printer.write(&format!(":{{{}}}", Vec::from_iter(blocks).join(", ")));
             }
         }
@@ -149,7 +178,8 @@ impl CustomSyntax for Scales {
             });
             sizes.filter(|&size| index.is_multiple_of(size)).count()
         };
-        for (index, (&scale, zero_point)) in members(&fields, 3).iter().zip(zero_points).enumerate() {
+        for (index, (&scale, zero_point)) in members(&fields, 3).iter().zip(zero_points).enumerate()
+        {
             printer.write(if index == 0 { "" } else { separator });
             printer.write(&"{".repeat(braces(index)));
             printer.print_attribute_without_type(scale);

@@ -15,7 +15,11 @@ fn extent_tensor(ctx: &Context, count: u64) -> Type {
 }
 
 fn extents(ctx: &Context, sizes: &[i64]) -> Option<Attribute> {
-    let sizes = Vec::from_iter(sizes.iter().map(|&size| Attribute::integer(ctx, Type::INDEX, size)));
+    let sizes = Vec::from_iter(
+        sizes
+            .iter()
+            .map(|&size| Attribute::integer(ctx, Type::INDEX, size)),
+    );
     let elements = DenseElements::new(ctx, extent_tensor(ctx, sizes.len() as u64), &sizes)?;
     Some(Attribute::dense(ctx, elements))
 }
@@ -38,15 +42,23 @@ impl CustomSyntax for ExtentList {
             let size = i64::try_from(parser.parse_integer()?);
             sizes.push(size.map_err(|_| parser.error_at(offset, "integer value too large"))?);
         }
-        let shape = extents(parser.context(), &sizes).ok_or_else(|| parser.error("invalid extents"))?;
+        let shape =
+            extents(parser.context(), &sizes).ok_or_else(|| parser.error("invalid extents"))?;
         parser.set_attribute(0, shape)
     }
 
     fn print(printer: &mut CustomPrinter<'_, '_>) {
         let ctx = printer.context();
-        let elements = printer.fields().attribute(0).and_then(|shape| shape.as_dense_elements(ctx));
+        let elements = printer
+            .fields()
+            .attribute(0)
+            .and_then(|shape| shape.as_dense_elements(ctx));
         printer.write("[");
-        for (index, size) in elements.into_iter().flat_map(|all| all.iter(ctx)).enumerate() {
+        for (index, size) in elements
+            .into_iter()
+            .flat_map(|all| all.iter(ctx))
+            .enumerate()
+        {
             printer.write(if index == 0 { "" } else { ", " });
             printer.write_integer(size.as_i64(ctx).unwrap_or_default());
         }
@@ -55,9 +67,12 @@ impl CustomSyntax for ExtentList {
 
     fn fits(fields: &CustomFields<'_>) -> bool {
         let ctx = fields.context();
-        let elements = fields.attribute(0).and_then(|shape| shape.as_dense_elements(ctx));
+        let elements = fields
+            .attribute(0)
+            .and_then(|shape| shape.as_dense_elements(ctx));
         elements.is_some_and(|all| {
-            all.ty() == extent_tensor(ctx, all.len()) && !(all.is_splat() && all.len() > MAX_WRITTEN_SPLAT)
+            all.ty() == extent_tensor(ctx, all.len())
+                && !(all.is_splat() && all.len() > MAX_WRITTEN_SPLAT)
         })
     }
 }
@@ -69,7 +84,9 @@ impl Verify for ConstShapeOp {
             return Ok(());
         };
         let (inferred, ty) = (inferred.display(ir), ty.display(ir));
-        let message = format!("inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{ty}'");
+        let message = format!(
+            "inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{ty}'"
+        );
         Err(ir.op_error(self.id(), message))
     }
 }
@@ -86,7 +103,9 @@ impl Canonicalize for ShapeOfOp {
     fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
         let from = rewriter.type_of(self.arg(rewriter));
         // A vector's sizes may be scalable.
-        let sizes = from.shape(rewriter).filter(|sizes| !sizes.contains(&DYNAMIC) && !from.is_vector(rewriter));
+        let sizes = from
+            .shape(rewriter)
+            .filter(|sizes| !sizes.contains(&DYNAMIC) && !from.is_vector(rewriter));
         let shape = sizes.and_then(|sizes| extents(rewriter, sizes));
         let ty = rewriter.type_of(self.result(rewriter));
         replace_with_shape(rewriter, shape, ty)
@@ -96,7 +115,10 @@ impl Canonicalize for ShapeOfOp {
 impl Canonicalize for ToExtentTensorOp {
     fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
         let known = rewriter.defined_by::<ConstShapeOp>(self.input(rewriter));
-        let (shape, ty) = (known.map(|known| known.shape(rewriter)), rewriter.type_of(self.result(rewriter)));
+        let (shape, ty) = (
+            known.map(|known| known.shape(rewriter)),
+            rewriter.type_of(self.result(rewriter)),
+        );
         replace_with_shape(rewriter, shape, ty)
     }
 }
@@ -112,7 +134,9 @@ impl GetExtentOp {
 
 impl Fold for GetExtentOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
-        let extent = self.known_extent(ir).filter(|_| ir.type_of(self.extent(ir)) == Type::INDEX);
+        let extent = self
+            .known_extent(ir)
+            .filter(|_| ir.type_of(self.extent(ir)) == Type::INDEX);
         extent.map(Folded::from)
     }
 }

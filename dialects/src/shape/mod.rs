@@ -69,6 +69,8 @@ impl Fold for ToExtentTensorOp {
 impl Fold for SizeToIndexOp {
     fn fold(self, ir: &Ir) -> Option<Folded> {
         let extent = || ir.defined_by::<GetExtentOp>(self.arg(ir))?.known_extent(ir);
-        extent().map(Folded::from).or_else(|| fold_conversion(ir, self.arg(ir), self.result(ir)))
+        extent()
+            .map(Folded::from)
+            .or_else(|| fold_conversion(ir, self.arg(ir), self.result(ir)))
     }
 }

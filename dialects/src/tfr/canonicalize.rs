@@ -25,7 +25,8 @@ impl Canonicalize for GetShapeOp {
 pub(super) fn dense(ir: &Ir, shape: &[i64], numbers: &[Attribute]) -> Option<Attribute> {
     let element = numbers.first()?.ty(ir)?;
     let is_number = |number: &Attribute| {
-        number.ty(ir) == Some(element) && (number.as_integer(ir).is_some() || number.as_f64(ir).is_some())
+        number.ty(ir) == Some(element)
+            && (number.as_integer(ir).is_some() || number.as_f64(ir).is_some())
     };
     numbers.iter().all(is_number).then_some(())?;
     let elements = DenseElements::new(ir, Type::tensor(ir, shape, element), numbers)?;
@@ -35,7 +36,10 @@ pub(super) fn dense(ir: &Ir, shape: &[i64], numbers: &[Attribute]) -> Option<Att
 /// The tensor that a number, an array of numbers or a vector stands for.
 fn as_tensor(ir: &Ir, value: Attribute) -> Option<Attribute> {
     if let Some(vector) = value.as_dense_elements(ir).map(DenseElements::ty) {
-        return value.reshaped(ir, Type::tensor(ir, vector.shape(ir)?, vector.element_type(ir)?));
+        return value.reshaped(
+            ir,
+            Type::tensor(ir, vector.shape(ir)?, vector.element_type(ir)?),
+        );
     }
     match value.as_array(ir) {
         Some(numbers) => dense(ir, &[numbers.len() as i64], numbers),
@@ -48,7 +52,7 @@ pub(super) fn can_cast(ir: &mut Ir, ty: Type) -> bool {
     let builder = &mut Builder::new(ir);
     let source = UnrealizedConversionCastOp::new(builder, &[], &[ty]);
     let value = source.outputs(builder)[0];
- let trial = CastOp::new(builder, value, ty).id();
+    let trial = CastOp::new(builder, value, ty).id();
     let is_valid = ir.verify(trial).is_ok();
     ir.erase_op(trial);
     ir.erase_op(source.id());
@@ -61,7 +65,10 @@ impl Canonicalize for ConstantTensorOp {
         let Some(elements) = value.and_then(|value| as_tensor(rewriter, value)) else {
             return false;
         };
-        let (made, wanted) = (elements.ty(rewriter).unwrap_or(Type::NONE), rewriter.type_of(out));
+        let (made, wanted) = (
+            elements.ty(rewriter).unwrap_or(Type::NONE),
+            rewriter.type_of(out),
+        );
         if made != wanted && (wanted.is_tensor(rewriter) || !can_cast(rewriter, made)) {
             return false;
         }
@@ -82,7 +89,11 @@ impl CastOp {
         let (middle, out) = (self.arg(builder), self.out(builder));
         let (from, to) = (builder.type_of(original), builder.type_of(out));
         // In a graph region, a cast may lead back to itself.
-        if !to.is_tensor(builder) || is_quantized(builder, builder.type_of(middle)) || is_quantized(builder, to) || original == out {
+        if !to.is_tensor(builder)
+            || is_quantized(builder, builder.type_of(middle))
+            || is_quantized(builder, to)
+            || original == out
+        {
             return None;
         }
         let from_element = element(builder, original)?;

@@ -48,17 +48,22 @@ fn element(ir: &Ir, tensor: Value) -> Option<Type> {
 }
 
 fn is_quantized(ir: &Ir, ty: Type) -> bool {
-    ty.element_type(ir).is_some_and(|element| element.dialect(ir) == "quant")
+    ty.element_type(ir)
+        .is_some_and(|element| element.dialect(ir) == "quant")
 }
 
 /// `!tfr.tensor`, with no keys.
 fn tensor_type(ir: &Ir) -> Type {
-    TensorType::new(ir, &[]).expect("a tensor may have no keys").into()
+    TensorType::new(ir, &[])
+        .expect("a tensor may have no keys")
+        .into()
 }
 
 /// `!tfr.tensor_list`, with no keys.
 fn list_type(ir: &Ir) -> Type {
-    TensorListType::new(ir, &[]).expect("a list may have no keys").into()
+    TensorListType::new(ir, &[])
+        .expect("a list may have no keys")
+        .into()
 }
 
 /// Builds a `tfr.cast`.
@@ -68,7 +73,10 @@ fn cast(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
 
 /// Builds a `tfr.constant` or an `arith.constant`, if either can hold the attribute.
 fn constant(builder: &mut Builder<'_>, value: Attribute) -> Option<Value> {
-    let op = match value.ty(builder).filter(|_| value.as_bytes(builder).is_none()) {
+    let op = match value
+        .ty(builder)
+        .filter(|_| value.as_bytes(builder).is_none())
+    {
         Some(_) => arith::ConstantOp::new(builder, value).id(),
         None => ConstantOp::new(builder, value).id(),
     };

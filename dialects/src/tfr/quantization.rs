@@ -7,8 +7,8 @@ use ods_ir::{Attribute, Builder, Ir, OpId, Type, Value};
 use super::canonicalize::dense;
 use super::{
     BuildListOp, CallOp, CastOp, ConstantTensorOp, QuantActRangeOp, QuantQParamOp, QuantRawDataOp,
-    QuantRescaleOp, QuantScaleFactorOp, cast, constant, element, is_quantized, members, tensor_type,
-    tf, uncast,
+    QuantRescaleOp, QuantScaleFactorOp, cast, constant, element, is_quantized, members,
+    tensor_type, tf, uncast,
 };
 use crate::quant::UniformType;
 
@@ -38,8 +38,13 @@ impl Canonicalize for QuantRawDataOp {
             rewriter.replace_with_new(|builder| BuildListOp::new(builder, &raw, ty));
             return true;
         }
-        let is_argument = quantized(ir, input).is_some_and(|tensor| ir.defining_op(tensor).is_none());
-        let raw = if is_argument { Some(input) } else { before_quantizing(ir, input) };
+        let is_argument =
+            quantized(ir, input).is_some_and(|tensor| ir.defining_op(tensor).is_none());
+        let raw = if is_argument {
+            Some(input)
+        } else {
+            before_quantizing(ir, input)
+        };
         let Some(raw) = raw.filter(|&raw| raw != self.output(ir)) else {
             return false;
         };
@@ -49,9 +54,17 @@ impl Canonicalize for QuantRawDataOp {
 }
 
 /// Replaces the results of `op` by casts of constants.
-fn replace_with_constants(rewriter: &mut Rewriter<'_>, op: OpId, constants: Option<Vec<Attribute>>) -> bool {
-    let Some(constants) = constants else { return false };
-    let made = constants.into_iter().map(|elements| tf::constant(rewriter, op, elements));
+fn replace_with_constants(
+    rewriter: &mut Rewriter<'_>,
+    op: OpId,
+    constants: Option<Vec<Attribute>>,
+) -> bool {
+    let Some(constants) = constants else {
+        return false;
+    };
+    let made = constants
+        .into_iter()
+        .map(|elements| tf::constant(rewriter, op, elements));
     let Some(tensors) = made.collect::<Option<Vec<_>>>() else {
         return false;
     };
@@ -64,16 +77,30 @@ fn replace_with_constants(rewriter: &mut Rewriter<'_>, op: OpId, constants: Opti
 impl QuantQParamOp {
     fn parameters(self, ir: &Ir) -> Option<Vec<Attribute>> {
         let uniform = UniformType::cast(ir, element(ir, uncast(ir, self.input(ir))?)?)?;
-        let grid = Some(uniform.grid(ir)).filter(|grid| grid.len() <= 1 && uniform.block_sizes(ir).is_empty())?;
-        let scales = uniform.scales(ir).into_iter().map(|scale| Attribute::float(ir, Type::F32, scale));
-        let zero_points = uniform.zero_points(ir).into_iter().map(|point| i32_constant(ir, point));
+        let grid = Some(uniform.grid(ir))
+            .filter(|grid| grid.len() <= 1 && uniform.block_sizes(ir).is_empty())?;
+        let scales = uniform
+            .scales(ir)
+            .into_iter()
+            .map(|scale| Attribute::float(ir, Type::F32, scale));
+        let zero_points = uniform
+            .zero_points(ir)
+            .into_iter()
+            .map(|point| i32_constant(ir, point));
         let zero_points = zero_points.collect::<Option<Vec<_>>>()?;
-        Some(vec![dense(ir, &grid, &Vec::from_iter(scales))?, dense(ir, &grid, &zero_points)?])
+        Some(vec![
+            dense(ir, &grid, &Vec::from_iter(scales))?,
+            dense(ir, &grid, &zero_points)?,
+        ])
     }
 }
 
 fn i32_constant(ir: &Ir, value: i64) -> Option<Attribute> {
-    Some(Attribute::integer(ir, Type::I32, i32::try_from(value).ok()?.into()))
+    Some(Attribute::integer(
+        ir,
+        Type::I32,
+        i32::try_from(value).ok()?.into(),
+    ))
 }
 
 impl Canonicalize for QuantQParamOp {
@@ -89,11 +116,17 @@ impl QuantScaleFactorOp {
         let &[input, filter] = members(ir, self.in_scales(ir))? else {
             return None;
         };
-        let [input, filter] = [input, filter].map(|scale| tf::constant_value(ir, uncast(ir, scale)?)?.as_dense_elements(ir));
-        let (input, filter) = (input.filter(|scale| scale.len() == 1)?, filter.filter(|all| all.len() <= MAX_SCALES)?);
+        let [input, filter] = [input, filter]
+            .map(|scale| tf::constant_value(ir, uncast(ir, scale)?)?.as_dense_elements(ir));
+        let (input, filter) = (
+            input.filter(|scale| scale.len() == 1)?,
+            filter.filter(|all| all.len() <= MAX_SCALES)?,
+        );
         let shape = filter.ty().shape(ir).filter(|shape| shape.len() <= 1)?;
         let input = input.values::<f32>(ir)?.next()?;
-        let factors = filter.values::<f32>(ir)?.map(|scale| Attribute::float(ir, Type::F32, f64::from(input * scale) / out_scale));
+        let factors = filter
+            .values::<f32>(ir)?
+            .map(|scale| Attribute::float(ir, Type::F32, f64::from(input * scale) / out_scale));
         dense(ir, shape, &Vec::from_iter(factors))
     }
 }
@@ -112,15 +145,27 @@ fn call(builder: &mut Builder<'_>, callee: &str, arguments: &[Value]) -> Value {
 
 impl Canonicalize for QuantRescaleOp {
     fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
-        let zero_point = rewriter.constant(self.zp(rewriter)).and_then(|point| dense(rewriter, &[], &[point]));
-        let Some(zero_point) = zero_point.and_then(|point| tf::constant(rewriter, self.id(), point)) else {
+        let zero_point = rewriter
+            .constant(self.zp(rewriter))
+            .and_then(|point| dense(rewriter, &[], &[point]));
+        let Some(zero_point) =
+            zero_point.and_then(|point| tf::constant(rewriter, self.id(), point))
+        else {
             return false;
         };
-        let (input, scale, ty) = (self.input(rewriter), self.scale(rewriter), tensor_type(rewriter));
+        let (input, scale, ty) = (
+            self.input(rewriter),
+            self.scale(rewriter),
+            tensor_type(rewriter),
+        );
         let builder: &mut Builder<'_> = rewriter;
         let zero_point = cast(builder, zero_point, ty);
-        let [real, integer, truncate] = [Attribute::of_type(builder, Type::F32), Attribute::of_type(builder, Type::I32), Attribute::FALSE]
-            .map(|value| constant(builder, value).expect("types and booleans are constants"));
+        let [real, integer, truncate] = [
+            Attribute::of_type(builder, Type::F32),
+            Attribute::of_type(builder, Type::I32),
+            Attribute::FALSE,
+        ]
+        .map(|value| constant(builder, value).expect("types and booleans are constants"));
         let input = call(builder, "tf__cast", &[input, real, truncate]);
         let scaled = call(builder, "tf__mul", &[input, scale]);
         let rounded = call(builder, "tf__round", &[scaled]);
@@ -134,9 +179,16 @@ impl Canonicalize for QuantRescaleOp {
 
 impl QuantActRangeOp {
     fn bounds(self, ir: &Ir) -> Option<[i64; 2]> {
-        let scale = ir.constant(self.scale(ir))?.as_f64(ir).filter(|&scale| scale > 0.0)?;
+        let scale = ir
+            .constant(self.scale(ir))?
+            .as_f64(ir)
+            .filter(|&scale| scale > 0.0)?;
         let zero_point = ir.constant(self.zp(ir))?.as_i64(ir)?;
-        let quantize = |real: f64| ((real / scale).round() as i64).saturating_add(zero_point).clamp(-128, 127);
+        let quantize = |real: f64| {
+            ((real / scale).round() as i64)
+                .saturating_add(zero_point)
+                .clamp(-128, 127)
+        };
         Some(match ir.constant(self.act(ir))?.as_str(ir)? {
             "NONE" => [-128, 127],
             "RELU" => [quantize(0.0), 127],
@@ -148,7 +200,9 @@ impl QuantActRangeOp {
 
     /// Replaces the range of a known activation by its bounds.
     pub(super) fn decompose(rewriter: &mut Rewriter<'_>, op: Self) -> bool {
-        let Some(bounds) = op.bounds(rewriter) else { return false };
+        let Some(bounds) = op.bounds(rewriter) else {
+            return false;
+        };
         let ty = tensor_type(rewriter);
         let tensors = bounds.map(|bound| {
             let bound = Attribute::integer(rewriter, Type::I32, bound);

@@ -30,32 +30,60 @@ pub(super) fn op_name(function: &str) -> Option<String> {
     let (dialect, words) = function.split_once("__")?;
     let mut name = format!("{dialect}.");
     for mut word in words.split('_').map(str::chars) {
-        name.extend(word.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(word));
+        name.extend(
+            word.next()
+                .map(|first| first.to_ascii_uppercase())
+                .into_iter()
+                .chain(word),
+        );
     }
     Some(name)
 }
 
-fn with_property(builder: &mut Builder<'_>, name: &str, operands: &[Value], (key, value): (&str, Attribute), ty: Type) -> Value {
+fn with_property(
+    builder: &mut Builder<'_>,
+    name: &str,
+    operands: &[Value],
+    (key, value): (&str, Attribute),
+    ty: Type,
+) -> Value {
     let properties = Attribute::dictionary(builder, [(builder.identifier(key), value)]);
     let types = [ty];
-    let new = NewOp::new(OpName::new(builder, name)).operands(operands).result_types(&types);
+    let new = NewOp::new(OpName::new(builder, name))
+        .operands(operands)
+        .result_types(&types);
     let op = builder.create(new.opaque_properties(properties));
     builder.results(op)[0]
 }
 
 /// Builds a `tf.Cast` of a tensor to the type `ty`.
 pub(super) fn cast(builder: &mut Builder<'_>, tensor: Value, ty: Type) -> Value {
-    with_property(builder, "tf.Cast", &[tensor], ("Truncate", Attribute::FALSE), ty)
+    with_property(
+        builder,
+        "tf.Cast",
+        &[tensor],
+        ("Truncate", Attribute::FALSE),
+        ty,
+    )
 }
 
 /// Builds a `tf.EnsureShape` that gives a tensor the ranked type `ty`.
 pub(super) fn ensure_shape(builder: &mut Builder<'_>, tensor: Value, ty: Type) -> Option<Value> {
     let shape = ShapeAttr::new(builder, Some(ty.shape(builder)?)).ok()?;
-    Some(with_property(builder, "tf.EnsureShape", &[tensor], ("shape", shape.into()), ty))
+    Some(with_property(
+        builder,
+        "tf.EnsureShape",
+        &[tensor],
+        ("shape", shape.into()),
+        ty,
+    ))
 }
 
 pub(super) fn is_const(ir: &Ir, op: OpId) -> bool {
-    ir.name(op) == CONST && ir.operands(op).is_empty() && ir.results(op).len() == 1 && ir.regions(op).is_empty()
+    ir.name(op) == CONST
+        && ir.operands(op).is_empty()
+        && ir.results(op).len() == 1
+        && ir.regions(op).is_empty()
 }
 
 /// The value of a `tf.Const`, or of any other constant.
@@ -81,16 +109,25 @@ fn home(ir: &Ir, op: OpId) -> Option<BlockId> {
 
 /// A `tf.Const` of these elements that `user` can use. It stands where a registered constant would be
 /// hoisted to, and an equal one is reused.
-pub(super) fn constant(builder: &mut Builder<'_>, user: OpId, elements: Attribute) -> Option<Value> {
+pub(super) fn constant(
+    builder: &mut Builder<'_>,
+    user: OpId,
+    elements: Attribute,
+) -> Option<Value> {
     let (ty, home) = (elements.ty(builder)?, home(builder, user)?);
     let ir: &Ir = builder;
-    let is_constant = |&op: &OpId| op != user && (is_const(ir, op) || ir.has_traits(op, Traits::CONSTANT_LIKE));
-    let equal = ir.ops(home).take(REUSED_CONSTANTS).take_while(is_constant).find(|&op| {
-        is_const(ir, op)
-            && ir.attribute(op, "value") == Some(elements)
-            && ir.attributes(op).count() == 1
-            && ir.type_of(ir.results(op)[0]) == ty
-    });
+    let is_constant =
+        |&op: &OpId| op != user && (is_const(ir, op) || ir.has_traits(op, Traits::CONSTANT_LIKE));
+    let equal = ir
+        .ops(home)
+        .take(REUSED_CONSTANTS)
+        .take_while(is_constant)
+        .find(|&op| {
+            is_const(ir, op)
+                && ir.attribute(op, "value") == Some(elements)
+                && ir.attributes(op).count() == 1
+                && ir.type_of(ir.results(op)[0]) == ty
+        });
     if let Some(op) = equal {
         return Some(ir.results(op)[0]);
     }

@@ -1,8 +1,8 @@
 //! Every op of every dialect has random instances, which read back the same from both forms.
 
 use ods_dialects::{
-    affine, arith, cf, chlo, func, index, math, memref, quant, scf, shape, stablehlo, tensor, tf_device,
-    tf_executor, tf_type, tfr, ub, vector,
+    affine, arith, cf, chlo, func, index, math, memref, quant, scf, shape, stablehlo, tensor,
+    tf_device, tf_executor, tf_type, tfr, ub, vector,
 };
 use ods_ir::testing::check_random_ops;
 use ods_ir::{Dialect, Ir, Order, Source};

@@ -35,7 +35,9 @@ fn run_here(folder: &Path, command: &str) -> String {
             _ => word,
         }
     };
-    let command = command.trim_start_matches("cargo run -q --bin ").replace(" -- ", " ");
+    let command = command
+        .trim_start_matches("cargo run -q --bin ")
+        .replace(" -- ", " ");
     let words = Vec::from_iter(shlex::split(&command).unwrap().into_iter().map(in_folder));
     let tool = match &*words[0] {
         "ods-opt" => Tool::new("ods-opt").dialect::<ods_dialects::func::Func>(),
@@ -169,8 +171,8 @@ fn it_works_word_for_word() {
                 assert_eq!(run(&folder, command).1.trim_end(), expected, "{command}");
             }
             "text" => {}
-_ if is_excerpt(&block) => {}
-_ => drop(edit(&folder, &block)),
+            _ if is_excerpt(&block) => {}
+            _ => drop(edit(&folder, &block)),
         }
     }
 }

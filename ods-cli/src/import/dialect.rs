@@ -25,7 +25,12 @@ pub fn write(
 
     let mut parametrics = Text::default();
     for one in &symbols.parametrics {
-        parametrics.paragraph(parametric::write(&symbols, &mut constraints, &mut markers, one));
+        parametrics.paragraph(parametric::write(
+            &symbols,
+            &mut constraints,
+            &mut markers,
+            one,
+        ));
         match &one.syntax {
             Syntax::Opaque(Todo::Format, reason) => report.lose_format(&one.full_name(), reason),
             Syntax::Declared | Syntax::Opaque(..) | Syntax::LeftOut(_) | Syntax::Foreign => {}

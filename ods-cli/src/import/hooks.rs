@@ -1,6 +1,5 @@
 //! Notes the C++ of a definition that becomes a hook or a Rust method.
 
-
 use super::spec::{Text, Todo};
 use super::tablegen::Record;
 use super::tablegen::traits::Traits;
@@ -69,7 +68,6 @@ pub fn note_parametric_hooks(record: Record<'_>, traits: &Traits<'_>, out: &mut 
     if record.flag("genMnemonicAlias") {
         out.comment("MLIR prints it through an alias; here it prints in place.");
     }
-    
 }
 
 /// Notes what the dialect itself does in C++.

@@ -57,7 +57,9 @@ impl<'a> Markers<'a> {
         if let Some(name) = self.declared.get(class) {
             return name.clone();
         }
-        let name = self.names.take(Kind::Trait, &[class, &format!("{class}Trait")]);
+        let name = self
+            .names
+            .take(Kind::Trait, &[class, &format!("{class}Trait")]);
         let mut out = Text::default();
         out.todo(todo, note);
         out.line(&format!("trait {name};"));

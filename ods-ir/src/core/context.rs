@@ -12,6 +12,7 @@ use hashbrown::HashMap;
 
 use super::attributes::{AffineRecord, Attribute, AttributeRecord, ResourceRecord};
 use super::definition::{DialectDefinition, Form, IndexedRules, NO_OP, OpDefinition, Use};
+use super::ir::Likenesses;
 use super::types::{Type, TypeRecord};
 use crate::engine::{Build, Counts};
 use crate::support::bytes::same;
@@ -44,6 +45,9 @@ pub struct Context {
     allowed_unregistered: Vec<Box<str>>,
     may_need_aliases: AtomicBool,
     has_suspects: AtomicBool,
+    pub(crate) has_distinct: AtomicBool,
+    /// Ops that have passed all checks but their `rechecks`.
+    pub(crate) valid_ops: Likenesses,
     allows_threads: bool,
     pub(crate) keeps_value_names: bool,
     thread_count: OnceLock<usize>,
@@ -108,6 +112,8 @@ impl Context {
             allowed_unregistered: Vec::new(),
             may_need_aliases: AtomicBool::new(false),
             has_suspects: AtomicBool::new(false),
+            has_distinct: AtomicBool::new(false),
+            valid_ops: Likenesses::default(),
             allows_threads: true,
             keeps_value_names: false,
             thread_count: OnceLock::new(),
@@ -367,6 +373,11 @@ impl Context {
         self.may_need_aliases.load(Ordering::Relaxed)
     }
 
+    /// Whether anything has been made that a file numbers or names in the order in which it prints.
+    pub(crate) fn may_print_in_order(&self) -> bool {
+        self.has_distinct.load(Ordering::Relaxed) || !self.resources.is_empty()
+    }
+
     /// Whether any type, attribute or location has been made that the verifier has to look at.
     #[inline]
     pub(crate) fn has_suspects(&self) -> bool {
@@ -430,6 +441,12 @@ impl Identifier {
 }
 
 impl OpName {
+    /// A number that no other in its context has, and that is not 0.
+    #[inline]
+    pub(crate) fn bits(self) -> u32 {
+        self.0.get()
+    }
+
     /// The op that has this full name, such as `arith.addi`. It need not be registered.
     pub fn new(ctx: &Context, name: &str) -> Self {
         ctx.intern_op_name(name)

@@ -236,7 +236,7 @@ impl<'p> GreedyDriver<'p> {
         let ops: Vec<OpId> = ir.walk_region(scope, order).collect();
         let size: usize = ops.iter().map(|&op| 1 + ir.operands(op).len()).sum();
         let mut round = Round {
-            worklist: Worklist::new(scope),
+            worklist: Worklist::new(scope, ops.len()),
             max_rewrites: self
                 .max_rewrites
                 .unwrap_or(BASE_REWRITES + REWRITES_PER_OP * size),

@@ -62,7 +62,7 @@ pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
     if dead_ops.is_empty() && dead_arguments.is_empty() {
         return Ok(false);
     }
-    for &op in &ops {
+    for &op in ops.iter().filter(|_| !dead_arguments.is_empty()) {
         let mut dropped = HashSet::new();
         let forwarded = ir.successor_operands(op).unwrap_or_default();
         for (&block, forwarded) in ir.successors(op).iter().zip(forwarded) {
@@ -108,23 +108,22 @@ struct Liveness {
 
 impl Liveness {
     fn of(ir: &Ir, ops: &[OpId], blocks: &[BlockId]) -> Self {
+        let branches = ops.iter().filter(|&&op| !ir.successors(op).is_empty());
         let mut liveness = Self {
-            dead_ops: ops
-                .iter()
-                .copied()
-                .filter(|&op| ir.is_erasable(op))
-                .collect(),
+            dead_ops: HashSet::with_capacity(ops.len()),
             dead_arguments: blocks
                 .iter()
                 .flat_map(|&block| ir.arguments(block))
                 .copied()
                 .collect(),
-            forwarded: ops
-                .iter()
+            forwarded: branches
                 .filter_map(|&op| Some((op, ir.successor_operands(op)?)))
                 .collect(),
             pending: Vec::new(),
         };
+        liveness
+            .dead_ops
+            .extend(ops.iter().copied().filter(|&op| ir.is_erasable(op)));
         for &op in ops {
             if !liveness.dead_ops.contains(&op) {
                 liveness.need_operands(ir, op);

@@ -45,14 +45,14 @@ struct Entry {
 }
 
 impl Worklist {
-    pub(super) fn new(scope: RegionId) -> Self {
+    pub(super) fn new(scope: RegionId, op_count: usize) -> Self {
         Self {
             scope,
-            stack: Vec::new(),
+            stack: Vec::with_capacity(op_count),
             late_jumps: VecDeque::new(),
             heirs: BinaryHeap::new(),
             waiting: VecDeque::new(),
-            entries: HashMap::new(),
+            entries: HashMap::with_capacity(op_count),
             jump_counts: HashMap::new(),
         }
     }

@@ -144,8 +144,12 @@ impl<'a> Verifier<'a> {
                 while let Some(op) = cursor {
                     cursor = ir.next_op(op);
                     if ir.regions(op).is_empty() {
-                        enter_op(ir, op)?;
-                        exit_op(ir, op)?;
+                        match ir.definition(op) {
+                            Some(definition) if !ir.has_suspects() => {
+                                definition.verify_leaf(ir, op)?
+                            }
+                            _ => ir.verify_shallow(op)?,
+                        }
                     } else if ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE) {
                         self.isolated.push(op);
                     } else {
@@ -260,9 +264,7 @@ fn enter_block(ir: &Ir, block: BlockId) -> Result<(), Diagnostic> {
         };
     };
     let message = "operation with block successors must terminate its parent block";
-    let early = ir
-        .ops(block)
-        .find(|&op| op != last && !ir.successors(op).is_empty());
+    let early = ir.first_branch(block).filter(|&op| op != last);
     early.map_or(Ok(()), |op| Err(ir.error_at(op, message)))
 }
 

@@ -17,6 +17,7 @@ pub(super) fn check_dominance(ir: &Ir, root: OpId) -> Result<(), Diagnostic> {
             for op in ir.ops(block) {
                 let mut operands = ir.operands(op).iter();
                 let faulty = match is_reachable {
+                    _ if ir.has_local_operands(op) => None,
                     true => operands.position(|&value| !dominance.value_dominates(ir, value, op)),
                     false => operands.position(|&value| !is_in_scope(ir, value, block)),
                 };

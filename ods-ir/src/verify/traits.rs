@@ -176,6 +176,9 @@ pub(crate) fn isolated_from_above(ir: &Ir, op: OpId) -> Result<(), Diagnostics> 
         // Neighbouring operands mostly come from one block, which spares the climb from it.
         let mut known_inside = None;
         for_each_within(ir, region, Traits::ISOLATED_FROM_ABOVE, |user| {
+            if ir.has_local_operands(user) {
+                return Ok(());
+            }
             for &operand in ir.operands(user) {
                 let home = ir.defining_block(operand);
                 if home == ir.parent_block(user) || (home.is_some() && home == known_inside) {

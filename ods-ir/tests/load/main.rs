@@ -5,6 +5,7 @@ mod formats;
 mod hooks;
 mod items;
 mod misread;
+mod repeats;
 mod rules;
 mod uses;
 

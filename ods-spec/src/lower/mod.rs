@@ -9,6 +9,7 @@
 mod layout;
 mod parser;
 mod printer;
+mod repeats;
 mod requirements;
 mod verifier;
 
@@ -84,6 +85,8 @@ pub fn op(dialect: &Dialect, op: &Op) -> program::Op {
         lowered.steps.parse = parser::steps(format);
         lowered.steps.print = printer::steps(&requirements);
     }
+    lowered.has_plain_format = lowered.has_format && repeats::has_plain_format(&lowered);
+    lowered.rechecks = repeats::rechecks(&lowered);
     lowered
 }
 

@@ -12,7 +12,8 @@ use super::inline::{convert, inline, without_keys};
 use super::{Library, MAX_GROWTH, Room, driver, placement, simplify};
 use crate::tfr::signature::keys;
 use crate::tfr::{
-    BuildListOp, CallOp, FuncOp, GetElementOp, QuantActRangeOp, cast, constant, list_type, tensor_type, tf,
+    BuildListOp, CallOp, FuncOp, GetElementOp, QuantActRangeOp, cast, constant, list_type,
+    tensor_type, tf,
 };
 
 /// How deep a composition may unfold into itself. A constant argument can end the recursion.
@@ -41,7 +42,12 @@ impl Pass for Decompose {
         true
     }
 
-    fn run(&mut self, ir: &mut Ir, root: OpId, report: &mut Diagnostics) -> Result<(), Diagnostics> {
+    fn run(
+        &mut self,
+        ir: &mut Ir,
+        root: OpId,
+        report: &mut Diagnostics,
+    ) -> Result<(), Diagnostics> {
         let (library, functions) = Library::with_functions(ir, root);
         for function in functions {
             let mut decomposer = Decomposer {
@@ -69,7 +75,9 @@ fn composition(ir: &Ir, library: &Library, op: OpId) -> Option<FuncOp> {
 fn reaches_itself(ir: &Ir, library: &Library, start: FuncOp) -> bool {
     let (mut seen, mut pending) = (HashSet::new(), vec![start]);
     while let Some(function) = pending.pop() {
-        let used = ir.walk(function.id(), Order::Pre).filter_map(|op| composition(ir, library, op));
+        let used = ir
+            .walk(function.id(), Order::Pre)
+            .filter_map(|op| composition(ir, library, op));
         pending.extend(used.filter(|&used| seen.insert(used)));
     }
     seen.contains(&start)
@@ -93,14 +101,19 @@ impl Decomposer<'_> {
                 break;
             }
         }
-        GreedyDriver::new().pattern(QuantActRangeOp::decompose).run(ir, function)?;
+        GreedyDriver::new()
+            .pattern(QuantActRangeOp::decompose)
+            .run(ir, function)?;
         Ok(())
     }
 
     /// Unfolds each op that is there now, and says whether there was any.
     fn round(&mut self, ir: &mut Ir, function: OpId) -> Result<bool, Diagnostic> {
-        let ops = ir.walk(function, Order::Pre).filter(|op| !self.refused.contains(op));
-        let ops = Vec::from_iter(ops.filter_map(|op| Some((op, composition(ir, self.library, op)?))));
+        let ops = ir
+            .walk(function, Order::Pre)
+            .filter(|op| !self.refused.contains(op));
+        let ops =
+            Vec::from_iter(ops.filter_map(|op| Some((op, composition(ir, self.library, op)?))));
         let mut unfolded = HashSet::new();
         for &(op, callee) in &ops {
             if unfolded.insert(callee) {
@@ -110,16 +123,28 @@ impl Decomposer<'_> {
                     self.refuse_recursion(ir, op, callee)?;
                 }
             }
-            if let Err(error) = self.room.take(ir, op, ir.walk(callee.id(), Order::Pre).count()) {
-                let mut causes = ops.iter().filter(|&&(op, callee)| !ir.is_erased(op) && unfolded.remove(&callee));
+            if let Err(error) = self
+                .room
+                .take(ir, op, ir.walk(callee.id(), Order::Pre).count())
+            {
+                let mut causes = ops
+                    .iter()
+                    .filter(|&&(op, callee)| !ir.is_erased(op) && unfolded.remove(&callee));
                 causes.try_for_each(|&(op, callee)| self.refuse_recursion(ir, op, callee))?;
                 return Err(error);
             }
-            match ir.cast::<CallOp>(op).map_or_else(|| replace_by_call(ir, op, callee), Ok) {
+            match ir
+                .cast::<CallOp>(op)
+                .map_or_else(|| replace_by_call(ir, op, callee), Ok)
+            {
                 Ok(call) if inline(ir, call, callee) => {}
                 Ok(call) => {
-                    let message = format_args!("the call does not fit the body of @{}, and stays", callee.sym_name(ir));
-                    self.report.push(Diagnostic::warning(ir.location(call.id()), message));
+                    let message = format_args!(
+                        "the call does not fit the body of @{}, and stays",
+                        callee.sym_name(ir)
+                    );
+                    self.report
+                        .push(Diagnostic::warning(ir.location(call.id()), message));
                     self.refused.insert(call.id());
                 }
                 Err(problem) => {
@@ -135,7 +160,10 @@ impl Decomposer<'_> {
         if !reaches_itself(ir, self.library, callee) {
             return Ok(());
         }
-        let error = ir.error_at(op, format_args!("the composition @{} reaches itself", callee.sym_name(ir)));
+        let error = ir.error_at(
+            op,
+            format_args!("the composition @{} reaches itself", callee.sym_name(ir)),
+        );
         Err(error.with_note(ir.location(callee.id()), "defined here"))
     }
 }
@@ -147,10 +175,20 @@ fn check_attributes(ir: &Ir, op: OpId, callee: FuncOp) -> Result<(), Diagnostic>
         tf::PLACEMENT.contains(&name)
             || name == "asymmetric_quantize_inputs"
             || (0..inputs.len()).any(|index| callee.argument_name(ir, index) == Some(name))
-            || inputs.iter().chain(outputs).any(|&ty| keys(ir, ty).iter().any(|key| key == name))
+            || inputs
+                .iter()
+                .chain(outputs)
+                .any(|&ty| keys(ir, ty).iter().any(|key| key == name))
     };
-    match ir.attributes(op).map(|entry| entry.name.as_str(ir)).find(|name| !is_known(name)) {
-        Some(name) => Err(ir.error_at(op, format_args!("Denied unregistered attribute was found: {name}"))),
+    match ir
+        .attributes(op)
+        .map(|entry| entry.name.as_str(ir))
+        .find(|name| !is_known(name))
+    {
+        Some(name) => Err(ir.error_at(
+            op,
+            format_args!("Denied unregistered attribute was found: {name}"),
+        )),
         None => Ok(()),
     }
 }
@@ -175,12 +213,20 @@ fn replace_by_call(ir: &mut Ir, op: OpId, callee: FuncOp) -> Result<CallOp, Diag
 }
 
 /// Builds the call, and the values that stand for the op's results.
-fn build_call(builder: &mut Builder<'_>, op: OpId, callee: FuncOp) -> Result<(CallOp, Vec<Value>), String> {
-    if !builder.regions(op).is_empty() || !builder.successors(op).is_empty() || builder.next_op(op).is_none() {
+fn build_call(
+    builder: &mut Builder<'_>,
+    op: OpId,
+    callee: FuncOp,
+) -> Result<(CallOp, Vec<Value>), String> {
+    if !builder.regions(op).is_empty()
+        || !builder.successors(op).is_empty()
+        || builder.next_op(op).is_none()
+    {
         return Err("it has regions, or ends its block".to_owned());
     }
     let (inputs, outputs) = builder.signature(callee.id()).unwrap_or_default();
-    let [inputs, outputs] = [inputs, outputs].map(|types| Vec::from_iter(types.iter().map(|&ty| without_keys(builder, ty))));
+    let [inputs, outputs] = [inputs, outputs]
+        .map(|types| Vec::from_iter(types.iter().map(|&ty| without_keys(builder, ty))));
     let arguments = build_arguments(builder, op, callee, &inputs)?;
     let name = callee.sym_name(builder).into_owned();
     let call = CallOp::new(builder, &name, &arguments, &outputs);
@@ -192,7 +238,11 @@ fn build_call(builder: &mut Builder<'_>, op: OpId, callee: FuncOp) -> Result<(Ca
     let miscount = || format!("@{name} gives another number of results");
     for out in call.outs(builder).to_vec() {
         if builder.type_of(out) == tensor_type(builder) {
-            results.push(cast(builder, out, *wanted.get(results.len()).ok_or_else(miscount)?));
+            results.push(cast(
+                builder,
+                out,
+                *wanted.get(results.len()).ok_or_else(miscount)?,
+            ));
             continue;
         }
         for (index, &ty) in wanted[results.len()..].iter().enumerate() {
@@ -202,10 +252,19 @@ fn build_call(builder: &mut Builder<'_>, op: OpId, callee: FuncOp) -> Result<(Ca
             results.push(cast(builder, member, ty));
         }
     }
-    if results.len() == wanted.len() { Ok((call, results)) } else { Err(miscount()) }
+    if results.len() == wanted.len() {
+        Ok((call, results))
+    } else {
+        Err(miscount())
+    }
 }
 
-fn build_arguments(builder: &mut Builder<'_>, op: OpId, callee: FuncOp, inputs: &[Type]) -> Result<Vec<Value>, String> {
+fn build_arguments(
+    builder: &mut Builder<'_>,
+    op: OpId,
+    callee: FuncOp,
+    inputs: &[Type],
+) -> Result<Vec<Value>, String> {
     let (tensor, list) = (tensor_type(builder), list_type(builder));
     let (mut operands, mut arguments) = (builder.operands(op).to_vec().into_iter(), Vec::new());
     let name = callee.sym_name(builder).into_owned();
@@ -214,23 +273,45 @@ fn build_arguments(builder: &mut Builder<'_>, op: OpId, callee: FuncOp, inputs: 
         arguments.push(if ty == tensor {
             cast(builder, operands.next().ok_or_else(miscount)?, tensor)
         } else if ty == list {
-            let members = Vec::from_iter(operands.by_ref().map(|operand| cast(builder, operand, tensor)));
+            let members = Vec::from_iter(
+                operands
+                    .by_ref()
+                    .map(|operand| cast(builder, operand, tensor)),
+            );
             BuildListOp::new(builder, &members, list).out(builder)
         } else {
-            let name = callee.argument_name(builder, index).unwrap_or_default().to_owned();
-            let value = attribute_argument(builder, op, callee, index).ok_or_else(|| format!("it has no attribute `{name}`"))?;
+            let name = callee
+                .argument_name(builder, index)
+                .unwrap_or_default()
+                .to_owned();
+            let value = attribute_argument(builder, op, callee, index)
+                .ok_or_else(|| format!("it has no attribute `{name}`"))?;
             let value = constant(builder, value).and_then(|value| convert(builder, value, ty));
-            value.ok_or_else(|| format!("its attribute `{name}` is not a constant of type '{}'", ty.display(builder)))?
+            value.ok_or_else(|| {
+                format!(
+                    "its attribute `{name}` is not a constant of type '{}'",
+                    ty.display(builder)
+                )
+            })?
         });
     }
-    if operands.len() == 0 { Ok(arguments) } else { Err(miscount()) }
+    if operands.len() == 0 {
+        Ok(arguments)
+    } else {
+        Err(miscount())
+    }
 }
 
 fn attribute_argument(ir: &Ir, op: OpId, callee: FuncOp, index: usize) -> Option<Attribute> {
     let name = callee.argument_name(ir, index)?;
     let out_type = || {
         let element = ir.type_of(*ir.results(op).first()?).element_type(ir);
-        Some(Attribute::of_type(ir, element.filter(|_| name == "out_type")?))
+        Some(Attribute::of_type(
+            ir,
+            element.filter(|_| name == "out_type")?,
+        ))
     };
-    ir.attribute(op, name).or_else(out_type).or_else(|| callee.annotation(ir, index, "tfr.default"))
+    ir.attribute(op, name)
+        .or_else(out_type)
+        .or_else(|| callee.annotation(ir, index, "tfr.default"))
 }

@@ -21,18 +21,28 @@ pub(super) fn without_keys(ir: &Ir, ty: Type) -> Type {
 /// The value as one of type `to`, if it is one, or is a number of the same kind.
 pub(super) fn convert(builder: &mut Builder<'_>, value: Value, to: Type) -> Option<Value> {
     let from = builder.type_of(value);
-    let integer = |ty: Type| ty.as_integer(builder).filter(|found| found.1 == Signedness::Signless).map(|found| found.0);
+    let integer = |ty: Type| {
+        ty.as_integer(builder)
+            .filter(|found| found.1 == Signedness::Signless)
+            .map(|found| found.0)
+    };
     let float = |ty: Type| ty.as_float(builder).map(|kind| kind.width());
     let op = match (integer(from), integer(to), float(from), float(to)) {
         _ if from == to => return Some(value),
         (Some(1), Some(wide), ..) if wide > 1 => arith::ExtUIOp::new(builder, value, to).id(),
-        (Some(narrow), Some(wide), ..) if narrow < wide => arith::ExtSIOp::new(builder, value, to).id(),
+        (Some(narrow), Some(wide), ..) if narrow < wide => {
+            arith::ExtSIOp::new(builder, value, to).id()
+        }
         (Some(_), Some(_), ..) => arith::TruncIOp::new(builder, value, to).id(),
         (Some(_), None, ..) | (None, Some(_), ..) if [from, to].contains(&Type::INDEX) => {
             arith::IndexCastOp::new(builder, value, to).id()
         }
-        (.., Some(narrow), Some(wide)) if narrow < wide => arith::ExtFOp::new(builder, value, to).id(),
-        (.., Some(wide), Some(narrow)) if narrow < wide => arith::TruncFOp::new(builder, value, to).id(),
+        (.., Some(narrow), Some(wide)) if narrow < wide => {
+            arith::ExtFOp::new(builder, value, to).id()
+        }
+        (.., Some(wide), Some(narrow)) if narrow < wide => {
+            arith::TruncFOp::new(builder, value, to).id()
+        }
         _ => return None,
     };
     Some(builder.results(op)[0])
@@ -47,9 +57,16 @@ fn inline_fitting(ir: &mut Ir, call: CallOp, callee: FuncOp) -> Option<()> {
     let (body, inputs) = (callee.body(ir), ir.signature(callee.id())?.0.to_vec());
     let (given, wanted) = (call.args(ir).to_vec(), ir.types_of(call.outs(ir)));
     let returned = ir.operands(*ir.returns(body).first()?).iter();
-    let fits = returned.map(|&value| without_keys(ir, ir.type_of(value))).eq(wanted);
+    let fits = returned
+        .map(|&value| without_keys(ir, ir.type_of(value)))
+        .eq(wanted);
     // In a graph region a call may take its own result, which nothing could replace.
-    if !fits || given.len() != inputs.len() || given.iter().any(|&value| ir.defining_op(value) == Some(call.id())) {
+    if !fits
+        || given.len() != inputs.len()
+        || given
+            .iter()
+            .any(|&value| ir.defining_op(value) == Some(call.id()))
+    {
         return None;
     }
 
@@ -67,9 +84,15 @@ fn inline_fitting(ir: &mut Ir, call: CallOp, callee: FuncOp) -> Option<()> {
         for &op in &inlined.ops {
             let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
             let blocks = blocks.chain(ir.successors(op).iter().copied());
-            values.extend(blocks.flat_map(|block| ir.arguments(block)).chain(ir.results(op)));
+            values.extend(
+                blocks
+                    .flat_map(|block| ir.arguments(block))
+                    .chain(ir.results(op)),
+            );
             if !ir.has_traits(op, Traits::CONSTANT_LIKE) && !ir.has_traits(op, Traits::TERMINATOR) {
-                placement.iter().for_each(|&(name, value)| ir.set_attribute(op, name, value));
+                placement
+                    .iter()
+                    .for_each(|&(name, value)| ir.set_attribute(op, name, value));
             }
         }
         for value in values {

@@ -35,7 +35,9 @@ impl Library {
         let module = ir.cast::<ModuleOp>(root).or_else(|| ir.ancestor(root));
         let body = module.and_then(|module| module.body(ir));
         let members = body.into_iter().flat_map(|body| ir.ops(body));
-        let named = members.clone().filter_map(|op| Some((ir.symbol_name(op)?.to_owned(), ir.cast(op)?)));
+        let named = members
+            .clone()
+            .filter_map(|op| Some((ir.symbol_name(op)?.to_owned(), ir.cast(op)?)));
         let functions = match ir.is::<ModuleOp>(root) {
             true => members.filter(|&op| ir.is::<func::FuncOp>(op)).collect(),
             false => Vec::from_iter(ir.is::<func::FuncOp>(root).then_some(root)),
@@ -66,7 +68,10 @@ impl FuncOp {
 
 /// The attributes of `op` that say where it runs.
 fn placement(ir: &Ir, op: OpId) -> Vec<(&'static str, Attribute)> {
-    tf::PLACEMENT.into_iter().filter_map(|name| Some((name, ir.attribute(op, name)?))).collect()
+    tf::PLACEMENT
+        .into_iter()
+        .filter_map(|name| Some((name, ir.attribute(op, name)?)))
+        .collect()
 }
 
 /// How many ops one function may still gain.
@@ -75,7 +80,10 @@ struct Room(usize);
 impl Room {
     fn take(&mut self, ir: &Ir, op: OpId, count: usize) -> Result<(), Diagnostic> {
         self.0 = self.0.checked_sub(count).ok_or_else(|| {
-            ir.op_error(op, format_args!("would make its function grow by more than {MAX_GROWTH} ops"))
+            ir.op_error(
+                op,
+                format_args!("would make its function grow by more than {MAX_GROWTH} ops"),
+            )
         })?;
         Ok(())
     }
@@ -83,17 +91,24 @@ impl Room {
 
 /// A driver for the canonicalizations. It also erases each `tf.Const` that they leave unused.
 fn driver<'p>() -> GreedyDriver<'p> {
-    GreedyDriver::new().canonicalization_patterns().untyped_pattern(|rewriter, op| {
-        let is_dead = tf::is_const(rewriter, op) && !rewriter.is_used(rewriter.results(op)[0]);
-        if is_dead {
-            rewriter.erase_op(op);
-        }
-        is_dead
-    })
+    GreedyDriver::new()
+        .canonicalization_patterns()
+        .untyped_pattern(|rewriter, op| {
+            let is_dead = tf::is_const(rewriter, op) && !rewriter.is_used(rewriter.results(op)[0]);
+            if is_dead {
+                rewriter.erase_op(op);
+            }
+            is_dead
+        })
 }
 
 /// Runs the driver, and unrolls the loops whose bounds it makes constant.
-fn simplify(ir: &mut Ir, function: OpId, driver: &GreedyDriver<'_>, room: &mut Room) -> Result<(), Diagnostics> {
+fn simplify(
+    ir: &mut Ir,
+    function: OpId,
+    driver: &GreedyDriver<'_>,
+    room: &mut Room,
+) -> Result<(), Diagnostics> {
     loop {
         driver.run(ir, function)?;
         let mut has_unrolled = false;

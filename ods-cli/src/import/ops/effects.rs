@@ -3,8 +3,8 @@
 //! Invariant: an op with any effect that is left to C++ is said to have unknown effects.
 
 use super::definition::Op;
-use crate::import::markers::Markers;
 use crate::import::cpp;
+use crate::import::markers::Markers;
 use crate::import::spec::{Part, Refusals, Text, Todo};
 use crate::import::tablegen::Record;
 use crate::import::tablegen::traits;

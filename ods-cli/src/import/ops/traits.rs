@@ -4,10 +4,10 @@
 //! MLIR's would keep.
 
 use super::definition::{FieldKind, Op};
-use crate::import::markers::Markers;
 use super::overrides::{self, Answer};
 use super::{calls, effects};
 use crate::import::cpp::snippets::{self, TRAITS};
+use crate::import::markers::Markers;
 use crate::import::spec::{Part, Refusals, Text, Todo};
 use crate::import::symbols::Symbols;
 use crate::import::tablegen::Record;

@@ -72,7 +72,11 @@ pub fn write<'a>(
 fn trait_list(markers: &mut Markers<'_>, one: &Parametric<'_>) -> String {
     let mut names = Vec::new();
     let traits = one.record.map(Traits::of);
-    for listed in traits.iter().flat_map(Traits::iter).filter(|listed| listed.is("NativeTrait")) {
+    for listed in traits
+        .iter()
+        .flat_map(Traits::iter)
+        .filter(|listed| listed.is("NativeTrait"))
+    {
         let name = match snippets::translate(TYPE_TRAITS, class_name(listed)) {
             Some(builtin) => builtin,
             // The definition's `Self` parameter says this.

@@ -125,6 +125,15 @@ impl<'a> Cursor<'a> {
     /// A number of one to nine bytes. The trailing zeros of the first count those that follow.
     #[inline(always)]
     pub(super) fn number(&mut self) -> Read<u64> {
+        if let Some(&byte) = self
+            .file
+            .get(self.at)
+            .filter(|&byte| byte & 1 != 0 && !self.is_empty())
+        {
+            self.last = self.at;
+            self.at += 1;
+            return Ok(u64::from(byte >> 1));
+        }
         if let Some(&word) = self.file[self.at..].first_chunk() {
             let word = u64::from_le_bytes(word);
             let length = word.trailing_zeros() as usize + 1;

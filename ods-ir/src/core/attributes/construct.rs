@@ -304,6 +304,8 @@ impl Attribute {
 
     /// A new attribute that holds `payload` and is equal to no other.
     pub fn distinct(ctx: &Context, payload: Attribute) -> Self {
+        ctx.has_distinct
+            .store(true, std::sync::atomic::Ordering::Relaxed);
         Self(
             ctx.attributes
                 .push(AttributeRecord::new(ctx, AttributeKind::Distinct(payload))),

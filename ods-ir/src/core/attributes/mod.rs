@@ -171,6 +171,18 @@ macro_rules! accessors {
 }
 
 impl Attribute {
+    /// A number that no other in its context has, and that is not 0.
+    #[inline]
+    pub(crate) fn bits(self) -> u32 {
+        self.0.get()
+    }
+
+    /// A dense number from 0, for side tables.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        crate::support::stamp::Stamp::split(self.0).1
+    }
+
     #[inline]
     pub(crate) fn record(self, ctx: &Context) -> &AttributeRecord {
         ctx.attributes.get(self.0)

@@ -123,15 +123,20 @@ impl Ir {
     pub(super) fn create_op_from(&mut self, new: &NewOp<'_>) -> OpId {
         let op = OpId::new(self.ops.len(), self.stamp.0);
         let location = self.admit_location(new.location.unwrap_or_default());
-        let structure = self.create_structure(op, new.regions, new.successors);
+        let structure = match (new.regions, new.successors) {
+            ([], []) => 0,
+            (regions, successors) => self.create_structure(op, regions, successors),
+        };
         let (properties, attributes) = self.create_attributes(new);
         if cfg!(debug_assertions) {
             let stored = self.properties[properties.range()].iter().flatten();
             stored.for_each(|&property| self.admit(Item::Attribute(property)));
         }
-        let operands = self.operands.allocate(op, new.operands.iter().copied());
-        for slot in operands.range() {
-            self.link_operand(slot);
+        let operands = Span::new(self.operands.targets.len(), new.operands.len());
+        for &operand in new.operands {
+            self.value(operand);
+            self.operands
+                .push(op, operand, &mut self.values[operand.index()].first_use);
         }
         let results = Span::new(self.values.len(), new.result_types.len());
         for &ty in new.result_types {
@@ -154,10 +159,8 @@ impl Ir {
         op
     }
 
+    #[inline(never)]
     fn create_structure(&mut self, op: OpId, regions: &[RegionId], successors: &[BlockId]) -> u32 {
-        if regions.is_empty() && successors.is_empty() {
-            return 0;
-        }
         for (index, &region) in regions.iter().enumerate() {
             let data = self.region_mut(region);
             assert!(
@@ -189,10 +192,10 @@ impl Ir {
                 "'{}' is registered, so its properties are set with `NewOp::attributes`",
                 new.name.as_str(&self.context),
             );
-            let given = |slot: usize| new.slots.get(slot).copied().flatten();
-            let defaults = info.property_defaults.iter().enumerate();
-            self.properties
-                .extend(defaults.map(|(slot, &default)| given(slot).or(default)));
+            for (slot, &default) in info.property_defaults.iter().enumerate() {
+                self.properties
+                    .push(new.slots.get(slot).copied().flatten().or(default));
+            }
         } else if let Some(all) = new
             .opaque_properties
             .or(new.slots.first().copied().flatten())

@@ -370,6 +370,29 @@ impl Ir {
         self.op(op).previous
     }
 
+    /// The block's first op that has successors.
+    pub(crate) fn first_branch(&self, block: BlockId) -> Option<OpId> {
+        let mut ops = std::iter::successors(self.first_op(block), |op| self.ops[op.index()].next);
+        ops.find(|&op| self.ops[op.index()].structure != 0 && !self.successors(op).is_empty())
+    }
+
+    /// Whether each operand is an argument of the op's block, or a result of an earlier op there.
+    #[inline]
+    pub(crate) fn has_local_operands(&self, op: OpId) -> bool {
+        let user = self.op(op);
+        self.operands.targets[user.operands.range()]
+            .iter()
+            .all(|operand| {
+                let owner = self.values[operand.index()].owner;
+                match (self.ops.get(owner.0 as usize), owner.argument()) {
+                    (Some(source), _) => source.parent == user.parent && source.order < user.order,
+                    (None, at) => {
+                        at.is_some_and(|at| Some(self.arguments[at].block) == user.parent)
+                    }
+                }
+            })
+    }
+
     /// The successors of the block's last op.
     #[inline]
     pub fn block_successors(&self, block: BlockId) -> &[BlockId] {

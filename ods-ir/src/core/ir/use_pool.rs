@@ -64,6 +64,22 @@ impl<T: Copy> UsePool<T> {
         Span::new(start, self.targets.len() - start)
     }
 
+    /// Adds a slot, first on the list that starts at `head`.
+    #[inline]
+    pub(super) fn push(&mut self, owner: OpId, target: T, head: &mut Option<Slot>) {
+        let slot = Some(Slot::new(self.links.len()));
+        let next = std::mem::replace(head, slot);
+        if let Some(next) = next {
+            self.links[next.index()].previous = slot;
+        }
+        self.targets.push(target);
+        self.links.push(Link {
+            owner,
+            previous: None,
+            next,
+        });
+    }
+
     /// Moves all slots of `other` to the end of this pool.
     pub(super) fn absorb(
         &mut self,

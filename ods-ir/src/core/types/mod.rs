@@ -121,6 +121,12 @@ pub enum TypeKind {
 }
 
 impl Type {
+    /// A number that no other in its context has, and that is not 0.
+    #[inline]
+    pub(crate) fn bits(self) -> u32 {
+        self.0.get()
+    }
+
     #[inline]
     pub(crate) fn record(self, ctx: &Context) -> &TypeRecord {
         ctx.types.get(self.0)

@@ -4,12 +4,48 @@ use ods_program::Check;
 
 use super::{Verdict, Verifier};
 use crate::core::definition::OpDefinition;
+use crate::core::ir::Likeness;
 use crate::{Ir, OpId};
 
 impl OpDefinition {
     /// The checks that come before those of the nested ops.
     #[inline]
     pub(crate) fn verify(&self, ir: &Ir, op: OpId) -> Verdict {
+        match self.likeness(ir, op) {
+            Some((likeness, rechecks)) if ir.valid_ops.contains(&likeness) => {
+                recheck(ir, op, rechecks)
+            }
+            _ => self.verify_afresh(ir, op),
+        }
+    }
+
+    /// All checks of an op that has no regions.
+    #[inline]
+    pub(crate) fn verify_leaf(&self, ir: &Ir, op: OpId) -> Verdict {
+        let likeness = match self.likeness(ir, op) {
+            Some((likeness, rechecks)) if ir.valid_ops.contains(&likeness) => {
+                return recheck(ir, op, rechecks);
+            }
+            other => other,
+        };
+        self.verify_afresh(ir, op)?;
+        self.verify_regions(ir, op)?;
+        likeness.inspect(|(likeness, _)| ir.valid_ops.insert(likeness));
+        Ok(())
+    }
+
+    /// An op with no operands is mostly a constant, which has few checks and many values.
+    #[inline(always)]
+    fn likeness(&self, ir: &Ir, op: OpId) -> Option<(Likeness, &[Check])> {
+        let rechecks = self
+            .rechecks
+            .as_deref()
+            .filter(|_| !self.layout.operands.is_empty())?;
+        Some((ir.likeness(op)?, rechecks))
+    }
+
+    #[inline]
+    fn verify_afresh(&self, ir: &Ir, op: OpId) -> Verdict {
         match self.code.verify {
             Some(verify) => verify(ir, op),
             None => run(ir, op, &self.steps.verify),
@@ -24,6 +60,15 @@ impl OpDefinition {
             None if self.steps.verify_regions.is_empty() => Ok(()),
             None => run(ir, op, &self.steps.verify_regions),
         }
+    }
+}
+
+#[inline]
+fn recheck(ir: &Ir, op: OpId, checks: &[Check]) -> Verdict {
+    if checks.is_empty() {
+        Ok(())
+    } else {
+        run(ir, op, checks)
     }
 }
 

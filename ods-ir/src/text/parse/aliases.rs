@@ -16,7 +16,7 @@ use crate::{Attribute, Type};
 #[derive(Clone)]
 pub(super) struct Aliases<'a> {
     types: Arc<HashMap<&'a str, Type>>,
-    attributes: Arc<HashMap<&'a str, Attribute>>,
+    attributes: Arc<AttributeAliases<'a>>,
     /// The bytes that the input has asked for beyond its own, and how many it may.
     expanded: u64,
     allowance: u64,
@@ -24,11 +24,54 @@ pub(super) struct Aliases<'a> {
     pub(super) uses: u64,
 }
 
+/// A file with locations has an alias such as `#loc123` for each op. Those are kept by number.
+#[derive(Clone, Default)]
+struct AttributeAliases<'a> {
+    named: HashMap<&'a str, Attribute>,
+    locations: Vec<Option<Attribute>>,
+    most_locations: usize,
+}
+
+impl<'a> AttributeAliases<'a> {
+    #[inline]
+    fn location_number(&self, name: &str) -> Option<usize> {
+        let digits = name
+            .strip_prefix("loc")
+            .filter(|digits| !digits.starts_with('0'))?;
+        digits
+            .parse()
+            .ok()
+            .filter(|&number| number < self.most_locations)
+    }
+
+    #[inline]
+    fn get(&self, name: &str) -> Option<Attribute> {
+        match self.location_number(name) {
+            Some(number) => *self.locations.get(number)?,
+            None => self.named.get(name).copied(),
+        }
+    }
+
+    fn insert(&mut self, name: &'a str, value: Attribute) {
+        let Some(number) = self.location_number(name) else {
+            self.named.insert(name, value);
+            return;
+        };
+        if self.locations.len() <= number {
+            self.locations.resize(number + 1, None);
+        }
+        self.locations[number] = Some(value);
+    }
+}
+
 impl Aliases<'_> {
     pub(super) fn new(input_size: usize) -> Self {
         Self {
             types: Arc::default(),
-            attributes: Arc::default(),
+            attributes: Arc::new(AttributeAliases {
+                most_locations: input_size / 16,
+                ..Default::default()
+            }),
             expanded: 0,
             allowance: MAX_EXPANSION + EXPANSION_PER_BYTE * input_size as u64,
             uses: 0,
@@ -59,7 +102,7 @@ impl<'a> Parser<'a> {
         let (is_type, name) = (self.at(TokenKind::ExclamationIdentifier), &self.text()[1..]);
         let (what, defined) = match is_type {
             true => ("type", self.aliases.types.contains_key(name)),
-            false => ("attribute", self.aliases.attributes.contains_key(name)),
+            false => ("attribute", self.aliases.attributes.get(name).is_some()),
         };
         if defined {
             return Err(self.error(format_args!("redefinition of {what} alias id '{name}'")));
@@ -91,7 +134,7 @@ impl<'a> Parser<'a> {
 
     /// What `#name` has been defined as.
     pub(crate) fn attribute_alias(&self, name: &str) -> Option<Attribute> {
-        self.aliases.attributes.get(name).copied()
+        self.aliases.attributes.get(name)
     }
 
     /// The value of the alias in `range`, whose `#` or `!` says which kind it is.

@@ -199,7 +199,7 @@ pub(super) fn lex_inline(bytes: &[u8], at: usize) -> Token {
 
 /// The offset after the name that follows `%`, `^`, `!` or `#`.
 #[inline(always)]
-fn skip_suffix(bytes: &[u8], at: usize) -> usize {
+pub(super) fn skip_suffix(bytes: &[u8], at: usize) -> usize {
     skip(bytes, at, if is(bytes, at, DIGIT) { DIGIT } else { SUFFIX })
 }
 

@@ -24,6 +24,7 @@ mod regions;
 mod resources;
 mod scopes;
 mod shapes;
+mod templates;
 mod trailing;
 mod types;
 

@@ -8,6 +8,7 @@ use std::ops::{Deref, DerefMut, Range};
 use hashbrown::HashMap;
 
 use super::scopes::Scopes;
+use super::templates::Templates;
 use super::trailing::Waiting;
 use super::{ParseError, ParseResult, Parser, PendingOp, TokenKind, ValueName};
 use crate::engine::FormState;
@@ -45,6 +46,8 @@ pub(crate) struct OpParser<'a> {
     pub(crate) spare_forms: Spares<FormState<'a>>,
     pub(super) spare_entries: Vec<NamedAttribute>,
     spare_types: Vec<Type>,
+    /// It is taken out while it is used.
+    pub(super) templates: Option<Box<Templates>>,
 }
 
 impl<'a> Deref for OpParser<'a> {
@@ -82,6 +85,7 @@ impl<'a> OpParser<'a> {
             spare_forms: Vec::new(),
             spare_entries: Vec::new(),
             spare_types: Vec::new(),
+            templates: Some(Box::default()),
         }
     }
 
@@ -231,7 +235,10 @@ impl<'a> OpParser<'a> {
         let inner = definition.and_then(|definition| definition.default_dialect.as_deref());
         let outer = std::mem::replace(&mut self.default_dialect, inner.unwrap_or(""));
         let outermost = std::mem::replace(&mut self.outer_dialect, outer);
-        let pending = crate::engine::parse_form(self, name, offset)?;
+        let pending = match definition.is_some_and(|definition| definition.has_plain_format) {
+            true => self.parse_plain_form(name, offset)?,
+            false => crate::engine::parse_form(self, name, offset)?,
+        };
         (self.default_dialect, self.outer_dialect) = (outer, outermost);
         self.finish_op(pending, block)
     }

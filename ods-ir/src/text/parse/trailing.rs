@@ -111,8 +111,8 @@ impl OpParser<'_> {
     }
 
     fn aliased_location(&self, start: u32, end: u32) -> ParseResult<Location> {
-        let name = String::from_utf8_lossy(&self.source()[start as usize + 1..end as usize]);
-        let Some(attribute) = self.attribute_alias(&name) else {
+        let name = self.text_between(start as usize + 1, end as usize);
+        let Some(attribute) = self.attribute_alias(name) else {
             return Err(self.fail(start, "operation location alias was never defined"));
         };
         if attribute.as_location(self.ir).is_none() {

@@ -3,14 +3,19 @@
 //! Invariant: an alias is defined before the aliases that use it. They are in MLIR's order: by
 //! depth, types first, by name, and then by first use.
 
+use std::ops::ControlFlow;
+
 use hashbrown::{HashMap, HashSet};
 
 use super::Printer;
 use super::attributes::Elide;
-use crate::Attribute;
 use crate::core::attributes::Body;
 use crate::core::item::{Item, Search};
 use crate::support::stack::with_stack;
+use crate::support::threads;
+use crate::{Attribute, Context, LocationKind};
+
+const DEFINITIONS_PER_BATCH: usize = 4096;
 
 /// An item that takes an alias, or that holds one that does.
 struct Node {
@@ -29,7 +34,7 @@ struct Node {
 pub(super) struct Aliases {
     collecting: bool,
     nodes: Vec<Node>,
-    positions: HashMap<Item, usize>,
+    positions: Positions,
     /// While collecting, the node that is being printed.
     parent: Option<usize>,
     /// The nodes that take an alias, in the order of their definitions.
@@ -38,6 +43,40 @@ pub(super) struct Aliases {
     passive: Vec<Item>,
     /// The undefined names that bodies have, with their `#` or `!`. An alias would capture one.
     avoided: HashSet<Box<[u8]>>,
+}
+
+/// Where each item is among the nodes. A file with locations has one for each op, and a table by
+/// their ids is then quicker than hashing.
+#[derive(Default)]
+struct Positions {
+    first: HashMap<Item, usize>,
+    /// One more than the position of each later attribute.
+    later: Vec<u32>,
+}
+
+impl Positions {
+    const HASHED: usize = 1024;
+
+    #[inline]
+    fn get(&self, item: Item) -> Option<usize> {
+        if let Item::Attribute(value) = item
+            && let Some(&position @ 1..) = self.later.get(value.index())
+        {
+            return Some(position as usize - 1);
+        }
+        self.first.get(&item).copied()
+    }
+
+    fn insert(&mut self, item: Item, position: usize) {
+        match item {
+            Item::Attribute(value) if position >= Self::HASHED => {
+                self.later
+                    .resize(self.later.len().max(value.index() + 1), 0);
+                self.later[value.index()] = position as u32 + 1;
+            }
+            _ => _ = self.first.insert(item, position),
+        }
+    }
 }
 
 impl Item {
@@ -78,7 +117,15 @@ impl Aliases {
     }
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    /// A printer for another thread, of a part of the file that has these `aliases`.
+    pub(super) fn with_aliases(ctx: &'a Context, aliases: &'a Aliases) -> Self {
+        Self {
+            shared_aliases: Some(aliases),
+            ..Self::in_memory(ctx)
+        }
+    }
+
     /// From here on nothing is written, and what would be is searched for aliases.
     pub(crate) fn start_collecting(&mut self) {
         self.flush();
@@ -101,7 +148,7 @@ impl Printer<'_> {
     fn settle_passive(&mut self) {
         let (ctx, passive) = (self.ctx, std::mem::take(&mut self.aliases.passive));
         for item in Search::default().find(ctx, passive, |extent| extent.contextual) {
-            if let Some(&position) = self.aliases.positions.get(&item) {
+            if let Some(position) = self.aliases.positions.get(item) {
                 self.aliases.define_early(position);
             } else if let Some(body) = item.body(ctx) {
                 self.print_body(body, 0);
@@ -147,8 +194,9 @@ impl Printer<'_> {
         let aliases = &mut self.aliases;
         let parent = aliases.parent;
         let deferred = parent.map_or(deferrable, |parent| aliases.nodes[parent].deferred);
-        let position = *aliases.positions.entry(item).or_insert(aliases.nodes.len());
+        let position = aliases.positions.get(item).unwrap_or(aliases.nodes.len());
         if position == aliases.nodes.len() {
+            aliases.positions.insert(item, position);
             let prefix = match item {
                 Item::Type(ty) => ty.alias_prefix(self.ctx),
                 Item::Attribute(attribute) => attribute.kind(self.ctx).alias_prefix(),
@@ -162,9 +210,14 @@ impl Printer<'_> {
                 deferred,
                 children: Vec::new(),
             });
-            aliases.parent = Some(position);
-            with_stack(|| self.print_unaliased(item));
-            self.aliases.parent = parent;
+            let is_position = |value: Attribute| {
+                matches!(value.as_location(self.ctx), Some(LocationKind::File { .. }))
+            };
+            if !matches!(item, Item::Attribute(value) if is_position(value)) {
+                aliases.parent = Some(position);
+                with_stack(|| self.print_unaliased(item));
+                self.aliases.parent = parent;
+            }
         } else if !deferred {
             aliases.define_early(position);
         }
@@ -189,11 +242,11 @@ impl Printer<'_> {
             self.collect(item, false);
             return true;
         }
-        let node = self
-            .aliases
+        let aliases = self.shared_aliases.unwrap_or(&self.aliases);
+        let node = aliases
             .positions
-            .get(&item)
-            .map(|&position| &self.aliases.nodes[position]);
+            .get(item)
+            .map(|position| &aliases.nodes[position]);
         let Some(&Node {
             prefix: Some(prefix),
             number,
@@ -211,17 +264,48 @@ impl Printer<'_> {
     }
 
     /// Prints the definitions that go before the ops, or the `deferred` ones that go after them.
-    pub(crate) fn print_alias_definitions(&mut self, deferred: bool) {
-        for index in 0..self.aliases.definitions.len() {
-            let node = &self.aliases.nodes[self.aliases.definitions[index]];
-            if node.deferred == deferred {
-                let item = node.item;
-                self.print_alias(item);
-                self.write(" = ");
-                self.print_unaliased(item);
-                self.write("\n");
-                self.flush_if_full();
-            }
+    pub(crate) fn print_alias_definitions(&mut self, deferred: bool, threads: usize) {
+        let Aliases {
+            definitions, nodes, ..
+        } = &self.aliases;
+        let nodes = definitions.iter().map(|&position| &nodes[position]);
+        let items = Vec::from_iter(
+            nodes
+                .filter(|node| node.deferred == deferred)
+                .map(|node| node.item),
+        );
+        if threads == 1 || items.len() <= DEFINITIONS_PER_BATCH {
+            return self.print_definitions(&items);
+        }
+        let (ctx, sizes, aliases) = (self.ctx, self.sizes, std::mem::take(&mut self.aliases));
+        let print = |batch| {
+            let mut worker = Printer {
+                sizes,
+                ..Printer::with_aliases(ctx, &aliases)
+            };
+            worker.print_definitions(batch);
+            worker.buffer
+        };
+        let batches = items.chunks(DEFINITIONS_PER_BATCH);
+        threads::in_order(
+            batches,
+            threads,
+            |queue| queue.serve(print),
+            |text| {
+                self.write_large(&text);
+                ControlFlow::Continue(())
+            },
+        );
+        self.aliases = aliases;
+    }
+
+    fn print_definitions(&mut self, items: &[Item]) {
+        for &item in items {
+            self.print_alias(item);
+            self.write(" = ");
+            self.print_unaliased(item);
+            self.write("\n");
+            self.flush_if_full();
         }
     }
 }

@@ -7,6 +7,7 @@ use std::io;
 
 use super::names::NameTable;
 use super::{OpPrinter, Printer, side_table};
+use crate::support::threads;
 use crate::{Ir, OpId, Traits};
 
 /// How [`Ir::print`] writes ops. The default is what `mlir-opt` prints with no flags.
@@ -200,11 +201,17 @@ fn print(
             printer.start_collecting();
             printer.print_op(op);
             printer.finish_collecting();
+            printer.may_spawn = !ir.may_print_in_order();
         }
-        printer.print_alias_definitions(false);
+        let threads = if printer.may_spawn {
+            threads::count(ir, ir.op_count())
+        } else {
+            1
+        };
+        printer.print_alias_definitions(false, threads);
         printer.print_op(op);
         printer.write("\n");
-        printer.print_alias_definitions(true);
+        printer.print_alias_definitions(true, threads);
         printer.print_file_metadata(&ir.kept_resources);
     }
     printer.into_printer().finish()

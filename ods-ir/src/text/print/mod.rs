@@ -16,6 +16,7 @@ mod regions;
 mod resources;
 mod side_table;
 mod suggestions;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -44,6 +45,8 @@ pub struct Printer<'a> {
     /// How many callers still need to look at the text that they put in `buffer`.
     holds: usize,
     aliases: aliases::Aliases,
+    /// On another thread, the aliases of the whole file.
+    shared_aliases: Option<&'a aliases::Aliases>,
     resources: resources::Resources,
     distinct_ids: hashbrown::HashMap<Attribute, u64>,
     /// While the text is to become a body, what is bound in it so far.
@@ -73,6 +76,7 @@ impl<'a> Printer<'a> {
             error: None,
             holds: 0,
             aliases: aliases::Aliases::default(),
+            shared_aliases: None,
             resources: resources::Resources::default(),
             distinct_ids: hashbrown::HashMap::new(),
             bindings: None,
@@ -174,17 +178,19 @@ impl<'a> Printer<'a> {
             10..100 => return self.write_bytes(&[digit(value / 10), digit(value)]),
             _ => {}
         }
-        // A copy of fixed size and a truncation beat a copy whose size is only known at run time.
-        let (start, length) = (
-            self.buffer.len(),
-            value.checked_ilog10().unwrap_or(0) as usize + 1,
-        );
-        self.buffer.extend_from_slice(&[0; 20]);
-        self.buffer.truncate(start + length);
-        for digit in self.buffer[start..].iter_mut().rev() {
-            *digit = b'0' + (value % 10) as u8;
-            value /= 10;
+        if value >= 100_000_000 {
+            self.write_unsigned(value / 100_000_000);
+            let low = [7, 6, 5, 4, 3, 2, 1, 0].map(|power| digit(value / 10_u64.pow(power)));
+            return self.write_bytes(&low);
         }
+        // The digits gather in one word, since a copy of fixed size is the quickest.
+        let (mut digits, mut end) = (0, self.buffer.len());
+        while value > 0 {
+            digits = digits << 8 | u64::from(digit(value));
+            (value, end) = (value / 10, end + 1);
+        }
+        self.buffer.extend_from_slice(&digits.to_le_bytes());
+        self.buffer.truncate(end);
     }
 
     /// Writes each byte as two hexadecimal digits.

@@ -104,8 +104,18 @@ impl NameTable {
         }
     }
 
-    /// Writes `%a, %b:2` for the results of one op.
+    /// Writes `%a, %b:2 = ` for the results of one op, if it has any.
+    #[inline]
     pub(super) fn write_results(&self, printer: &mut Printer<'_>, results: &[Value]) {
+        match results {
+            [] => return,
+            [only] => self.write_name(printer, self.values[only.index()]),
+            _ => self.write_groups(printer, results),
+        }
+        printer.write(" = ");
+    }
+
+    fn write_groups(&self, printer: &mut Printer<'_>, results: &[Value]) {
         let groups = results.chunk_by(|_, next| self.values[next.index()].member > 1);
         for (index, group) in groups.enumerate() {
             if index > 0 {

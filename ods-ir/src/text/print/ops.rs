@@ -6,7 +6,9 @@
 use std::ops::{Deref, DerefMut};
 
 use super::names::NameTable;
+use super::templates::Templates;
 use super::{PrintOptions, Printer};
+use crate::core::ir::Likeness;
 use crate::support::bytes::same_text;
 use crate::support::stack::with_stack;
 use crate::support::threads;
@@ -14,7 +16,8 @@ use crate::{BlockId, Ir, NamedAttribute, OpId, Traits, Value};
 
 /// A [`Printer`] that also prints ops, values and blocks.
 pub(crate) struct OpPrinter<'a> {
-    printer: Printer<'a>,
+    pub(super) printer: Printer<'a>,
+    pub(super) templates: Templates,
     ir: &'a Ir,
     pub(super) names: &'a NameTable,
     pub(super) options: &'a PrintOptions,
@@ -65,6 +68,7 @@ impl<'a> OpPrinter<'a> {
             default_dialect,
             inner_dialect,
             may_spawn: false,
+            templates: Templates::default(),
         }
     }
 
@@ -81,11 +85,12 @@ impl<'a> OpPrinter<'a> {
         }
         let (names, options) = (self.names, self.options);
         let (indentation, default_dialect) = (self.indentation, self.default_dialect);
+        let aliases = std::mem::take(&mut self.aliases);
         let print = |batch: &[OpId]| {
             let mut worker = OpPrinter {
                 indentation,
                 default_dialect,
-                ..OpPrinter::new(Printer::in_memory(ir), ir, names, options)
+                ..OpPrinter::new(Printer::with_aliases(ir, &aliases), ir, names, options)
             };
             worker.print_batch(batch.iter().copied());
             worker.printer.buffer
@@ -93,6 +98,7 @@ impl<'a> OpPrinter<'a> {
         threads::in_batches(&ops.collect::<Vec<_>>(), count, print, |text| {
             self.write_large(&text);
         });
+        self.aliases = aliases;
     }
 
     fn print_batch(&mut self, ops: impl Iterator<Item = OpId>) {
@@ -128,7 +134,11 @@ impl<'a> OpPrinter<'a> {
     }
 
     pub(crate) fn print_value(&mut self, value: Value) {
+        let start = self.buffer.len();
         self.names.write_use(&mut self.printer, value);
+        if let Some(recorded) = &mut self.templates.recorded {
+            recorded.push((start..self.printer.buffer.len(), value));
+        }
     }
 
     pub(crate) fn print_successor(&mut self, block: BlockId) {
@@ -178,37 +188,57 @@ impl<'a> OpPrinter<'a> {
             .options
             .debug_info
             .then(|| ir.resolve_location(ir.location(op)));
-        if let Some(location) = location
-            && self.is_collecting()
-        {
+        if self.is_collecting() {
+            location.inspect(|&location| self.print_location(location));
+            if self.may_need_aliases(op) {
+                self.print_form(op, None);
+            }
+            return self.flush_if_full();
+        }
+        match self.template_key(op) {
+            Some(likeness) if self.print_from_template(op, &likeness) => {}
+            likeness => self.print_form(op, likeness),
+        }
+        if let Some(location) = location {
+            self.write(" ");
             self.print_location(location);
         }
-        let form = self.choose_form(op);
+        self.flush_if_full();
+    }
+
+    /// Whether anything but the op's location may take an alias.
+    fn may_need_aliases(&self, op: OpId) -> bool {
+        let ir = self.ir;
+        let mut values = ir.operands(op).iter().chain(ir.results(op));
+        let mut properties = ir.property_slots(op).iter().flatten();
+        !ir.regions(op).is_empty()
+            || ir.discardable_attributes(op).extent(ir).contextual
+            || properties.any(|value| value.extent(ir).contextual)
+            || values.any(|&value| ir.type_of(value).extent(ir).contextual)
+    }
+
+    /// Prints `op` without its location. With a `likeness`, its custom form becomes a template.
+    fn print_form(&mut self, op: OpId, likeness: Option<Likeness>) {
+        let (ir, form) = (self.ir, self.choose_form(op));
         if let Err(Generic::Failed(condition)) = form
             && self.options.explain_generic
         {
             self.explain(condition);
         }
-        if !results.is_empty() {
-            self.names.write_results(&mut self.printer, results);
-            self.write(" = ");
-        }
+        self.names.write_results(&mut self.printer, ir.results(op));
         match form {
             Ok(inner_dialect) => {
-                self.print_custom_name(ir.name(op));
+                self.printer
+                    .write(custom_name(ir.name(op), self.default_dialect));
                 let outer = std::mem::replace(&mut self.inner_dialect, inner_dialect);
-                crate::engine::print_form(self, op);
+                match likeness {
+                    Some(likeness) => self.print_and_record(op, likeness),
+                    None => crate::engine::print_form(self, op),
+                }
                 self.inner_dialect = outer;
             }
             Err(_) => self.print_generic_op(op),
         }
-        if let Some(location) = location
-            && !self.is_collecting()
-        {
-            self.write(" ");
-            self.print_location(location);
-        }
-        self.flush_if_full();
     }
 
     /// For an op that prints in custom form, the default dialect of its regions.
@@ -231,15 +261,6 @@ impl<'a> OpPrinter<'a> {
             self.write(word);
         }
         self.newline();
-    }
-
-    fn print_custom_name(&mut self, name: &str) {
-        let short = name
-            .split_at_checked(self.default_dialect.len())
-            .filter(|(dialect, _)| same_text(dialect, self.default_dialect))
-            .and_then(|(_, rest)| rest.strip_prefix('.'))
-            .filter(|mnemonic| stands_alone(mnemonic));
-        self.write(short.unwrap_or(name));
     }
 
     /// Prints `op` in generic form, without its result names or its location.
@@ -351,6 +372,16 @@ impl<'a> OpPrinter<'a> {
             self.write("}");
         }
     }
+}
+
+/// The op's name in its custom form, among ops that leave out `default_dialect`.
+#[inline]
+pub(super) fn custom_name<'n>(name: &'n str, default_dialect: &str) -> &'n str {
+    name.split_at_checked(default_dialect.len())
+        .filter(|(dialect, _)| same_text(dialect, default_dialect))
+        .and_then(|(_, rest)| rest.strip_prefix('.'))
+        .filter(|mnemonic| stands_alone(mnemonic))
+        .unwrap_or(name)
 }
 
 /// Whether a mnemonic reads as the start of an op without its dialect. The op before would take

@@ -1,0 +1,89 @@
+//! Finds the work that the engine need not repeat for an op that is like an earlier one.
+//!
+//! Two ops are alike if they have the same name, types and attributes, and no regions or successors.
+//!
+//! Invariant: a check or a directive that is not listed here is taken to look at more than that.
+
+use ods_program::reflect::{Data, Reflect};
+use ods_program::{Check, List, Op};
+
+/// The directives whose text is a function of types and attributes, and of operands' names.
+const PLAIN_DIRECTIVES: [&str; 11] = [
+    "Operands",
+    "Types",
+    "StrippedType",
+    "FunctionalType",
+    "Attribute",
+    "List",
+    "NamedEntries",
+    "Mixed",
+    "SizesAndElement",
+    "Dictionary",
+    "Properties",
+];
+
+pub(super) fn has_plain_format(op: &Op) -> bool {
+    let parts = [
+        op.steps.parse.reflect(),
+        op.steps.print.reflect(),
+        op.layout.conditions.reflect(),
+    ];
+    is_leaf(op) && parts.iter().all(is_plain)
+}
+
+pub(super) fn rechecks(op: &Op) -> Option<List<Check>> {
+    let rules = [
+        op.layout.required.reflect(),
+        op.layout.infer_rules.reflect(),
+    ];
+    let applies = is_leaf(op)
+        && rules.iter().all(is_plain)
+        && op.steps.verify_regions.iter().all(is_same_for_alike);
+    let others = op
+        .steps
+        .verify
+        .iter()
+        .filter(|check| !is_same_for_alike(check));
+    applies.then(|| others.cloned().collect())
+}
+
+fn is_leaf(op: &Op) -> bool {
+    op.layout.regions.is_empty() && op.layout.successors.is_empty()
+}
+
+fn is_same_for_alike(check: &Check) -> bool {
+    matches!(
+        check,
+        Check::Counts
+            | Check::SegmentSizes
+            | Check::Attributes
+            | Check::Operands
+            | Check::Results
+            | Check::Required
+            | Check::Elementwise
+            | Check::CompatibleTypes
+            | Check::SameShape(_)
+            | Check::SameElement(_)
+            | Check::SameOperandTypes
+            | Check::Inferred
+    )
+}
+
+/// Whether nothing in this part of a program reads the IR around an op, or the indentation.
+fn is_plain(part: &Data<'_>) -> bool {
+    match part {
+        Data::Record(record) => {
+            let is_plain_itself = match (record.ty, record.variant) {
+                ("Directive", Some(name)) => PLAIN_DIRECTIVES.contains(&name),
+                ("Count", Some("Constant"))
+                | ("Test", Some("Custom"))
+                | ("Write", Some("Newline")) => false,
+                _ => true,
+            };
+            is_plain_itself && record.fields.iter().all(|(_, field)| is_plain(field))
+        }
+        Data::List(members) | Data::Tuple(members) => members.iter().all(is_plain),
+        Data::Boxed(inner) | Data::Option(Some(inner)) => is_plain(inner),
+        Data::Bool(_) | Data::Integer(_) | Data::Text(_) | Data::Option(None) => true,
+    }
+}
