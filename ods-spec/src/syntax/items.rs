@@ -319,7 +319,11 @@ impl Reader<'_> {
 
     fn definition(&mut self, name: &Node<'_>, value: Node<'_>) -> MemberKind {
         let (name, value) = (self.name(name), self.expr(value));
-        match value.kind {
+        match &value.kind {
+            // With arguments, a name builds a type, as `RankedTensor<[4], F32>` does.
+            ExprKind::Name(_, arguments) if !arguments.is_empty() => {
+                MemberKind::Define(name, value)
+            }
             ExprKind::Name(..) | ExprKind::And(_) | ExprKind::Or(_) | ExprKind::Not(_) => {
                 self.sink
                     .error(

@@ -191,13 +191,13 @@ impl<'a> OpPrinter<'a> {
         if self.is_collecting() {
             location.inspect(|&location| self.print_location(location));
             if self.may_need_aliases(op) {
-                self.print_form(op, None);
+                self.print_form(op, results, None);
             }
             return self.flush_if_full();
         }
         match self.template_key(op) {
-            Some(likeness) if self.print_from_template(op, &likeness) => {}
-            likeness => self.print_form(op, likeness),
+            Some(likeness) if self.print_from_template(op, results, &likeness) => {}
+            likeness => self.print_form(op, results, likeness),
         }
         if let Some(location) = location {
             self.write(" ");
@@ -218,14 +218,14 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// Prints `op` without its location. With a `likeness`, its custom form becomes a template.
-    fn print_form(&mut self, op: OpId, likeness: Option<Likeness>) {
+    fn print_form(&mut self, op: OpId, results: &[Value], likeness: Option<Likeness>) {
         let (ir, form) = (self.ir, self.choose_form(op));
         if let Err(Generic::Failed(condition)) = form
             && self.options.explain_generic
         {
             self.explain(condition);
         }
-        self.names.write_results(&mut self.printer, ir.results(op));
+        self.names.write_results(&mut self.printer, results);
         match form {
             Ok(inner_dialect) => {
                 self.printer

@@ -40,14 +40,19 @@ impl OpPrinter<'_> {
 
     /// Prints the op without its location, if it has a template.
     #[inline]
-    pub(super) fn print_from_template(&mut self, op: OpId, likeness: &Likeness) -> bool {
+    pub(super) fn print_from_template(
+        &mut self,
+        op: OpId,
+        results: &[Value],
+        likeness: &Likeness,
+    ) -> bool {
         let Some(Template { pieces, last }) = self.templates.by_likeness.get(likeness) else {
             return false;
         };
         let (ir, printer) = (self.ir(), &mut self.printer);
         let text =
             |range: &Range<u32>| &self.templates.text[range.start as usize..range.end as usize];
-        self.names.write_results(printer, ir.results(op));
+        self.names.write_results(printer, results);
         printer.write(super::ops::custom_name(ir.name(op), self.default_dialect));
         let operands = ir.operands(op);
         for (before, operand) in pieces {
