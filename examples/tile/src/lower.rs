@@ -9,7 +9,10 @@ use crate::{LowerAdd, LowerLiteral, LowerMatmul, LowerMul, LowerPrint, LowerTran
 
 impl Convert for LowerLiteral {
     fn convert(self, c: &mut Converter<'_>) -> bool {
-        let (ty, mut symbols) = (result_type(c, self.op), SymbolTables::new());
+        let Some(ty) = buffer_type(c, self.op) else {
+            return false;
+        };
+        let mut symbols = SymbolTables::new();
         let module = symbols.nearest(c, self.op).expect("there is a module");
         let name = symbols.unique_name(c, module, "literal");
         let global = memref::GlobalOp::new(c, &name, ty);
@@ -24,8 +27,7 @@ impl Convert for LowerLiteral {
 
 impl Convert for LowerAdd {
     fn convert(self, c: &mut Converter<'_>) -> bool {
-        let buffers = c.all_values(&[self.lhs, self.rhs]);
-        fill(c, self.op, |b, at| {
+        fill(c, self.op, |b, buffers, at| {
             let [x, y] = [0, 1].map(|side| load(b, buffers[side], at));
             arith::AddFOp::new(b, x, y).result(b)
         })
@@ -34,8 +36,7 @@ impl Convert for LowerAdd {
 
 impl Convert for LowerMul {
     fn convert(self, c: &mut Converter<'_>) -> bool {
-        let buffers = c.all_values(&[self.lhs, self.rhs]);
-        fill(c, self.op, |b, at| {
+        fill(c, self.op, |b, buffers, at| {
             let [x, y] = [0, 1].map(|side| load(b, buffers[side], at));
             arith::MulFOp::new(b, x, y).result(b)
         })
@@ -44,15 +45,13 @@ impl Convert for LowerMul {
 
 impl Convert for LowerTranspose {
     fn convert(self, c: &mut Converter<'_>) -> bool {
-        let input = c.values(self.input)[0];
-        fill(c, self.op, |b, [i, j]| load(b, input, [j, i]))
+        fill(c, self.op, |b, buffers, [i, j]| load(b, buffers[0], [j, i]))
     }
 }
 
 impl Convert for LowerMatmul {
     fn convert(self, c: &mut Converter<'_>) -> bool {
-        let buffers = c.all_values(&[self.lhs, self.rhs]);
-        fill(c, self.op, |b, [i, j]| {
+        fill(c, self.op, |b, buffers, [i, j]| {
             let zero = Attribute::float(b, Type::F64, 0.0);
             let zero = arith::ConstantOp::new(b, zero).result(b);
 
@@ -85,18 +84,22 @@ impl Convert for LowerPrint {
     }
 }
 
-/// Replaces `op` by a new buffer, whose elements `element` computes from their row and column.
+/// Replaces `op` by a new buffer. `element` computes each element from the buffers of the operands,
+/// and from its row and column.
 fn fill(
     c: &mut Converter<'_>,
     op: OpId,
-    element: impl FnOnce(&mut Builder<'_>, [Value; 2]) -> Value,
+    element: impl FnOnce(&mut Builder<'_>, &[Value], [Value; 2]) -> Value,
 ) -> bool {
-    let ty = result_type(c, op);
+    let Some(ty) = buffer_type(c, op) else {
+        return false;
+    };
+    let inputs = c.operands_of(op);
     let buffer = memref::AllocOp::new(c, &[], &[], ty).alloc(c);
     let sizes = ty.shape(c).expect("it is a matrix").to_vec();
     repeat(c, sizes[0], |b, i| {
         repeat(b, sizes[1], |b, j| {
-            let (value, map) = (element(b, [i, j]), identity(b));
+            let (value, map) = (element(b, &inputs, [i, j]), identity(b));
             affine::StoreOp::new(b, value, buffer, &[i, j], map);
         });
     });
@@ -130,6 +133,10 @@ fn identity(b: &Builder<'_>) -> Attribute {
     )
 }
 
-fn result_type(c: &Converter<'_>, op: OpId) -> Type {
-    c.types(&c.types_of(c.results(op)))[0]
+/// The type of the buffer for the result of `op`, if all of its matrices have known shapes.
+fn buffer_type(c: &Converter<'_>, op: OpId) -> Option<Type> {
+    let matrices = c.types_of(&[c.results(op), c.operands(op)].concat());
+    let buffers = c.types(&matrices);
+    let all_convert = std::iter::zip(&matrices, &buffers).all(|(old, new)| old != new);
+    all_convert.then(|| buffers[0])
 }

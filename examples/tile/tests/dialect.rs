@@ -11,6 +11,6 @@ fn mlir_files() {
 
 #[test]
 fn random_ops() {
-    let coverage = check_random_ops::<tile::Tile>(&tile::tool().context(), 0..5).unwrap();
+    let coverage = check_random_ops::<tile::Tile>(&tile::tool().context(), 0..40).unwrap();
     assert!(coverage.ops_without_instance().is_empty(), "{coverage}");
 }
