@@ -167,10 +167,9 @@ impl Writer<'_> {
             };
             return run.write(&mut self.page, 0);
         };
-        let line = self.page.line();
         Run::new(outline, own.head.clone()).write(&mut self.page, " {".len());
-        // After a head of several lines, the brace shows where the members start.
-        let is_broken = self.page.line() > line && outline.text_before(open) != "=>";
+        // After a head that ends indented, the brace shows where the members start.
+        let is_broken = self.page.indent() > indent && outline.text_before(open) != "=>";
         let comments = if open > own.head.start {
             &outline.tokens[open].comments[..]
         } else {

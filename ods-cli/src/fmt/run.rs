@@ -109,6 +109,15 @@ impl<'a> Run<'a> {
         std::iter::successors(Some(range.start), next).take_while(move |&at| at < range.end)
     }
 
+    /// What the widest brackets of a range hold, and whether that is branches of a format.
+    fn widest_brackets(&self, range: &Range<usize>) -> Option<(Range<usize>, bool)> {
+        let brackets = self.outermost(range.clone()).filter_map(|open| {
+            let (close, has_branches) = self.units[open].closed_by?;
+            (close > open + 1).then_some((open + 1..close, has_branches))
+        });
+        brackets.max_by_key(|(inside, _)| self.width(inside))
+    }
+
     /// Writes a range whose first unit's comments are written. Further lines start at `hang`.
     fn lay_out(&self, page: &mut Page, range: Range<usize>, hang: usize, tail: usize) {
         if range.is_empty() || self.fits(page, &range, tail) {
@@ -118,12 +127,7 @@ impl<'a> Run<'a> {
         if let Some(best) = gaps.filter_map(|at| self.units[at].line_break).min() {
             return self.cut(page, range, best, hang, tail);
         }
-        let brackets = self.outermost(range.clone()).filter_map(|open| {
-            let (close, has_branches) = self.units[open].closed_by?;
-            (close > open + 1).then_some((open + 1..close, has_branches))
-        });
-        let Some((inside, has_branches)) = brackets.max_by_key(|(inside, _)| self.width(inside))
-        else {
+        let Some((inside, has_branches)) = self.widest_brackets(&range) else {
             return self.emit(page, range, hang);
         };
         let starts_line = page.is_at_line_start() && range.start > 0;
@@ -183,9 +187,23 @@ impl<'a> Run<'a> {
         hang: usize,
         tail: usize,
     ) -> bool {
-        let mut gaps = self.outermost(piece.clone()).skip(1);
-        let is_long = best == Break::Signature && hang + self.width(piece) + tail > WIDTH + 1;
-        match gaps.find(|&at| is_long && self.units[at].line_break == Some(Break::Phrase)) {
+        let gaps = self.outermost(piece.clone()).skip(1);
+        let mut breaks = gaps.filter_map(|at| Some((at, self.units[at].line_break?)));
+        let first_line_end = match best {
+            _ if hang + self.width(piece) + tail <= WIDTH + 1 => None,
+            Break::Signature => breaks
+                .find(|&(_, kind)| kind == Break::Phrase)
+                .map(|(at, _)| at),
+            // Its brackets open in any case, so they may as well open here.
+            Break::Element | Break::Equals | Break::Annotation if breaks.next().is_none() => {
+                let brackets = self.widest_brackets(piece);
+                let brackets =
+                    brackets.filter(|&(_, has_branches)| best == Break::Element || !has_branches);
+                brackets.map(|(inside, _)| inside.start)
+            }
+            _ => None,
+        };
+        match first_line_end {
             Some(end) => self.fits(page, &(piece.start..end), 0),
             None => self.fits(page, piece, tail),
         }

@@ -105,7 +105,7 @@ fn scrambled(text: &str, random: &mut Random) -> String {
     new
 }
 
-/// The model of a spec, with the shipped specs that it uses.
+/// The model of a spec, with the shipped specs that it uses, less the line numbers of its rules.
 fn model(text: &str, shipped: &[(String, String)]) -> String {
     fn source(text: &str, shipped: &[(String, String)]) -> Source {
         let mut own = Source::new("a.ods", text);
@@ -119,7 +119,11 @@ fn model(text: &str, shipped: &[(String, String)]) -> String {
         }
         own
     }
-    format!("{:?}", ods_spec::check(&source(text, shipped)).unwrap())
+    let model = format!("{:?}", ods_spec::check(&source(text, shipped)).unwrap());
+    let pieces = model.split("Rule { line: ");
+    pieces
+        .map(|piece| piece.trim_start_matches(char::is_numeric))
+        .collect()
 }
 
 #[test]
@@ -136,7 +140,13 @@ fn scrambled_specs_keep_their_model_and_comments() {
         for _ in 0..3 {
             let input = scrambled(text, &mut random);
             let output = formatted(&input);
-            assert!(model(&output, &shipped) == expected, "{name}:\n{output}");
+            let found = model(&output, &shipped);
+            let mut pairs = std::iter::zip(found.split(", "), expected.split(", "));
+            assert!(
+                found == expected,
+                "{name}: {:?}",
+                pairs.find(|(a, b)| a != b)
+            );
             assert_eq!(comments(&output), comments(&input), "{name}");
             assert_eq!(formatted(&output), output, "{name}");
         }

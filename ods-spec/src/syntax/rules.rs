@@ -18,11 +18,13 @@ pub(super) fn is_rewrite(rule: Rule) -> bool {
     )
 }
 
-/// The tokens of the text, with one space wherever it has blanks or comments.
+/// The tokens of the text, with one space for its blanks or comments, but none inside a bracket
+/// or before a comma. So a rule reads the same however it is wrapped.
 fn on_one_line(text: &str) -> String {
     let (mut line, mut end) = (String::new(), 0);
     for (offset, token) in scan::tokens(text) {
-        if offset > end && end > 0 {
+        let is_apart = offset > end && end > 0 || line.ends_with([',', ';', '{']) && token != "}";
+        if is_apart && !line.ends_with(['(', '[']) && !matches!(token, ")" | "]" | "," | ";") {
             line.push(' ');
         }
         line.push_str(token);
