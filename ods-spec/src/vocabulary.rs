@@ -1,7 +1,8 @@
 //! The words of the spec language, so that tests can hold the reference and the editors' grammar to them.
 
-use crate::check;
+use crate::model::VariableKind;
 use crate::syntax::words::{self, CONDITION_WORDS, ITEM_WORDS};
+use crate::{check, rules};
 
 /// The words that start an item or a member, or have a meaning inside one.
 pub fn keywords() -> Vec<&'static str> {
@@ -43,4 +44,26 @@ pub fn functions() -> Vec<&'static str> {
 /// The directives of formats.
 pub fn directives() -> Vec<&'static str> {
     words::all_directives()
+}
+
+/// The functions that only rules have.
+pub fn rule_functions() -> Vec<&'static str> {
+    rules::FUNCTIONS.to_vec()
+}
+
+/// The numbers that `const` knows by name.
+pub fn named_numbers() -> Vec<&'static str> {
+    rules::NAMED_NUMBERS.map(|(name, _)| name).to_vec()
+}
+
+/// What a `function` can take.
+pub fn function_parameter_kinds() -> Vec<&'static str> {
+    VariableKind::NAMED.map(|(name, _)| name).to_vec()
+}
+
+/// What a `trait` can take.
+pub fn trait_parameter_kinds() -> Vec<&'static str> {
+    check::traits::PARAMETER_KINDS
+        .map(|(name, _)| name)
+        .to_vec()
 }

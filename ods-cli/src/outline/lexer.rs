@@ -58,6 +58,8 @@ pub struct Token<'a> {
     pub statement: Option<usize>,
     /// Whether it is among the elements of a format, and not in their arguments or conditions.
     pub in_format: bool,
+    /// Whether it is in a rule's constraint, attribute, constant or condition, where no op can be.
+    pub in_expression: bool,
 }
 
 impl<'a> Token<'a> {
@@ -106,6 +108,7 @@ pub fn lex(text: &str) -> Vec<Token<'_>> {
                 parent: None,
                 statement: None,
                 in_format: false,
+                in_expression: false,
             });
         }
         if kind == Kind::End {

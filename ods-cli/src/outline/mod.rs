@@ -55,6 +55,7 @@ impl<'a> Outline<'a> {
         for statement in 0..outline.statements.len() {
             outline.find_parents(statement);
             outline.find_format(statement);
+            outline.find_expressions(statement);
         }
         outline
     }
@@ -90,6 +91,24 @@ impl<'a> Outline<'a> {
                     pending.push((at + 1, self.tokens[at].partner));
                 }
             }
+        }
+    }
+
+    fn find_expressions(&mut self, statement: usize) {
+        let Some(rule) = self.rule_of(statement) else {
+            return;
+        };
+        let is_type_rule = self.keyword(rule) == "type";
+        for at in self.statements[statement].head.clone().skip(1) {
+            let (before, parent) = (&self.tokens[at - 1], self.tokens[at].parent);
+            self.tokens[at].in_expression = is_type_rule
+                || match (before.text, parent) {
+                    (":" | "as" | "const" | "when", _) => true,
+                    ("=>", _) => false,
+                    (",", Some(open)) => self.tokens[open].in_expression,
+                    _ if before.kind == Kind::Close => self.tokens[before.partner].in_expression,
+                    _ => before.in_expression,
+                };
         }
     }
 
@@ -187,6 +206,16 @@ impl<'a> Outline<'a> {
     /// The statement and each one around it, from the inside out.
     pub fn enclosing(&self, statement: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(statement), |&inner| self.statements[inner].parent)
+    }
+
+    /// The `rule`, or the `type` rule of a conversion, that is or holds this statement.
+    pub fn rule_of(&self, statement: usize) -> Option<usize> {
+        let is_rule = |&outer: &usize| match self.keyword(outer) {
+            "rule" => true,
+            "type" => self.statements[outer].parent.is_some(),
+            _ => false,
+        };
+        self.enclosing(statement).filter(is_rule).last()
     }
 
     /// The statements that are in no block.

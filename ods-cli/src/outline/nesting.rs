@@ -82,7 +82,8 @@ impl<'a> Nester<'a> {
         let is_named = ahead(0).is_some_and(|name| name.kind == Kind::Word);
         let is_item = is_named && ITEM_WORDS.contains(&token.text);
         let is_member = match token.text {
-            "let" | "rule" | "keep" | "syntax" | "use" => is_named,
+            "let" | "keep" | "syntax" | "use" => is_named,
+            "rule" => ahead(0).is_some_and(|next| next.is_name() || next.kind == Kind::String),
             "require" | "infer" | "format" | "effects" | "flow" | "for" => {
                 ahead(0).is_some_and(|next| next.start > token.end() && next.kind != Kind::Mark)
             }
@@ -145,7 +146,11 @@ impl<'a> Nester<'a> {
                     self.close(at);
                 }
             }
-            "=" | "==" | "!=" | "<=" | "=>" => self.drop_angles(at),
+            "=" | "==" | "!=" | "<=" => self.drop_angles(at),
+            "=>" => {
+                self.drop_angles(at);
+                self.in_condition = false;
+            }
             "require" | "infer" | "where" | "when" => self.in_condition = true,
             _ => {}
         }

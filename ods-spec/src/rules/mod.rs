@@ -22,6 +22,7 @@ mod types;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+pub(crate) use self::expressions::NAMED_NUMBERS;
 use self::ops::Signature;
 use crate::check::world::World;
 use crate::model::{RuleHook, RuleSet};

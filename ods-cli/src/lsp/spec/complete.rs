@@ -10,9 +10,10 @@ use lsp_types::{
 };
 use ods_spec::vocabulary;
 
+use super::hover;
 use super::index::{Declaration, File, Index, Site};
+use super::manual::{self, Topic};
 use super::places::{self, Namespace, Place};
-use super::{hover, manual};
 use crate::fmt::flat_head;
 use crate::lsp::positions::Lines;
 use crate::lsp::requests::Cursor;
@@ -38,6 +39,8 @@ const WRAPPERS: [&str; 10] = [
 struct Completer<'a> {
     index: &'a Index<'a>,
     site: Site,
+    /// The site whose neighbours say what can stand at the cursor.
+    context: Site,
     /// What has been typed of the name.
     range: lsp_types::Range,
     items: Vec<CompletionItem>,
@@ -51,14 +54,16 @@ pub fn completions(at: Cursor<'_>) -> Option<Vec<CompletionItem>> {
     let index = Index::new(&sources);
     let site = index.name_at(at.offset + 1)?;
     let typed = index.offsets(site).start.min(at.offset)..at.offset;
+    let (place, context) = index.place(site);
     let mut completer = Completer {
         index: &index,
         site,
+        context,
         range: Lines::new(&at.document.text).range(typed),
         items: Vec::new(),
         seen: HashSet::new(),
     };
-    let place = places::place(index.outline(site), site.token);
+
     if index.declaration(site).is_none() {
         completer.add_for(place);
     }
@@ -79,9 +84,19 @@ impl Completer<'_> {
             Place::Keyword => self.add_keywords(),
             Place::Path | Place::Foreign => {}
             Place::Binding => {
-                for other in index.bindings(site).filter(|&other| other != site) {
+                for other in index
+                    .bindings(site)
+                    .flatten()
+                    .filter(|&other| other != site)
+                {
                     self.add_declared(other, "", ItemKind::VARIABLE);
                 }
+            }
+            Place::Kind if self.keyword() == "trait" => {
+                self.add_built_in(vocabulary::trait_parameter_kinds(), ItemKind::STRUCT)
+            }
+            Place::Kind => {
+                self.add_built_in(vocabulary::function_parameter_kinds(), ItemKind::STRUCT)
             }
             Place::FieldOf(token) => self.add_fields_of(token),
             Place::Name(Namespace::Field) => {
@@ -98,6 +113,7 @@ impl Completer<'_> {
                 self.add_built_in(["where", "when"], ItemKind::KEYWORD);
             }
             Place::Name(Namespace::Op) => self.add_ops(),
+            Place::Name(Namespace::Constraint) if self.is_in_constant() => self.add_constants(),
             Place::Name(Namespace::Constraint) => self.add_constraints(),
             Place::Name(Namespace::Dialect) => self.add_items(Namespace::Dialect, ItemKind::MODULE),
             Place::Name(namespace) => {
@@ -107,15 +123,29 @@ impl Completer<'_> {
         }
     }
 
+    /// The word that says what the statement at the cursor is.
+    fn keyword(&self) -> &str {
+        let statement = self.index.token(self.context).statement;
+        statement.map_or("", |own| self.index.outline(self.context).keyword(own))
+    }
+
     fn add_keywords(&mut self) {
-        let outline = self.index.outline(self.site);
-        let statement = self.index.token(self.site).statement;
-        let parent = statement.and_then(|own| outline.statements[own].parent);
-        let words = match parent.map(|parent| outline.keyword(parent)) {
-            None => vocabulary::item_words(),
-            Some("pass" | "for") => vec!["rule", "for"],
-            Some("conversion") => vec!["rule", "for", "type", "keep"],
-            Some(_) => vocabulary::member_words(),
+        let (outline, token) = (self.index.outline(self.site), self.index.token(self.site));
+        let starts_statement = token
+            .statement
+            .is_none_or(|own| self.site.token <= outline.keyword_token(own));
+        let around = token
+            .statement
+            .into_iter()
+            .flat_map(|own| outline.enclosing(own).skip(1));
+        let words = match Vec::from_iter(around.map(|outer| outline.keyword(outer)))[..] {
+            _ if !starts_statement => vec!["when", "as", "is"],
+            [] => [vocabulary::item_words(), vec!["for"]].concat(),
+            ["pass"] => vec!["rule", "for"],
+            ["conversion"] => vec!["rule", "for", "type", "keep"],
+            ["for", "conversion"] => vec!["rule", "type"],
+            ["for", ..] => vec!["rule"],
+            _ => vocabulary::member_words(),
         };
         self.add_built_in(words, ItemKind::KEYWORD);
     }
@@ -123,21 +153,48 @@ impl Completer<'_> {
     fn add_ops(&mut self) {
         self.add_parameters();
         self.add_items(Namespace::Op, ItemKind::CLASS);
-        let token = self.index.token(self.site);
-        let outline = self.index.outline(self.site);
+        let (outline, token) = (self.index.outline(self.site), self.index.token(self.site));
         if token
             .statement
-            .is_some_and(|own| places::rule_of(outline, own).is_some())
+            .and_then(|own| outline.rule_of(own))
+            .is_none()
         {
-            if let Some(open) = token.parent.filter(|&open| open > 0) {
-                self.add_fields_of(open - 1);
-            }
-            self.add_functions();
-            self.add_built_in(["const"], ItemKind::KEYWORD);
+            return;
         }
+        if let Some(open @ 1..) = token.parent {
+            self.add_fields_of(open - 1);
+        }
+        self.add_functions();
+        let words: &[_] = match outline.text_before(self.site.token) {
+            "rule" => &[],
+            "=>" => &["const", "hook"],
+            "{" | ";" => &["const", "let"],
+            _ => &["const"],
+        };
+        self.add_built_in(words.iter().copied(), ItemKind::KEYWORD);
+    }
+
+    fn is_in_constant(&self) -> bool {
+        let outline = self.index.outline(self.context);
+        let parent = |&at: &usize| outline.tokens[at].parent;
+        std::iter::successors(Some(self.context.token), parent)
+            .any(|at| outline.text_before(at) == "const")
+    }
+
+    fn add_constants(&mut self) {
+        self.add_parameters();
+        self.add_built_in(vocabulary::named_numbers(), ItemKind::CONSTANT);
+        self.add_functions();
+        self.add_built_in(vocabulary::rule_functions(), ItemKind::FUNCTION);
+        self.add_built_in(vocabulary::functions(), ItemKind::FUNCTION);
     }
 
     fn add_constraints(&mut self) {
+        let (outline, context) = (self.index.outline(self.context), self.context.token);
+        if places::is_named_argument(outline, context) {
+            self.add_items(Namespace::Case, ItemKind::ENUM_MEMBER);
+            self.add_built_in(["none"], ItemKind::KEYWORD);
+        }
         self.add_parameters();
         self.add_members(self.site, Namespace::Variable, ItemKind::TYPE_PARAMETER);
         self.add_items(Namespace::Constraint, ItemKind::STRUCT);
@@ -145,14 +202,14 @@ impl Completer<'_> {
         self.add_built_in(WRAPPERS, ItemKind::STRUCT);
         self.add_functions();
         self.add_built_in(vocabulary::functions(), ItemKind::FUNCTION);
-        let (outline, token) = (self.index.outline(self.site), self.index.token(self.site));
-        let keyword = token.statement.map_or("", |own| outline.keyword(own));
-        if matches!(keyword, "format" | "syntax") {
+        if outline.tokens[context].in_expression {
+            self.add_built_in(vocabulary::rule_functions(), ItemKind::FUNCTION);
+        } else if matches!(self.keyword(), "format" | "syntax") {
             self.add_built_in(vocabulary::directives(), ItemKind::FUNCTION);
-        } else if keyword == "let" {
+        } else if self.keyword() == "let" {
             self.add_built_in(["Integer"], ItemKind::STRUCT);
         }
-        if matches!(outline.text_before(self.site.token), "=" | "|") {
+        if matches!(outline.text_before(context), "=" | "!=" | "|") {
             self.add_items(Namespace::Case, ItemKind::ENUM_MEMBER);
         }
     }
@@ -233,11 +290,8 @@ impl Completer<'_> {
             return;
         }
         for word in words {
-            let doc = manual::describe(
-                word,
-                self.index.token(self.site).in_format,
-                kind == ItemKind::FUNCTION,
-            );
+            let is_call = kind == ItemKind::FUNCTION;
+            let doc = manual::describe(word, Topic::of(word, outline, self.site.token), is_call);
             self.add(word.to_owned(), kind, None, doc.unwrap_or_default());
         }
     }

@@ -3,9 +3,10 @@
 use lsp_types::Hover;
 use ods_spec::Source;
 
+use super::builder;
 use super::index::{Index, Site};
+use super::manual::{self, Topic};
 use super::places::Namespace;
-use super::{builder, manual};
 use crate::doc::markdown::{Page, plain};
 use crate::fmt::flat_head;
 use crate::loader::Loader;
@@ -23,7 +24,11 @@ pub fn hover(at: Cursor<'_>) -> Option<Hover> {
         None => {
             let outline = index.outline(site);
             let is_call = outline.text(site.token + 1) == "(" && outline.is_call(site.token + 1);
-            describe_built_in(token.text, token.in_format, is_call)?
+            describe_built_in(
+                token.text,
+                Topic::of(token.text, outline, site.token),
+                is_call,
+            )?
         }
     };
     Some(at.hover(token.start..token.end(), text))
@@ -78,7 +83,7 @@ fn sample(source: &Source, op: &str) -> Option<String> {
     ods_ir::testing::sample_op(op, &loader.context)
 }
 
-fn describe_built_in(word: &str, in_format: bool, is_call: bool) -> Option<String> {
+fn describe_built_in(word: &str, topic: Topic, is_call: bool) -> Option<String> {
     let mut page = Page::default();
     // A row of the manual may be about a whole family, so the checker says what this one means.
     let probe = Source::new("", format!("dialect d; constraint C_ = {word};"));
@@ -88,6 +93,6 @@ fn describe_built_in(word: &str, in_format: bool, is_call: bool) -> Option<Strin
     {
         page.block(format!("`{word}`: {}", plain(&constraint.description)));
     }
-    page.block(manual::describe(word, in_format, is_call)?);
+    page.block(manual::describe(word, topic, is_call)?);
     Some(page.finish())
 }

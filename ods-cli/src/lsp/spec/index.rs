@@ -339,17 +339,30 @@ impl<'a> Index<'a> {
         innermost.map(|parameter| parameter.site)
     }
 
-    /// The variables of the rule around a site, in order.
-    pub fn bindings(&self, site: Site) -> impl Iterator<Item = Site> {
+    /// The variables of the rule around a site, in order. The rows of a `for` are in each of its rules.
+    pub fn bindings(&self, site: Site) -> impl Iterator<Item = impl Iterator<Item = Site>> {
         let outline = self.outline(site);
-        let rule = self
-            .token(site)
-            .statement
-            .and_then(|own| places::rule_of(outline, own));
-        let rule = rule.map(|rule| &outline.statements[rule]);
-        let tokens = rule.map_or(0..0, |rule| rule.head.start..rule.end);
-        let sites = tokens.map(move |token| Site { token, ..site });
-        sites.filter(|&site| self.token(site).kind == Kind::Variable)
+        let rules = match self.token(site).statement {
+            Some(own) if outline.keyword(own) == "for" => outline.statements[own].children.clone(),
+            own => Vec::from_iter(own.and_then(|own| outline.rule_of(own))),
+        };
+        rules.into_iter().map(move |rule| {
+            let rule = &outline.statements[rule];
+            let sites = (rule.head.start..rule.end).map(move |token| Site { token, ..site });
+            sites.filter(|&site| self.token(site).kind == Kind::Variable)
+        })
+    }
+
+    /// What can stand at a site, and the site that decides it. Only in a row of a `for` is that another.
+    pub fn place(&self, site: Site) -> (Place, Site) {
+        let outline = self.outline(site);
+        let own = places::place(outline, site.token);
+        match places::first_use_of_cell(outline, site.token) {
+            Some(token) if own == Place::Name(Namespace::Op) => {
+                (places::place(outline, token), Site { token, ..site })
+            }
+            _ => (own, site),
+        }
     }
 
     /// The declarations that a word or variable means. A declaration means itself.
@@ -358,23 +371,24 @@ impl<'a> Index<'a> {
             return vec![site];
         }
         let name = self.token(site).name();
-        match places::place(self.outline(site), site.token) {
-            Place::Keyword | Place::Foreign => Vec::new(),
+        let (place, context) = self.place(site);
+        match place {
+            Place::Keyword | Place::Kind | Place::Foreign => Vec::new(),
             Place::Path => Vec::from_iter(self.used_dialect(site)),
-            Place::Binding => Vec::from_iter(
-                self.bindings(site)
-                    .find(|&it| self.token(it).name() == name),
-            ),
+            Place::Binding => self
+                .bindings(site)
+                .filter_map(|mut rule| rule.find(|&it| self.token(it).name() == name))
+                .collect(),
             Place::FieldOf(token) => {
                 let ops = self.owners_at(Site { token, ..site }).into_iter();
                 ops.flat_map(|op| self.member_named(op, name, Namespace::Field))
                     .collect()
             }
-            Place::Name(namespace) => self.resolve_name(site, namespace),
+            Place::Name(namespace) => self.resolve_name(site, namespace, context),
         }
     }
 
-    fn resolve_name(&self, site: Site, namespace: Namespace) -> Vec<Site> {
+    fn resolve_name(&self, site: Site, namespace: Namespace, context: Site) -> Vec<Site> {
         let token = self.token(site);
         let is_plain = places::qualifier(self.outline(site), site.token).is_none();
         let takes_parameters = !matches!(namespace, Namespace::Dialect | Namespace::Syntax);
@@ -413,14 +427,14 @@ impl<'a> Index<'a> {
             .find_map(|&space| self.item_named(site, space));
         let is_value = matches!(namespace, Namespace::Constraint | Namespace::Op);
         let case = is_value
-            .then(|| self.case(site, item.is_none() && is_open))
+            .then(|| self.case(token.text, context, item.is_none() && is_open))
             .flatten();
         Vec::from_iter(case.or(item.map(|item| item.site)))
     }
 
     /// The case with this name of an enum that the statement leads to or, failing that, of `any`.
-    fn case(&self, site: Site, any: bool) -> Option<Site> {
-        let (name, outline) = (self.token(site).text, self.outline(site));
+    fn case(&self, name: &str, site: Site, any: bool) -> Option<Site> {
+        let outline = self.outline(site);
         let cases = Vec::from_iter(
             self.files
                 .iter()
@@ -429,7 +443,9 @@ impl<'a> Index<'a> {
         let statement = &outline.statements[self.token(site).statement?];
         let follows_equals = (statement.head.start..site.token).any(|at| outline.text(at) == "=");
         let is_definition = statement.parent.is_none() && self.token(site).parent.is_none();
-        if cases.is_empty() || !any && (!follows_equals || is_definition) {
+        let is_literal =
+            follows_equals && !is_definition || places::is_named_argument(outline, site.token);
+        if cases.is_empty() || !any && !is_literal {
             return None;
         }
         let own = self.item_around(site)?;

@@ -3,21 +3,60 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-const PAGES: &[&str] = &[
-    include_str!("../../../manual/constraints.md"),
-    include_str!("../../../manual/language.md"),
-    include_str!("../../../manual/formats.md"),
-    include_str!("../../../manual/meaning.md"),
+use ods_spec::vocabulary;
+
+use crate::outline::Outline;
+
+const PAGES: &[(Topic, &str)] = &[
+    (Topic::Other, include_str!("../../../manual/constraints.md")),
+    (Topic::Other, include_str!("../../../manual/language.md")),
+    (Topic::Formats, include_str!("../../../manual/formats.md")),
+    (Topic::Other, include_str!("../../../manual/meaning.md")),
+    (Topic::Rules, include_str!("../../../manual/rules.md")),
 ];
 
-/// The page that comes first for a word of a format.
-const FORMATS: usize = 2;
+/// A part of the language. A word such as `type` or `when` means something else in each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    Formats,
+    Rules,
+    Other,
+}
+
+impl Topic {
+    /// The part that a word would belong to at this token.
+    pub fn of(word: &str, outline: &Outline<'_>, at: usize) -> Self {
+        let token = &outline.tokens[at];
+        let item = token
+            .statement
+            .and_then(|own| outline.enclosing(own).last());
+        let is_rule_item =
+            |word| matches!(word, "rule" | "for" | "pass" | "conversion" | "function");
+        let item_word = match item.map(|item| outline.keyword_token(item)) {
+            Some(keyword) if keyword != at => outline.text(keyword),
+            _ => word,
+        };
+        // A rule's terms and constraints are those of any op.
+        let is_own_word = || {
+            vocabulary::keywords().contains(&word) && !(word == "type" && token.in_expression)
+                || vocabulary::named_numbers().contains(&word)
+                || vocabulary::function_parameter_kinds().contains(&word)
+        };
+        if token.in_format || word == "format" {
+            Self::Formats
+        } else if is_rule_item(item_word) && is_own_word() {
+            Self::Rules
+        } else {
+            Self::Other
+        }
+    }
+}
 
 /// A row of a table or a paragraph, as Markdown that stands alone.
 struct Entry {
     /// The lower, the more the entry is about the word.
     rank: usize,
-    page: usize,
+    topic: Topic,
     /// Whether it shows the word with arguments in `()`.
     is_call: bool,
     text: String,
@@ -25,21 +64,23 @@ struct Entry {
 
 static ENTRIES: LazyLock<HashMap<&str, Vec<Entry>>> = LazyLock::new(|| {
     let mut entries = HashMap::<_, Vec<_>>::new();
-    for (page, text) in PAGES.iter().enumerate() {
+    for &(topic, text) in PAGES {
         let mut add = |subject: &'static str, least: usize, text: String| {
             for (word, is_first) in words_in_code(subject) {
                 let is_call = subject.contains(&format!("{word}("));
                 let (rank, text) = (least + usize::from(!is_first), without_links(&text));
                 entries.entry(word).or_default().push(Entry {
                     rank,
-                    page,
+                    topic,
                     is_call,
                     text,
                 });
             }
         };
         let prose = text.split("\n```").step_by(2);
-        for block in prose.flat_map(|prose| prose.split("\n\n")).map(str::trim) {
+        let blocks = prose.flat_map(|prose| prose.split("\n\n"));
+        for block in blocks.flat_map(|block| block.split("\n- ")) {
+            let block = block.trim().trim_start_matches("- ");
             if !block.starts_with('|') {
                 add(block, 2, block.to_owned());
                 continue;
@@ -56,12 +97,11 @@ static ENTRIES: LazyLock<HashMap<&str, Vec<Entry>>> = LazyLock::new(|| {
 });
 
 /// What the manual says about a word, as Markdown.
-pub fn describe(word: &str, in_format: bool, is_call: bool) -> Option<&'static str> {
-    let in_format = in_format || word == "format";
+pub fn describe(word: &str, topic: Topic, is_call: bool) -> Option<&'static str> {
     let best = ENTRIES.get(word)?.iter().min_by_key(|entry| {
-        let is_elsewhere = (entry.page == FORMATS) != in_format;
+        let is_elsewhere = entry.topic != topic;
         (
-            in_format && is_elsewhere,
+            is_elsewhere && (topic != Topic::Other || entry.topic == Topic::Rules),
             is_call && !entry.is_call,
             entry.rank,
             is_elsewhere,

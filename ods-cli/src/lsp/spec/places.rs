@@ -25,7 +25,7 @@ pub enum Namespace {
 /// What can stand at a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// The word that starts a statement.
+    /// The word that starts a statement, or that joins two parts of a rule.
     Keyword,
     /// A part of the path of a `use`.
     Path,
@@ -35,18 +35,10 @@ pub enum Place {
     FieldOf(usize),
     /// A `$x` of a rule.
     Binding,
-    /// A name that means nothing here, such as that of a `custom<>` hook.
+    /// What a parameter of a `function` or a `trait` is, such as `Value`.
+    Kind,
+    /// A name that means nothing here, such as that of a hook.
     Foreign,
-}
-
-/// The statement of a rule that holds this one: a `rule`, or a `type` of a conversion.
-pub fn rule_of(outline: &Outline<'_>, statement: usize) -> Option<usize> {
-    let is_rule = |&outer: &usize| match outline.keyword(outer) {
-        "rule" => true,
-        "type" => outline.statements[outer].parent.is_some(),
-        _ => false,
-    };
-    outline.enclosing(statement).filter(is_rule).last()
 }
 
 /// The tokens at which a statement declares a name.
@@ -127,6 +119,19 @@ pub fn column_of(outline: &Outline<'_>, variable: usize) -> Vec<usize> {
         .collect()
 }
 
+/// Where a word in a row of a `for` first ends up: at a use of its column's variable.
+pub fn first_use_of_cell(outline: &Outline<'_>, at: usize) -> Option<usize> {
+    let token = &outline.tokens[at];
+    let own = &outline.statements[token.statement.filter(|&it| outline.keyword(it) == "for")?];
+    let before_row = outline.outermost(own.head.start..token.parent.unwrap_or(at));
+    let mut variable = before_row.filter(|&it| outline.text(it) == "for").last()? + 1;
+    if let Some(row) = token.parent.filter(|_| outline.text(variable) == "(") {
+        let cells = outline.arguments(row).take_while(|&cell| cell <= at);
+        (variable, _) = outline.arguments(variable).zip(cells).last()?;
+    }
+    (own.head.end..own.end).find(|&it| outline.text(it) == outline.text(variable))
+}
+
 /// The `arith` of `arith.AddI`, given the token after the dot.
 pub fn qualifier(outline: &Outline<'_>, at: usize) -> Option<usize> {
     let dialect = at.checked_sub(2).filter(|_| outline.text(at - 1) == ".")?;
@@ -139,11 +144,11 @@ pub fn place(outline: &Outline<'_>, at: usize) -> Place {
     let Some(statement) = token.statement else {
         return Place::Keyword;
     };
-    let (keyword, rule) = (outline.keyword(statement), rule_of(outline, statement));
+    let (keyword, rule) = (outline.keyword(statement), outline.rule_of(statement));
     let start = qualifier(outline, at).unwrap_or(at);
     let is_result = rule.is_some_and(|rule| rule != statement) && keyword != "let";
     match token.kind {
-        Kind::Variable if rule.is_some() => Place::Binding,
+        Kind::Variable if rule.is_some() || keyword == "for" => Place::Binding,
         Kind::Variable => Place::Name(Namespace::Field),
         _ if at <= outline.keyword_token(statement)
             && !is_result
@@ -152,6 +157,11 @@ pub fn place(outline: &Outline<'_>, at: usize) -> Place {
             Place::Keyword
         }
         _ if keyword == "use" => Place::Path,
+        _ if matches!(keyword, "function" | "trait")
+            && matches!(outline.text_before(at), ":" | "->") =>
+        {
+            Place::Kind
+        }
         _ if outline.text_before(at) == "."
             && at > 1
             && outline.tokens[at - 2].kind == Kind::Variable =>
@@ -159,36 +169,44 @@ pub fn place(outline: &Outline<'_>, at: usize) -> Place {
             Place::FieldOf(at - 2)
         }
         _ if outline.text(at + 1) == "." => Place::Name(Namespace::Dialect),
-        _ if rule.is_some() => place_in_rule(outline, start, at, keyword),
+        _ if rule.is_some() => place_in_rule(outline, start, at),
         _ if token.in_format => Place::Name(Namespace::Syntax),
         _ => place_elsewhere(outline, statement, start),
     }
 }
 
 /// `start` is the first token of the path that ends at `at`.
-fn place_in_rule(outline: &Outline<'_>, start: usize, at: usize, keyword: &str) -> Place {
-    let mut brackets = std::iter::successors(outline.tokens[at].parent, |&open| {
-        outline.tokens[open].parent
-    });
-    let call = outline.tokens[at]
-        .parent
-        .filter(|&open| outline.text(open) == "(" && open > 0);
-    let before = outline.text_before(start);
-    if before == "." && start > 1 && outline.tokens[start - 2].kind == Kind::Close {
-        return Place::FieldOf(outline.tokens[start - 2].partner.saturating_sub(1));
-    }
-    let is_constraint = keyword == "type"
-        || brackets.any(|open| outline.text(open) == "<")
-        || matches!(before, "as" | "is" | "|" | "&" | "when" | "!" | "=" | "!=")
-            && keyword != "let"
-        || before == "as"
-        || before == ":" && start > 1 && outline.tokens[start - 2].text.starts_with(['$', '_']);
-    match (outline.text(at + 1), call) {
-        (":", Some(open)) => Place::FieldOf(open - 1),
-        ("(", _) if keyword != "type" => Place::Name(Namespace::Op),
-        _ if is_constraint || before == ":" => Place::Name(Namespace::Constraint),
+fn place_in_rule(outline: &Outline<'_>, start: usize, at: usize) -> Place {
+    let (before, token) = (
+        &outline.tokens[start.saturating_sub(1)],
+        &outline.tokens[at],
+    );
+    match (before.kind, before.text, token.parent) {
+        (_, ".", _) if start > 1 && outline.tokens[start - 2].kind == Kind::Close => {
+            Place::FieldOf(outline.tokens[start - 2].partner.saturating_sub(1))
+        }
+        (Kind::Close | Kind::Variable, ..) => Place::Keyword,
+        _ if token.in_expression => Place::Name(Namespace::Constraint),
+        (_, "hook", _) => Place::Foreign,
+        (_, "(" | ",", Some(open @ 1..)) if outline.text(at + 1) == ":" => Place::FieldOf(open - 1),
         _ => Place::Name(Namespace::Op),
     }
+}
+
+/// Whether the token is in the value of a rule's `name: value`.
+pub fn is_named_argument(outline: &Outline<'_>, at: usize) -> bool {
+    let token = &outline.tokens[at];
+    let arguments = token
+        .parent
+        .into_iter()
+        .flat_map(|open| outline.arguments(open));
+    let first = arguments.take_while(|&first| first < at).last();
+    token.in_expression
+        && first.is_some_and(|first| {
+            outline.tokens[first].kind == Kind::Word
+                && outline.text(first) != "_"
+                && outline.text(first + 1) == ":"
+        })
 }
 
 fn place_elsewhere(outline: &Outline<'_>, statement: usize, start: usize) -> Place {

@@ -40,11 +40,12 @@ fn kind(keyword: &str, namespace: Namespace) -> SymbolKind {
 )]
 fn symbol(outline: &Outline<'_>, lines: &Lines<'_>, statement: usize) -> Option<DocumentSymbol> {
     let (own, keyword) = (&outline.statements[statement], outline.keyword(statement));
-    let is_rule = keyword == "for" || places::rule_of(outline, statement) == Some(statement);
+    let is_rule = keyword == "for" || outline.rule_of(statement) == Some(statement);
     let (token, name, kind) = if is_rule {
         let head = flat_head(outline, statement);
-        let pattern = head.split(" =>").next()?.to_owned();
-        (own.head.start, pattern, SymbolKind::OPERATOR)
+        let end = if keyword == "for" { " in " } else { " =>" };
+        let name = head.split(end).next()?.to_owned();
+        (own.head.start, name, SymbolKind::OPERATOR)
     } else {
         let &(token, namespace) = places::declarations(outline, statement).first()?;
         (

@@ -1,10 +1,12 @@
 //! The server on `.ods` files.
 
+use std::collections::BTreeSet;
+
 use ods_spec::vocabulary;
 use serde_json::{Value, json};
 
-use super::client::Client;
-use super::{applied, editing, marked};
+use super::client::{Client, position};
+use super::{applied, editing, marked, offsets};
 
 const BASE: &str = "dialect base;
 /// Money.
@@ -45,8 +47,21 @@ op Mul: Binary;
 op Shift: Pure { operand input: I32; attr by: I32Attr; result out: I32; }
 rule Add($x, const 0) => $x;
 rule Shift($x, by: 0) => $x;
+enum Signs { Less, Same }
+enum Sizes { Less, Index }
+op Order: Binary { attr by: Signs; }
+op Rank: Binary { attr by: Sizes; }
+constraint Value = I32;
+/// Whether it is cheap.
+function cheap(x: Value) -> Bool hook;
+pass Tidy \"calc-tidy\" {
+    for (How, Side) in (Less, $a), (Index, $b) {
+        rule Rank($a, $b, by: How) when $a = Side, cheap($b) => hook Mul;
+    }
+    rule Order($x: Value, $y, by: Less) => { let $sum = Add($x, $y); Mul($sum, $sum) };
+}
 conversion Lower \"calc-lower\" {
-    keep Shift;
+    keep Shift, Order, Rank;
     for (From, To) in (Add, arith.AddI), (Mul, arith.MulI) {
         rule From($a, $b) => To($a, $b);
     }
@@ -243,27 +258,48 @@ fn every_declaration_of_a_spec_can_be_renamed() {
     let tour = include_str!("../../../../ods-spec/tests/spec/tour.ods").to_owned()
         + "attribute Span { param low: I64Attr; }
            op Clip { attr span: Span; let Low = $span.low; require Low > 0; }";
-    let (_folder, mut client) = editing(&[("tour.ods", &tour)]);
-    let document = json!({ "uri": client.uri("tour.ods") });
+    assert!(rename_each(&tour) > 60);
+}
+
+#[test]
+fn every_name_in_rules_can_be_renamed() {
+    assert!(rename_each(RULES) > 40);
+    assert!(rename_each(include_str!("../../../../ods-ir/tests/load/rules.ods")) > 40);
+}
+
+/// Renames each declaration and each `$x` of a rule in turn, and says how many there are.
+fn rename_each(spec: &str) -> usize {
+    let (_folder, mut client) = editing(&[("a.ods", spec)]);
+    assert_eq!(client.problems("a.ods"), [""; 0]);
+    let document = json!({ "uri": client.uri("a.ods") });
     let items = client.request(
         "textDocument/documentSymbol",
         json!({ "textDocument": document }),
     );
-    let mut symbols = items.unwrap().as_array().unwrap().clone();
-    let mut count = 0;
+    let (mut symbols, mut starts) = (items.unwrap().as_array().unwrap().clone(), BTreeSet::new());
     while let Some(symbol) = symbols.pop() {
         symbols.extend(symbol["children"].as_array().into_iter().flatten().cloned());
-        let (name, at) = (
-            symbol["name"].as_str().unwrap(),
-            &symbol["selectionRange"]["start"],
-        );
+        if symbol["kind"] == json!(lsp_types::SymbolKind::OPERATOR) {
+            let rule = offsets(spec, &symbol["range"]);
+            starts.extend(
+                spec[rule.clone()]
+                    .match_indices('$')
+                    .map(|(at, _)| rule.start + at + 1),
+            );
+        } else {
+            starts.insert(offsets(spec, &symbol["selectionRange"]).start);
+        }
+    }
+    for &start in &starts {
+        let name = &spec[start..][..ods_spec::token_length(&spec[start..])];
+        let at = position(spec, start);
         let params =
             json!({ "textDocument": document, "position": at, "newName": format!("{name}Q") });
         let answer = client.request("textDocument/rename", params);
-        assert!(answer.is_ok(), "{name}: {answer:?}");
-        count += 1;
+        let is_for_trait = ["value", "sym_name", "function_type"].contains(&name);
+        assert!(answer.is_ok() || is_for_trait, "{name} at {at}: {answer:?}");
     }
-    assert!(count > 60, "{count}");
+    starts.len()
 }
 
 #[test]
@@ -312,11 +348,26 @@ fn the_names_in_rules_are_known() {
         ("keep ¦Shift", "calc.ods: op «Shift»"),
         ("arith.¦MulI", "arith.ods: op «MulI»"),
         ("=> ¦To", "calc.ods: for (From, «To») in"),
+        ("by: ¦Less", "calc.ods: enum Signs { «Less»"),
+        ("(¦Less, $a)", "calc.ods: enum Sizes { «Less»"),
+        ("(¦Index, $b)", "calc.ods: enum Sizes { Less, «Index»"),
+        ("(Less, $¦a)", "calc.ods: rule Rank($«a», $b"),
+        ("= ¦Side", "calc.ods: for (How, «Side») in"),
+        (", ¦cheap(", "calc.ods: function «cheap»("),
+        ("$x: ¦Value", "calc.ods: constraint «Value»"),
+        (
+            "$sum, $¦sum",
+            "calc.ods: rule Order($x: Value, $y, by: Less) => { let $«sum»",
+        ),
     ] {
         let found = client.definition("calc.ods", piece);
         assert!(found.starts_with(expected), "{piece}: {found}");
     }
+    for piece in ["hook ¦Mul", "(x: ¦Value"] {
+        assert_eq!(client.definition("calc.ods", piece), "", "{piece}");
+    }
     assert_eq!(client.references("calc.ods", "op ¦Shift").len(), 3);
+    assert_eq!(client.references("calc.ods", "rule Rank($¦a").len(), 3);
     let renamed = RULES
         .replace("Add:", "Sum:")
         .replace("Add(", "Sum(")
@@ -325,6 +376,11 @@ fn the_names_in_rules_are_known() {
         client.renamed("calc.ods", "(¦Add,", "Sum").unwrap(),
         [renamed]
     );
+}
+
+#[test]
+fn completion_knows_each_part_of_a_rule() {
+    let (_folder, mut client) = editing(&[("calc.ods", RULES)]);
     client.assert_completes(
         RULES,
         &[
@@ -334,7 +390,82 @@ fn the_names_in_rules_are_known() {
             ("rule Mul($a, $b) => Add($¦", "a b", "x lhs"),
             ("rule Mul($a: ¦", "I32", "Add"),
             ("conversion C { keep ¦ }", "Add", "I32"),
+            (
+                "conversion C { for A in I8 { ¦ } }",
+                "rule type",
+                "keep for",
+            ),
+            ("conversion C \"c\" from ¦", "calc arith", "Add"),
+            ("¦", "rule for pass conversion function", "keep"),
+            ("rule Mul($a, $b) ¦", "when", "Add rule"),
+            (
+                "rule Mul($a, $b) when $a = $b, ¦",
+                "uses is_constant cheap width",
+                "Add",
+            ),
+            ("rule Mul($a, const ¦", "signed_min true", "Add I32"),
+            ("rule Mul($a: I32, ¦", "Add const", "I32"),
+            ("rule Mul($a, $b) => ¦", "Add hook", "let"),
+            ("rule Mul($a, $b) => {\n    ¦\n};", "Add let", "hook"),
+            ("rule Order($a, $b, by: ¦", "Same none", "Add"),
+            (
+                "for P in ¦ { rule Order($a, $b, by: P) => $a; }",
+                "Same",
+                "Add",
+            ),
+            ("function f(x: ¦", "Value Values Region", "I32 Operand"),
+            ("trait T<x: ¦", "Operand", "Values"),
         ],
+    );
+}
+
+#[test]
+fn a_word_in_a_rule_has_the_hover_of_its_meaning_there() {
+    let spec = format!(
+        "{RULES}conversion C \"calc-c\" from calc {{ type I8 => I16; keep ..; }}
+        rule Mul($x, $y) when uses($x) = 1, type($x) = I8 => const signed_min;"
+    );
+    let (_folder, mut client) = editing(&[("calc.ods", &spec)]);
+    for (piece, expected) in [
+        ("¦rule Add", "how ops are rewritten"),
+        ("¦for (How", "one rule for each row"),
+        ("¦when uses", "CONDITIONS"),
+        ("¦hook Mul", "leaves a whole rewrite"),
+        ("¦from calc", "in place of its own"),
+        ("¦type I8", "any number of others"),
+        ("¦type($x)", "The types of an operand or result"),
+        ("¦uses(", "so many uses"),
+        ("¦signed_min", "computes as its type does"),
+        ("(x: ¦Value", "takes and gives"),
+        (", ¦cheap(", "Whether it is cheap."),
+        ("rule ¦Shift", "ShiftOp::new("),
+    ] {
+        let text = client.hover("calc.ods", piece);
+        assert!(text.contains(expected), "{piece}: {text}");
+    }
+}
+
+#[test]
+fn the_outline_has_passes_with_their_rules() {
+    let (_folder, mut client) = editing(&[("calc.ods", RULES)]);
+    let params = json!({ "textDocument": { "uri": client.uri("calc.ods") } });
+    let symbols = client
+        .request("textDocument/documentSymbol", params)
+        .unwrap();
+    let pass = symbols
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["name"] == "Tidy")
+        .unwrap();
+    let table = &pass["children"][0];
+    assert_eq!(
+        [table, &table["children"][0], &pass["children"][1]].map(|it| &it["name"]),
+        [
+            "for (How, Side)",
+            "rule Rank($a, $b, by: How) when $a = Side, cheap($b)",
+            "rule Order($x: Value, $y, by: Less)",
+        ]
     );
 }
 
@@ -381,6 +512,10 @@ fn every_built_in_word_has_a_hover() {
         functions(),
         keywords(),
         traits(),
+        vocabulary::rule_functions(),
+        vocabulary::named_numbers(),
+        vocabulary::function_parameter_kinds(),
+        vocabulary::trait_parameter_kinds(),
     ]
     .concat();
     let text = format!("dialect a;\nconstraint C = {} ;", words.join(" | "));

@@ -40,7 +40,7 @@ const WITH_ARGUMENTS: [&str; 4] = [
     "NativeProperty",
 ];
 
-const PARAMETER_KINDS: [(&str, TraitParameter); 4] = [
+pub(crate) const PARAMETER_KINDS: [(&str, TraitParameter); 4] = [
     ("Operand", TraitParameter::Value),
     ("Result", TraitParameter::Value),
     ("String", TraitParameter::String),
