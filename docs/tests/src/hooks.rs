@@ -42,7 +42,10 @@ fn ir_gives_its_errors_and_outputs() {
 
 #[test]
 fn every_hook_has_an_example() {
-    let (page, hooks) = (read(PAGE) + &read(RULES), read("ods-ir/src/hooks.rs"));
+    let (page, hooks) = (
+        read(PAGE) + &read(RULES) + &read("docs/meaning.md"),
+        read("ods-ir/src/hooks.rs"),
+    );
     let traits = Vec::from_iter(
         hooks
             .lines()
