@@ -41,13 +41,15 @@ pub struct Context {
     /// Keyed by the address of the definition.
     registered_ops: HashMap<usize, OpName>,
     pub(crate) foreign: super::interface::ForeignImplementations,
-    allow_all_unregistered: bool,
+    pub(crate) allow_all_unregistered: bool,
     allowed_unregistered: Vec<Box<str>>,
     may_need_aliases: AtomicBool,
     has_suspects: AtomicBool,
     pub(crate) has_distinct: AtomicBool,
-    /// Ops that have passed all checks but their `rechecks`.
-    pub(crate) valid_ops: Likenesses,
+    /// Whether a location attribute names a line of a file.
+    pub(crate) has_positions: AtomicBool,
+    /// Ops that have passed all checks but their `rechecks`: those that take operands, and those that do not.
+    pub(crate) valid_ops: [Likenesses; 2],
     allows_threads: bool,
     pub(crate) keeps_value_names: bool,
     thread_count: OnceLock<usize>,
@@ -113,7 +115,8 @@ impl Context {
             may_need_aliases: AtomicBool::new(false),
             has_suspects: AtomicBool::new(false),
             has_distinct: AtomicBool::new(false),
-            valid_ops: Likenesses::default(),
+            has_positions: AtomicBool::new(false),
+            valid_ops: Default::default(),
             allows_threads: true,
             keeps_value_names: false,
             thread_count: OnceLock::new(),
@@ -203,6 +206,7 @@ impl Context {
                     set,
                     group,
                     ops,
+                    filter: OnceLock::new(),
                 });
             }
         }

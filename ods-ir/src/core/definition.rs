@@ -57,6 +57,8 @@ pub(crate) struct IndexedRules {
     pub(crate) group: usize,
     /// The ops of the group.
     pub(crate) ops: Box<[crate::OpName]>,
+    /// It is made when the rules are first tried, so that a tool starts quickly.
+    pub(crate) filter: std::sync::OnceLock<Option<crate::rewrite::rules::Filter>>,
 }
 
 /// A dialect that another uses.

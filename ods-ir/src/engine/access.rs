@@ -6,7 +6,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use ods_program::{Arity, Field, Side, TraitArgument};
+use ods_program::{Arity, Field, Position, Side, TraitArgument};
 
 use crate::core::definition::NO_OP;
 use crate::engine::eval::terms::Fields;
@@ -35,6 +35,11 @@ fn varying_values(ir: &Ir, op: OpId, field: Field) -> &[Value] {
 }
 
 pub fn optional_value(ir: &Ir, op: OpId, field: Field) -> Option<Value> {
+    if let (Field::Operand(index), Some(definition)) = (field, ir.definition(op))
+        && let Position::FromStart(place) = definition.layout.operands[index].position
+    {
+        return ir.operands(op).get(place).copied();
+    }
     values(ir, op, field).first().copied()
 }
 

@@ -20,7 +20,7 @@ mod syntax;
 mod verify;
 
 pub(crate) use access::{
-    attribute as field_attribute, field_range, forwarded_operands, name_results,
+    attribute as field_attribute, field_range, forwarded_operands, name_results, optional_value,
     values as field_values,
 };
 pub(crate) use build::materialize_constant;

@@ -59,19 +59,16 @@ impl Ir {
             return None;
         }
         let mut edges = Vec::new();
-        for statement in statements {
-            for start in self.edge_starts(op, statement.source, statement.is_checked) {
-                for &target in &statement.targets {
-                    self.add_edges(
-                        op,
-                        &start,
-                        target,
-                        statement.source.has_values(),
-                        &mut edges,
-                    );
-                }
-            }
-        }
+        self.for_each_edge(op, &mut |edge| {
+            edges.push(FlowEdge {
+                origin: edge.origin,
+                operands: edge.operands,
+                sources: edge.sources.to_vec(),
+                destination: edge.destination,
+                targets: edge.targets.to_vec(),
+                is_checked: edge.is_checked,
+            });
+        });
         let is_checked = statements.iter().all(|statement| statement.is_checked);
         Some(Flow { edges, is_checked })
     }
@@ -142,77 +139,96 @@ impl Ir {
         &all[tail_range(named.first, named.takes_rest, all.len())]
     }
 
-    /// An edge for each origin of `source`, with no target yet.
-    fn edge_starts(&self, op: OpId, source: FlowSource, is_checked: bool) -> Vec<FlowEdge> {
-        let start = |origin: OpId, region: Option<RegionId>| {
-            let count = self.operands(origin).len();
-            let operands = match source {
-                FlowSource::Operands(field) => Some(match field.values() {
-                    Some((_, Some(at))) => field_range(self, op, Side::Operands, (at, at + 1)),
-                    _ => 0..count,
-                }),
-                FlowSource::Yielded(_, first) => Some(first.min(count)..count),
-                FlowSource::Start | FlowSource::End(_) | FlowSource::Arguments(_) => None,
-            };
-            let sources = match (source, region) {
-                (FlowSource::Arguments(named), Some(region)) => self.named_arguments(region, named),
-                _ => &self.operands(origin)[operands.clone().unwrap_or_default()],
-            };
-            FlowEdge {
-                origin,
-                operands,
-                sources: sources.to_vec(),
-                destination: Destination::Results,
-                targets: Vec::new(),
-                is_checked,
-            }
-        };
-        let Some(field) = source.region() else {
-            return vec![start(op, None)];
-        };
-        let mut starts = Vec::new();
-        for &region in self.region_field(op, field) {
-            let ends = self.blocks(region).filter_map(|block| self.last_op(block));
-            starts.extend(
-                ends.filter(|&end| self.leaves(op, end))
-                    .map(|end| start(end, Some(region))),
-            );
-        }
-        starts
+    /// Whether the values agree with those that they become, along each edge that is checked.
+    pub(crate) fn flow_agrees(&self, op: OpId) -> bool {
+        let mut agrees = true;
+        self.for_each_edge(op, &mut |edge| {
+            agrees &= !edge.is_checked || self.agree_in_types(edge.sources, edge.targets);
+        });
+        agrees
     }
 
-    fn add_edges(
+    fn for_each_edge<'a>(&'a self, op: OpId, visit: &mut dyn FnMut(Edge<'a>)) {
+        for statement in self.definition(op).map_or(&[][..], |found| &found.flow) {
+            let source = statement.source;
+            let mut start_at = |origin, region| {
+                let start = self.edge_start(origin, region, source, statement.is_checked);
+                for &target in &statement.targets {
+                    self.end_edges(op, &start, target, source.has_values(), visit);
+                }
+            };
+            let Some(field) = source.region() else {
+                start_at(op, None);
+                continue;
+            };
+            for &region in self.region_field(op, field) {
+                let ends = self.blocks(region).filter_map(|block| self.last_op(block));
+                ends.filter(|&end| self.leaves(op, end))
+                    .for_each(|end| start_at(end, Some(region)));
+            }
+        }
+    }
+
+    /// An edge without an end yet, from the op itself or from a terminator in its `region`.
+    fn edge_start(
         &self,
+        origin: OpId,
+        region: Option<RegionId>,
+        source: FlowSource,
+        is_checked: bool,
+    ) -> Edge<'_> {
+        let count = self.operands(origin).len();
+        let operands = match source {
+            FlowSource::Operands(field) => Some(match field.values() {
+                Some((_, Some(at))) => field_range(self, origin, Side::Operands, (at, at + 1)),
+                _ => 0..count,
+            }),
+            FlowSource::Yielded(_, first) => Some(first.min(count)..count),
+            FlowSource::Start | FlowSource::End(_) | FlowSource::Arguments(_) => None,
+        };
+        let sources = match (source, region) {
+            (FlowSource::Arguments(named), Some(region)) => self.named_arguments(region, named),
+            _ => &self.operands(origin)[operands.clone().unwrap_or_default()],
+        };
+        Edge {
+            origin,
+            operands,
+            sources,
+            destination: Destination::Results,
+            targets: &[],
+            is_checked,
+        }
+    }
+
+    /// Visits the edges from `start` to `target`. One into a region without a block leaves the op.
+    fn end_edges<'a>(
+        &'a self,
         op: OpId,
-        start: &FlowEdge,
+        start: &Edge<'a>,
         target: FlowTarget,
         has_values: bool,
-        edges: &mut Vec<FlowEdge>,
+        visit: &mut dyn FnMut(Edge<'a>),
     ) {
-        let edge = |destination, targets: &[Value]| FlowEdge {
+        let edge = |destination, targets: &'a [Value]| Edge {
             destination,
-            targets: if has_values {
-                targets.to_vec()
-            } else {
-                Vec::new()
-            },
+            targets: if has_values { targets } else { &[] },
             ..start.clone()
         };
         match target {
-            FlowTarget::Exit => edges.push(start.clone()),
+            FlowTarget::Exit => visit(start.clone()),
             FlowTarget::Results(field) => {
-                edges.push(edge(Destination::Results, field_values(self, op, field)))
+                visit(edge(Destination::Results, field_values(self, op, field)));
             }
             FlowTarget::Arguments(named) => {
                 for &region in self.region_field(op, named.region) {
-                    edges.push(match self.entry_block(region) {
+                    visit(match self.entry_block(region) {
                         Some(_) => edge(
                             Destination::Region(region),
                             self.named_arguments(region, named),
                         ),
-                        None => FlowEdge {
+                        None => Edge {
                             operands: None,
-                            sources: Vec::new(),
+                            sources: &[],
                             ..start.clone()
                         },
                     });
@@ -220,4 +236,15 @@ impl Ir {
             }
         }
     }
+}
+
+/// A [`FlowEdge`] that borrows its values.
+#[derive(Clone)]
+struct Edge<'a> {
+    origin: OpId,
+    operands: Option<Range<usize>>,
+    sources: &'a [Value],
+    destination: Destination,
+    targets: &'a [Value],
+    is_checked: bool,
 }

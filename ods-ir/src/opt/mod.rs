@@ -147,7 +147,7 @@ impl Tool {
         exit_code(run.execute(
             arguments,
             Input::Stream(&mut io::stdin()),
-            &mut io::stdout(),
+            &mut files::standard_output(),
         ))
     }
 

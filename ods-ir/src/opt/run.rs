@@ -14,6 +14,7 @@ use super::flags::Flags;
 use super::{Tool, chunks, round_trip, specs};
 
 use crate::pass::Instruments;
+use crate::support::buffer::Buffer;
 use crate::{Context, Diagnostics, Ir, OpId, Source};
 
 /// What to read if the command line names no file.
@@ -167,13 +168,15 @@ impl Job<'_> {
                 path.display().to_string(),
                 files::read_file(path, self.context.thread_count()),
             ),
-            (None, Input::Stream(stream)) => {
-                ("<stdin>".to_owned(), files::read_rest(stream, Vec::new()))
-            }
+            (None, Input::Stream(stream)) => (
+                "<stdin>".to_owned(),
+                files::read_rest(stream, Vec::new()).map(Buffer::Heap),
+            ),
             (None, Input::Source(source)) => return Some(source),
         };
         let report = |error| self.run.report_io("read", &format!("'{name}'"), &error);
-        Some(Source::new(&name, bytes.map_err(report).ok()?))
+        let bytes = bytes.map_err(report).ok()?;
+        Some(Source::of_buffer(name, bytes))
     }
 
     fn process_file(&mut self, file: Source, output: &mut (dyn Write + Send)) -> io::Result<()> {
@@ -214,7 +217,7 @@ impl Job<'_> {
         if !diagnostics.is_empty() {
             self.run.report(diagnostics);
         }
-        let Some((ir, module)) = module else {
+        let Some((mut ir, module)) = module else {
             return Ok(None);
         };
         if let Some(options) = &self.flags.bytecode {
@@ -228,6 +231,9 @@ impl Job<'_> {
         } else {
             let is_verified = self.flags.verify_each || self.flags.passes.is_empty();
             let options = self.flags.print.clone().assume_verified(is_verified);
+            if !options.debug_info {
+                ir.forget_source();
+            }
             ir.print(module, &options, &mut *output)?;
             output.write_all(b"\n")?;
         }

@@ -18,6 +18,7 @@ impl Ir {
     ///
     /// In a `fold` or `choose` hook that `--sccp` calls, an operand that it has found to be constant
     /// counts too.
+    #[inline]
     pub fn constant(&self, value: Value) -> Option<Attribute> {
         if !self.assumed.is_empty()
             && let Some(&constant) = self.assumed.get(&value)
@@ -28,6 +29,22 @@ impl Ir {
         if !self.has_traits(op, Traits::CONSTANT_LIKE) {
             return None;
         }
+        self.known_constants[op.index()].or_else(|| self.value_of_constant(op))
+    }
+
+    /// Saves [`Ir::constant`] from checking and folding the op again, until that is edited.
+    #[inline]
+    pub(super) fn remember_constant(&mut self, op: OpId) {
+        if self.has_traits(op, Traits::CONSTANT_LIKE)
+            && self.operands(op).is_empty()
+            && self.is_flat(op)
+            && self.known_constants[op.index()].is_none()
+        {
+            self.known_constants[op.index()] = self.value_of_constant(op);
+        }
+    }
+
+    fn value_of_constant(&self, op: OpId) -> Option<Attribute> {
         let code = &self.definition(op)?.code;
         if code.fold.is_none() && !code.lacks_fold {
             return self

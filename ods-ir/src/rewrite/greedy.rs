@@ -10,6 +10,7 @@ use super::constants::{Constants, Fate};
 use super::rules::{RuleRunner, Selection};
 use super::worklist::Worklist;
 use super::{Rewriter, fold, regions};
+use crate::support::window::WindowTable;
 use crate::{Diagnostic, Diagnostics, Ir, Op, OpId, Order, RegionId};
 
 /// The rewrites that a round may make by default, and how many more for each op.
@@ -193,7 +194,7 @@ impl<'p> GreedyDriver<'p> {
                 (_, latest) => latest,
             })
         });
-        ir.changes = outer_log;
+        (ir.changes, ir.known_constants) = (outer_log, WindowTable::default());
         // To a pattern that runs a driver of its own, all that the driver did is an edit of `root`.
         ir.oldest_edited = match outcome {
             Ok(Outcome::Unchanged) => outer_edit,
@@ -203,21 +204,26 @@ impl<'p> GreedyDriver<'p> {
     }
 
     fn run_rounds(&self, ir: &mut Ir, scope: RegionId) -> Result<Outcome, Diagnostic> {
-        let mut outcome = Outcome::Unchanged;
-        for _ in 0..self.max_rounds {
+        let (mut outcome, mut runner) = (Outcome::Unchanged, RuleRunner::default());
+        // Whether the last round has left neither unreachable blocks nor dead code.
+        let mut is_swept = false;
+        for number in 0..self.max_rounds {
             ir.changes = Some(Vec::new());
             let mut round = self.start_round(ir, scope);
             if round.moved_constants {
-                outcome = Outcome::Converged;
+                (outcome, is_swept) = (Outcome::Converged, false);
             }
             // In an unreachable block an op may use itself, which patterns do not expect.
-            let mut changed =
-                self.simplify_regions && regions::erase_unreachable_blocks(ir, scope)?;
+            // Later rounds find none, since each round ends by erasing them.
+            let mut changed = self.simplify_regions
+                && number == 0
+                && regions::erase_unreachable_blocks(ir, scope)?;
             round.worklist.add_changes(ir);
-            changed |= self.drain(ir, round)?;
-            if self.simplify_regions {
+            changed |= self.drain(ir, round, &mut runner)?;
+            if self.simplify_regions && (changed || !is_swept) {
                 changed |= regions::erase_unreachable_blocks(ir, scope)?;
-                changed |= regions::erase_dead_code(ir, scope)?;
+                is_swept = !regions::erase_dead_code(ir, scope)?;
+                changed |= !is_swept;
             }
             if !changed {
                 return Ok(outcome);
@@ -233,10 +239,11 @@ impl<'p> GreedyDriver<'p> {
         } else {
             Order::Post
         };
-        let ops: Vec<OpId> = ir.walk_region(scope, order).collect();
+        let ops: Vec<OpId> = ir.ops_in(scope, order);
+        ir.known_constants = WindowTable::new(ir.window_of(&ops));
         let size: usize = ops.iter().map(|&op| 1 + ir.operands(op).len()).sum();
         let mut round = Round {
-            worklist: Worklist::new(scope, ops.len()),
+            worklist: Worklist::new(ir, scope, &ops),
             max_rewrites: self
                 .max_rewrites
                 .unwrap_or(BASE_REWRITES + REWRITES_PER_OP * size),
@@ -247,6 +254,7 @@ impl<'p> GreedyDriver<'p> {
             if ir.is_erased(op) {
                 continue;
             }
+            ir.remember_constant(op);
             let fate = if self.fold {
                 constants.add(ir, op)
             } else {
@@ -269,23 +277,28 @@ impl<'p> GreedyDriver<'p> {
     }
 
     /// Takes ops until none is left, and says whether any was rewritten.
-    fn drain(&self, ir: &mut Ir, mut round: Round) -> Result<bool, Diagnostic> {
-        let (mut changed, mut rewrites, mut runner) = (false, 0, RuleRunner::default());
+    fn drain(
+        &self,
+        ir: &mut Ir,
+        mut round: Round,
+        runner: &mut RuleRunner,
+    ) -> Result<bool, Diagnostic> {
+        let (mut changed, mut rewrites) = (false, 0);
+        runner.applied = None;
         while rewrites < self.rewrites_per_round
             && let Some(op) = round.worklist.pop(ir)
         {
             let (name, location) = (ir.op_name(op), ir.location(op));
             if ir.is_dead(op) && ir.try_erase(&[op], &[]).is_ok() {
                 changed = true;
-            } else if (self.fold && fold::apply(ir, op)?)
-                || self.apply_patterns(ir, op, &mut runner)?
-            {
+            } else if (self.fold && fold::apply(ir, op)?) || self.apply_patterns(ir, op, runner)? {
                 changed = true;
                 rewrites += 1;
                 if rewrites + WATCHED_REWRITES > round.max_rewrites {
                     runner.applied.get_or_insert_default();
                 }
             } else {
+                ir.remember_constant(op);
                 // A fold or pattern that gave up may have built ops, and taken them back.
                 ir.changes.iter_mut().for_each(Vec::clear);
             }
@@ -295,7 +308,7 @@ impl<'p> GreedyDriver<'p> {
                     "'{name}' op is still being rewritten after {limit} rewrites; \
                      patterns may be undoing each other"
                 );
-                let rules = BTreeSet::from_iter(runner.applied.into_iter().flatten());
+                let rules = BTreeSet::from_iter(runner.applied.take().into_iter().flatten());
                 let name_rule = |error: Diagnostic, rule| {
                     error.with_note(location, format_args!("{rule}, keeps applying"))
                 };
@@ -337,6 +350,7 @@ impl<'p> GreedyDriver<'p> {
 }
 
 /// Whether one of the first `old_ops` ops was edited, or a later one was left in the IR.
+#[inline]
 pub(super) fn has_changed(ir: &Ir, old_ops: usize) -> bool {
     let is_left =
         |op| !ir.is_erased(op) && (ir.parent_block(op).is_some() || !ir.operands(op).is_empty());

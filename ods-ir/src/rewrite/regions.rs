@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
 
+use crate::support::window::WindowTable;
 use crate::{BlockId, Diagnostic, Ir, OpId, Order, RegionId, Use, Value};
 
 /// Erases the blocks in `scope`, at any depth, that no path reaches. Says whether there were any.
@@ -21,7 +22,9 @@ pub(super) fn erase_unreachable_blocks(ir: &mut Ir, scope: RegionId) -> Result<b
                 .as_ref()
                 .is_none_or(|reachable| reachable.contains(&block))
             {
-                regions.extend(ir.ops(block).flat_map(|op| ir.regions(op)));
+                for op in ir.ops(block).filter(|&op| !ir.is_flat(op)) {
+                    regions.extend_from_slice(ir.regions(op));
+                }
             } else {
                 unreachable.push(block);
             }
@@ -44,7 +47,7 @@ fn reachable_blocks(ir: &Ir, region: RegionId) -> HashSet<BlockId> {
 
 /// Erases the dead ops and block arguments in `scope`. Says whether there were any.
 pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diagnostic> {
-    let ops: Vec<OpId> = ir.walk_region(scope, Order::Pre).collect();
+    let ops: Vec<OpId> = ir.ops_in(scope, Order::Pre);
     let nested = ops.iter().flat_map(|&op| ir.regions(op));
     // The arguments of an entry block belong to the op that holds it.
     let blocks = nested
@@ -55,11 +58,11 @@ pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
         .collect();
 
     let Liveness {
-        dead_ops,
+        is_dead,
         dead_arguments,
         ..
     } = Liveness::of(ir, &ops, &blocks);
-    if dead_ops.is_empty() && dead_arguments.is_empty() {
+    if !ops.iter().any(|op| is_dead[op.index()]) && dead_arguments.is_empty() {
         return Ok(false);
     }
     for &op in ops.iter().filter(|_| !dead_arguments.is_empty()) {
@@ -76,12 +79,12 @@ pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
     }
     let is_outermost = |op| {
         !ir.parent_op(op)
-            .is_some_and(|parent| dead_ops.contains(&parent))
+            .is_some_and(|parent| is_dead[parent.index()])
     };
     let erased = ops
         .iter()
         .copied()
-        .filter(|&op| dead_ops.contains(&op) && is_outermost(op));
+        .filter(|&op| is_dead[op.index()] && is_outermost(op));
     let erased: Vec<OpId> = erased.collect();
     // A block within a dead op goes with it.
     let holders: Vec<_> = blocks
@@ -98,7 +101,7 @@ pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
 }
 
 struct Liveness {
-    dead_ops: HashSet<OpId>,
+    is_dead: WindowTable<bool>,
     dead_arguments: HashSet<Value>,
     /// Which operands each branch hands to each successor.
     forwarded: HashMap<OpId, Vec<Range<usize>>>,
@@ -110,7 +113,7 @@ impl Liveness {
     fn of(ir: &Ir, ops: &[OpId], blocks: &[BlockId]) -> Self {
         let branches = ops.iter().filter(|&&op| !ir.successors(op).is_empty());
         let mut liveness = Self {
-            dead_ops: HashSet::with_capacity(ops.len()),
+            is_dead: WindowTable::new(ir.window_of(ops)),
             dead_arguments: blocks
                 .iter()
                 .flat_map(|&block| ir.arguments(block))
@@ -119,14 +122,12 @@ impl Liveness {
             forwarded: branches
                 .filter_map(|&op| Some((op, ir.successor_operands(op)?)))
                 .collect(),
-            pending: Vec::new(),
+            pending: Vec::with_capacity(ops.len()),
         };
-        liveness
-            .dead_ops
-            .extend(ops.iter().copied().filter(|&op| ir.is_erasable(op)));
         for &op in ops {
-            if !liveness.dead_ops.contains(&op) {
-                liveness.need_operands(ir, op);
+            match ir.is_erasable(op) {
+                true => liveness.is_dead[op.index()] = true,
+                false => liveness.need_operands(ir, op),
             }
         }
         while let Some(value) = liveness.pending.pop() {
@@ -139,7 +140,9 @@ impl Liveness {
     fn need_operands(&mut self, ir: &Ir, op: OpId) {
         let (operands, successors) = (ir.operands(op), ir.successors(op));
         if successors.is_empty() {
-            return self.pending.extend_from_slice(operands);
+            return operands
+                .iter()
+                .for_each(|&operand| self.pending.push(operand));
         }
         let mut is_needed = vec![true; operands.len()];
         match self.forwarded.get(&op) {
@@ -166,7 +169,7 @@ impl Liveness {
 
     fn need_definition(&mut self, ir: &Ir, value: Value) {
         if let Some(op) = ir.defining_op(value) {
-            if self.dead_ops.remove(&op) {
+            if std::mem::take(&mut self.is_dead[op.index()]) {
                 self.need_operands(ir, op);
             }
         } else if self.dead_arguments.remove(&value)

@@ -14,6 +14,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use crate::core::ir::Change;
+use crate::support::window::WindowTable;
 use crate::{Ir, OpId, RegionId, Value};
 
 /// How often an op is looked at before it has to wait.
@@ -32,7 +33,7 @@ pub(super) struct Worklist {
     /// Ops by the uses that they had inherited when they were put here.
     heirs: BinaryHeap<Reverse<(u32, OpId)>>,
     waiting: VecDeque<OpId>,
-    entries: HashMap<OpId, Entry>,
+    entries: WindowTable<Entry>,
     jump_counts: HashMap<Option<RegionId>, u32>,
 }
 
@@ -45,20 +46,23 @@ struct Entry {
 }
 
 impl Worklist {
-    pub(super) fn new(scope: RegionId, op_count: usize) -> Self {
+    pub(super) fn new(ir: &Ir, scope: RegionId, ops: &[OpId]) -> Self {
         Self {
             scope,
-            stack: Vec::with_capacity(op_count),
+            stack: Vec::with_capacity(2 * ops.len()),
             late_jumps: VecDeque::new(),
             heirs: BinaryHeap::new(),
             waiting: VecDeque::new(),
-            entries: HashMap::with_capacity(op_count),
+            entries: WindowTable::new(ir.window_of(ops)),
             jump_counts: HashMap::new(),
         }
     }
 
     /// Queues the op and then the ops around it, if it lies within the scope.
     pub(super) fn add(&mut self, ir: &Ir, mut op: OpId) {
+        if ir.parent_region(op) == Some(self.scope) {
+            return self.push(op);
+        }
         let mut path = SmallVec::<[OpId; 8]>::new();
         loop {
             path.push(op);
@@ -75,8 +79,9 @@ impl Worklist {
     }
 
     /// Queues just the op, which lies within the scope.
+    #[inline]
     pub(super) fn push(&mut self, op: OpId) {
-        let entry = self.entries.entry(op).or_default();
+        let entry = &mut self.entries[op.index()];
         if !std::mem::replace(&mut entry.is_queued, true) {
             match entry.visits < EAGER_VISITS {
                 true => self.stack.push(op),
@@ -87,6 +92,9 @@ impl Worklist {
 
     /// Queues the ops that the edits since the last call bear on.
     pub(super) fn add_changes(&mut self, ir: &mut Ir) {
+        if ir.changes.as_ref().is_some_and(Vec::is_empty) {
+            return;
+        }
         let mut changes = ir.changes.take().unwrap_or_default();
         for change in changes.drain(..) {
             let op = match change {
@@ -104,10 +112,9 @@ impl Worklist {
 
     fn note_inheritance(&mut self, ir: &Ir, value: Value, count: u32) {
         if !ir.is_value_erased(value)
-            && let Some(entry) = ir
-                .defining_op(value)
-                .and_then(|op| self.entries.get_mut(&op))
+            && let Some(op) = ir.defining_op(value)
         {
+            let entry = &mut self.entries[op.index()];
             entry.inherited = entry.inherited.saturating_add(count);
         }
     }
@@ -126,7 +133,7 @@ impl Worklist {
                 Some(op) => (0, op),
                 None => self.pop_postponed()?,
             };
-            let entry = self.entries.entry(op).or_default();
+            let entry = &mut self.entries[op.index()];
             if entry.inherited > inherited {
                 self.heirs.push(Reverse((entry.inherited, op)));
                 continue;

@@ -4,7 +4,7 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU32;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use hashbrown::HashTable;
@@ -22,8 +22,8 @@ pub(crate) struct Interner<T> {
     records: boxcar::Vec<T>,
     /// Each id with its hash, so that growing never reads or hashes a record again.
     table: Mutex<HashTable<(u32, NonZeroU32)>>,
-    /// The id last seen for some bits of a hash: most lookups end here, without the lock.
-    recent: Box<[AtomicU32]>,
+    /// The id last seen for some bits of a hash, with that hash above it: most lookups end here, without the lock.
+    recent: Box<[AtomicU64]>,
     hasher: foldhash::fast::RandomState,
     /// What new ids get. The presets, which every context shares, have none.
     pub(crate) stamp: Stamp,
@@ -35,7 +35,7 @@ impl<T> Interner<T> {
             settled: Vec::new(),
             records: boxcar::Vec::new(),
             table: Mutex::default(),
-            recent: (0..RECENT_SLOTS).map(|_| AtomicU32::new(0)).collect(),
+            recent: (0..RECENT_SLOTS).map(|_| AtomicU64::new(0)).collect(),
             hasher: foldhash::fast::RandomState::default(),
             stamp: Stamp::NOBODY,
         }
@@ -51,7 +51,9 @@ impl<T> Interner<T> {
 
     /// Makes all records so far quick to read, and gives them.
     pub(crate) fn settle(&mut self) -> &mut [T] {
-        self.settled.extend(std::mem::take(&mut self.records));
+        if !self.records.is_empty() {
+            self.settled.extend(std::mem::take(&mut self.records));
+        }
         &mut self.settled
     }
 
@@ -88,7 +90,9 @@ impl<T> Interner<T> {
         let wide = self.hasher.hash_one(&key);
         let hash = (wide ^ (wide >> 32)) as u32;
         let recent = &self.recent[hash as usize % RECENT_SLOTS];
-        if let Some(id) = NonZeroU32::new(recent.load(Ordering::Acquire))
+        let last = recent.load(Ordering::Acquire);
+        if (last >> 32) as u32 == hash
+            && let Some(id) = NonZeroU32::new(last as u32)
             && matches(self.get(id), &key)
         {
             return id;
@@ -100,7 +104,10 @@ impl<T> Interner<T> {
             Entry::Occupied(entry) => entry.get().1,
             Entry::Vacant(entry) => entry.insert((hash, self.push(make(key)))).get().1,
         };
-        recent.store(id.get(), Ordering::Release);
+        recent.store(
+            u64::from(hash) << 32 | u64::from(id.get()),
+            Ordering::Release,
+        );
         id
     }
 }

@@ -1,5 +1,6 @@
 //! Plumbing that knows nothing of the IR.
 
+pub(crate) mod buffer;
 pub(crate) mod bytes;
 pub(crate) mod intern;
 pub(crate) mod shared;
@@ -7,3 +8,4 @@ pub(crate) mod stack;
 pub(crate) mod stamp;
 pub(crate) mod suggest;
 pub(crate) mod threads;
+pub(crate) mod window;

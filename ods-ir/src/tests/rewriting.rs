@@ -44,6 +44,23 @@ fn a_fold_that_cannot_be_materialized_leaves_no_trace() {
 }
 
 #[test]
+fn a_fold_sees_a_constant_that_was_edited_in_the_same_round() {
+    let body = r#"%x = "k.add"(%five, %five) : (i32, i32) -> i32  "k.return"(%x) : (i32) -> ()"#;
+    let (mut ir, root) = parse(&function(&(constant("five", 5) + body)));
+    let [five, one] = [5, 1].map(|number| Attribute::integer(&ir, Type::I32, number));
+    let driver = GreedyDriver::new().untyped_pattern(|rewriter, op| {
+        let applies = rewriter.attribute(op, "value") == Some(five);
+        if applies {
+            rewriter.set_attribute(op, "value", one);
+        }
+        applies
+    });
+    driver.run(&mut ir, root).unwrap();
+    let after = constant("two", 2) + r#""k.return"(%two) : (i32) -> ()"#;
+    assert_ir(&ir, root, &function(&after));
+}
+
+#[test]
 fn a_fold_must_cover_every_result() {
     let (mut ir, root) = parse(r#"%0 = "k.pair"() : () -> i32"#);
     let errors = GreedyDriver::new().run(&mut ir, root).unwrap_err();

@@ -96,6 +96,9 @@ pub(crate) fn call(ir: &Ir, op: OpId, symbols: &mut SymbolTables) -> Checked {
 
 /// Along each edge, the values that are handed on agree with those that they become.
 pub(crate) fn flow(ir: &Ir, op: OpId) -> Checked {
+    if ir.flow_agrees(op) {
+        return Ok(());
+    }
     let edges = ir.flow(op).map(|flow| flow.edges).unwrap_or_default();
     let is_wrong =
         |edge: &&FlowEdge| edge.is_checked && !ir.agree_in_types(&edge.sources, &edge.targets);

@@ -224,6 +224,9 @@ fn exit_op(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     if let Some(message) = info.name_fault {
         return Err(ir.error_at(op, message).into());
     }
+    if info.dialect.is_none() && ir.allow_all_unregistered {
+        return Ok(());
+    }
     let dialect = || name.dialect(ir);
     let error = match &info.dialect {
         Some(known) if known.partial && ir.allows_unregistered(&known.name) => return Ok(()),

@@ -14,10 +14,9 @@ pub(super) fn check_dominance(ir: &Ir, root: OpId) -> Result<(), Diagnostic> {
             .flat_map(|&region| ir.blocks(region))
         {
             let is_reachable = dominance.is_reachable(ir, block);
-            for op in ir.ops(block) {
+            for op in ir.ops_that_reach_out(block) {
                 let mut operands = ir.operands(op).iter();
                 let faulty = match is_reachable {
-                    _ if ir.has_local_operands(op) => None,
                     true => operands.position(|&value| !dominance.value_dominates(ir, value, op)),
                     false => operands.position(|&value| !is_in_scope(ir, value, block)),
                 };

@@ -6,7 +6,7 @@
 use hashbrown::HashMap;
 
 use crate::support::threads;
-use crate::{Diagnostic, Diagnostics, Ir, OpId, RegionId, SymbolTables, Traits};
+use crate::{BlockId, Diagnostic, Diagnostics, Ir, OpId, RegionId, SymbolTables, Traits};
 
 const HOLDERS_PER_THREAD: usize = 64;
 
@@ -150,7 +150,13 @@ fn symbol_users(ir: &Ir, table: OpId) -> Result<(), Diagnostics> {
     let check_within = |holders: &[OpId], tables: &mut SymbolTables| {
         let mut regions = holders.iter().flat_map(|&op| ir.regions(op).iter().rev());
         regions.try_for_each(|&region| {
-            for_each_within(ir, region, Traits::SYMBOL_TABLE, |user| check(user, tables))
+            for_each_within(
+                ir,
+                region,
+                Traits::SYMBOL_TABLE,
+                |block| ir.ops(block),
+                |user| check(user, tables),
+            )
         })
     };
     let mut tables = SymbolTables::new();
@@ -175,10 +181,8 @@ pub(crate) fn isolated_from_above(ir: &Ir, op: OpId) -> Result<(), Diagnostics> 
     for &region in ir.regions(op) {
         // Neighbouring operands mostly come from one block, which spares the climb from it.
         let mut known_inside = None;
-        for_each_within(ir, region, Traits::ISOLATED_FROM_ABOVE, |user| {
-            if ir.has_local_operands(user) {
-                return Ok(());
-            }
+        let ops = |block| ir.ops_that_reach_out(block);
+        for_each_within(ir, region, Traits::ISOLATED_FROM_ABOVE, ops, |user| {
             for &operand in ir.operands(user) {
                 let home = ir.defining_block(operand);
                 if home == ir.parent_block(user) || (home.is_some() && home == known_inside) {
@@ -197,18 +201,19 @@ pub(crate) fn isolated_from_above(ir: &Ir, op: OpId) -> Result<(), Diagnostics> 
     Ok(())
 }
 
-/// Checks the ops in `region`, but not those inside an op that has `boundary`. As in
+/// Checks the `ops` of the blocks in `region`, but not those inside an op that has `boundary`. As in
 /// MLIR, a region's own ops come first, and then their regions from last to first.
-fn for_each_within(
+fn for_each_within<Ops: Iterator<Item = OpId>>(
     ir: &Ir,
     region: RegionId,
     boundary: Traits,
+    ops: impl Fn(BlockId) -> Ops,
     mut check: impl FnMut(OpId) -> Result<(), Diagnostics>,
 ) -> Result<(), Diagnostics> {
     let mut pending = vec![region];
     while let Some(region) = pending.pop() {
         for block in ir.blocks(region) {
-            for op in ir.ops(block) {
+            for op in ops(block) {
                 check(op)?;
                 if !ir.regions(op).is_empty() && !ir.has_traits(op, boundary) {
                     pending.extend_from_slice(ir.regions(op));

@@ -14,6 +14,13 @@ const SPEC: &str = "dialect d;
         format `(` $b `)` $a ($note^)? attr-dict `:` type($out) (`wide` $wide^)?;
     }
     op Inner: HasParent<Outer> { operand a: AnyType; format $a attr-dict `:` type($a); }
+    op End: Terminator { operand a: AnyType; format $a attr-dict `:` type($a); }
+    op Wrap: SingleBlock {
+        result out: AnyType;
+        region body;
+        require type($out) = yielded($body) \"it gives what it yields\";
+        format $body attr-dict `:` type($out);
+    }
     op Outer: NoTerminator { region body; format $body attr-dict; }";
 
 /// The lines that the ops print as, or the first error.
@@ -81,4 +88,58 @@ fn numbered_location_aliases_are_told_apart() {
     ));
     assert!(printed.contains("[1, 2, 3, 4]"), "{printed}");
     assert!(run("#loc1 = 1\n#loc1 = 1").contains("redefinition of attribute alias id 'loc1'"));
+}
+
+#[test]
+fn an_op_with_a_region_is_like_another_only_if_that_ends_alike() {
+    let wrap = |name, end| format!("{name} = d.wrap {{\nd.end {end}\n}} : i8\n");
+    let valid = wrap("%0", "%x : i8") + &wrap("%1", "%y#1 : i8");
+    assert_eq!(run(&valid), valid.trim_end());
+    let error = run(&(valid + &wrap("%2", "%z : i1")));
+    assert!(
+        error.starts_with("<stdin>:10:6: error:") && error.contains("what it yields"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_short_name_needs_its_default_dialect() {
+    let cast = |name| format!("{name} = unrealized_conversion_cast %x : i8 to i1\n");
+    let ops = [
+        cast("%0"),
+        cast("%1"),
+        "d.outer {\n".into(),
+        cast("%2"),
+        "}".into(),
+    ];
+    let error = run(&ops.concat());
+    assert!(
+        error.starts_with("<stdin>:7:6: error: custom op"),
+        "{error}"
+    );
+}
+
+#[test]
+fn generic_ops_have_their_own_operands_and_properties() {
+    let ops = r#"%0 = "t.a"(%x, %y#0) <{p = 1 : i64}> : (i8, i8) -> i8
+%1 = "t.a"(%y#0, %0) <{p = 1 : i64}> : (i8, i8) -> i8
+%2 = "t.a"(%1, %y#0) <{p = 1 : i64}> : (i8, i8) -> i8
+%3 = "t.a"(%2, %2) <{p = 2 : i64}> : (i8, i8) -> i8
+"t.b"(%3) {s = "%3"} : (i8) -> ()
+"t.b"(%2) {s = "%2"} : (i8) -> ()
+"t.b"(%1) {s = "%1"} : (i8) -> ()"#;
+    assert_eq!(run(ops), ops);
+}
+
+#[test]
+fn what_ends_a_line_is_read_each_time() {
+    let after = |ending: &str| {
+        run(&format!(
+            "%0 = d.swap() %x : i8\n%1 = d.swap() %x : i8{ending}"
+        ))
+    };
+    assert_eq!(after(" // %x loc(unknown)"), after(""));
+    assert_eq!(after(" loc(unknown) \r"), after(""));
+    assert!(after("\x0C").contains("unexpected character"));
+    assert!(after(" loc(#missing)").contains("location alias was never defined"));
 }

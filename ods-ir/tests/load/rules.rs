@@ -25,16 +25,19 @@ fn traced(rules: &str, text: &str, options: &PrintOptions) -> (String, String) {
         .unwrap();
     let (mut ir, module) = Ir::parse(context.into(), Source::new("in.mlir", text)).unwrap();
     ir.verify(module).unwrap();
+    let mut run = |ir: &mut Ir| {
+        let mut printed = Vec::new();
+        match passes.run(ir, module) {
+            Ok(_) => ir.print(module, options, &mut printed).unwrap(),
+            Err(errors) => printed = errors.to_string().into_bytes(),
+        }
+        String::from_utf8(printed).unwrap()
+    };
+    // Without a trace, rules are ruled out together and not tried one by one.
+    let untraced = run(&mut ir.clone());
     ir.trace_rules();
-    let mut printed = Vec::new();
-    match passes.run(&mut ir, module) {
-        Ok(_) => ir.print(module, options, &mut printed).unwrap(),
-        Err(errors) => printed = errors.to_string().into_bytes(),
-    }
-    (
-        String::from_utf8(printed).unwrap(),
-        ir.take_rule_trace().to_string(),
-    )
+    assert_eq!(run(&mut ir), untraced);
+    (untraced, ir.take_rule_trace().to_string())
 }
 
 #[track_caller]

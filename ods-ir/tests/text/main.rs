@@ -10,6 +10,7 @@ mod pass_flags;
 mod pieces;
 mod print_flags;
 mod threads;
+mod value_names;
 
 use std::process::ExitCode;
 

@@ -30,3 +30,32 @@ fn errors_keep_their_order() {
     assert_eq!(single.messages().len(), 31);
     assert_eq!(threaded.errors, single.errors);
 }
+
+#[test]
+fn one_long_block_is_shared_out() {
+    let op = |at: usize| match at % 1000 {
+        0 => format!(
+            "  module {{\n    %21001 = \"t.in\"() : () -> i8\n  }}\n  %{} = \"t.in\"() : () -> i8\n",
+            at + 1
+        ),
+        _ => format!("  %{} = \"t.op\"(%{at}) : (i8) -> i8\n", at + 1),
+    };
+    let ops = String::from_iter((0..21_000).map(op));
+    let text = format!("module {{\n  %0 = \"t.in\"() : () -> i8\n{ops}}}\n\n");
+    assert!(run(&[], &text).output == text);
+}
+
+#[test]
+fn each_function_has_its_own_names() {
+    let op = |at: usize| format!("    %{} = \"t.op\"(%{at}) : (i8) -> i8\n", at + 1);
+    let module = |length| {
+        let ops = String::from_iter((0..length).map(op));
+        format!("  module {{\n    %0 = \"t.in\"() : () -> i8\n{ops}  }}\n")
+    };
+    let lengths = (1..150).chain([9000]).chain(1..50);
+    let text = format!(
+        "module {{\n{}}}\n\n",
+        String::from_iter(lengths.map(module))
+    );
+    assert!(run(&[], &text).output == text);
+}

@@ -1,6 +1,7 @@
 //! Finds the work that the engine need not repeat for an op that is like an earlier one.
 //!
-//! Two ops are alike if they have the same name, types and attributes, and no regions or successors.
+//! Two ops are alike if they have the same name, types and attributes, and no successors. Their regions
+//! must be single blocks that take the same types, and end in ops of one name that take the same types.
 //!
 //! Invariant: a check or a directive that is not listed here is taken to look at more than that.
 
@@ -36,9 +37,15 @@ pub(super) fn rechecks(op: &Op) -> Option<List<Check>> {
         op.layout.required.reflect(),
         op.layout.infer_rules.reflect(),
     ];
-    let applies = is_leaf(op)
-        && rules.iter().all(is_plain)
-        && op.steps.verify_regions.iter().all(is_same_for_alike);
+    let last_checks = &op.steps.verify_regions;
+    let may_repeat = match op.layout.regions.is_empty() {
+        true => last_checks.iter().all(is_same_for_alike),
+        // Functions and modules each have a name of their own.
+        false => !last_checks
+            .iter()
+            .any(|check| matches!(check, Check::IsolatedFromAbove)),
+    };
+    let applies = may_repeat && op.layout.successors.is_empty() && rules.iter().all(is_plain);
     let others = op
         .steps
         .verify
@@ -60,6 +67,9 @@ fn is_same_for_alike(check: &Check) -> bool {
             | Check::Operands
             | Check::Results
             | Check::Required
+            | Check::Regions
+            | Check::SingleBlock
+            | Check::NoRegionArguments
             | Check::Elementwise
             | Check::CompatibleTypes
             | Check::SameShape(_)

@@ -424,6 +424,10 @@ impl AttributeRecord {
             AttributeKind::Body(body) => Extent::leaf(body.get().text.len()),
             AttributeKind::Dialect(parametric) => parametric.extent(ctx),
         };
+        if let AttributeKind::Location(LocationKind::File { line: 1.., .. }) = kind {
+            ctx.has_positions
+                .store(true, std::sync::atomic::Ordering::Relaxed);
+        }
         if kind.is_suspect(ctx) {
             extent = ctx.suspect(extent);
         }

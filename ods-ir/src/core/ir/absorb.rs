@@ -133,7 +133,7 @@ impl Ir {
         let successors = self.successors.targets.len();
         self.blocks
             .extend(piece.blocks.drain(..).skip(1).map(|mut block| {
-                for argument in &mut block.arguments {
+                for argument in block.arguments.iter_mut().flat_map(|all| all.iter_mut()) {
                     *argument = shift.value(*argument);
                 }
                 BlockData {

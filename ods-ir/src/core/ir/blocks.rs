@@ -16,7 +16,10 @@ impl Ir {
             index,
             location,
         });
-        self.block_mut(block).arguments.push(value);
+        self.block_mut(block)
+            .arguments
+            .get_or_insert_default()
+            .push(value);
         self.touch_parent(block);
         value
     }
@@ -72,7 +75,7 @@ impl Ir {
         for (index, &argument) in kept.iter().enumerate() {
             self.argument_mut(argument).index = index as u32;
         }
-        self.block_mut(block).arguments = kept;
+        self.block_mut(block).arguments = Some(Box::new(kept.into()));
         self.touch_parent(block);
     }
 

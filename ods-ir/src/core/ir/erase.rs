@@ -68,7 +68,13 @@ impl Ir {
             self.retire(op);
         }
         for &block in &doomed.blocks {
-            for argument in std::mem::take(&mut self.block_mut(block).arguments) {
+            for argument in self
+                .block_mut(block)
+                .arguments
+                .take()
+                .into_iter()
+                .flat_map(|all| *all)
+            {
                 self.value_mut(argument).ty = None;
             }
             self.block_mut(block).erased = true;

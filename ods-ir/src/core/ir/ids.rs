@@ -77,3 +77,11 @@ id!(
     Value,
     "value"
 );
+
+impl Value {
+    /// The result that stands `count` places after this one, among its op's.
+    #[inline]
+    pub(crate) fn later(self, count: u32) -> Self {
+        Self::new(self.index() + count as usize, self.stamp())
+    }
+}

@@ -24,6 +24,12 @@ impl Ir {
         first.order < second.order
     }
 
+    /// About how many ops the block has, in constant time. Edits make it less exact.
+    pub(crate) fn length_hint(&self, block: BlockId) -> usize {
+        self.last_op(block)
+            .map_or(0, |last| (self.op(last).order / STRIDE) as usize)
+    }
+
     /// Puts the op last in `block`, from wherever it was.
     #[inline]
     pub fn append_op(&mut self, block: BlockId, op: OpId) {

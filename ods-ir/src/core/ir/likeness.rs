@@ -5,15 +5,25 @@
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use crate::{Attribute, Ir, OpId};
+use crate::{Attribute, Ir, OpId, Value};
 
 const WORDS: usize = 16;
 
-/// All that an op is, but for its place, its location and the identity of its values.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// All that an op is, but for its place, its location and the identity of its values. Of a region it
+/// has the types of the arguments, and the name and the operand types of the last op.
+#[derive(Clone, Copy, Eq)]
 pub(crate) struct Likeness {
     hash: u64,
     words: [u32; WORDS],
+}
+
+impl PartialEq for Likeness {
+    /// A call to `memcmp` would cost more than all the rest of a lookup.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let pairs = self.words.iter().zip(&other.words);
+        pairs.fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
+    }
 }
 
 impl Hash for Likeness {
@@ -23,78 +33,109 @@ impl Hash for Likeness {
     }
 }
 
-impl Ir {
-    /// `None` for an op with regions or successors, or with too many parts.
-    #[inline]
-    pub(crate) fn likeness(&self, op: OpId) -> Option<Likeness> {
-        let data = self.op(op);
-        let operands = &self.operands.targets[data.operands.range()];
-        let results = &self.values[data.results.range()];
-        let slots = &self.properties[data.properties.range()];
-        if data.structure != 0 || 3 + operands.len() + results.len() + slots.len() > WORDS {
-            return None;
+/// Fills a likeness, and hashes each word on the way. Reading the words back would stall.
+struct Filler<'l> {
+    room: std::slice::IterMut<'l, u32>,
+    hash: u64,
+}
+
+impl Filler<'_> {
+    #[inline(always)]
+    fn add(&mut self, word: u32) -> Option<()> {
+        *self.room.next()? = word;
+        self.hash = (self.hash ^ u64::from(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn add_types(&mut self, ir: &Ir, values: &[Value]) -> Option<()> {
+        for value in values {
+            self.add(ir.values[value.index()].ty?.bits())?;
         }
-        let (mut likeness, mut count) = (
-            Likeness {
-                hash: 0,
-                words: [0; WORDS],
-            },
-            0,
-        );
-        let mut add = |word: u32| {
-            likeness.words[count % WORDS] = word;
-            likeness.hash = (likeness.hash ^ u64::from(word))
-                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                .rotate_left(29);
-            count += 1;
-        };
-        add(data.name?.bits());
-        add(data.attributes.bits());
-        add(data.operands.len << 8 | data.results.len);
-        for operand in operands {
-            add(self.values[operand.index()].ty?.bits());
+        Some(())
+    }
+
+    #[inline(never)]
+    fn with_regions(mut self, ir: &Ir, op: OpId) -> Option<Self> {
+        ir.successors(op).is_empty().then_some(())?;
+        for &region in ir.regions(op) {
+            let block = ir.only_block(region)?;
+            let (arguments, last) = (ir.arguments(block), ir.last_op(block)?);
+            self.add((arguments.len() << 8 | ir.operands(last).len()) as u32)?;
+            self.add(ir.op_name(last).bits())?;
+            self.add_types(ir, arguments)?;
+            self.add_types(ir, ir.operands(last))?;
         }
-        for result in results {
-            add(result.ty?.bits());
-        }
-        slots
-            .iter()
-            .for_each(|slot| add(slot.map_or(0, Attribute::bits)));
-        Some(likeness)
+        Some(self)
     }
 }
 
+impl Ir {
+    /// `None` for an op with successors, with a region that is not one block, or with too many parts.
+    #[inline(always)]
+    pub(crate) fn likeness(&self, op: OpId) -> Option<Likeness> {
+        let (data, mut words) = (self.op(op), [0; WORDS]);
+        let mut filler = Filler {
+            room: words.iter_mut(),
+            hash: 0,
+        };
+        filler.add(data.name?.bits())?;
+        filler.add(data.attributes.bits())?;
+        filler.add(data.properties.len << 16 | data.operands.len << 8 | data.results.len)?;
+        filler.add_types(self, &self.operands.targets[data.operands.range()])?;
+        for result in &self.values[data.results.range()] {
+            filler.add(result.ty?.bits())?;
+        }
+        for slot in &self.properties[data.properties.range()] {
+            filler.add(slot.map_or(0, Attribute::bits))?;
+        }
+        if data.structure != 0 {
+            filler = filler.with_regions(self, op)?;
+        }
+        // The last product has its best bits at the top.
+        Some(Likeness {
+            hash: filler.hash.rotate_left(32),
+            words,
+        })
+    }
+}
+
+/// A member's hash, and the member.
+type Entry = OnceLock<(u32, Box<Likeness>)>;
+
 /// A set that threads share without a lock. It takes no new member where it is crowded.
 #[derive(Default)]
-pub(crate) struct Likenesses(OnceLock<Box<[OnceLock<Box<Likeness>>]>>);
+pub(crate) struct Likenesses(OnceLock<Box<[Entry]>>);
 
 impl Likenesses {
     const SLOTS: usize = 4096;
     const PROBES: usize = 4;
 
-    #[inline]
-    fn slots_for(&self, likeness: &Likeness) -> &[OnceLock<Box<Likeness>>] {
+    #[inline(always)]
+    fn slots_for(&self, hash: u32) -> &[Entry] {
         let empty = || {
             (0..Self::SLOTS + Self::PROBES)
                 .map(|_| OnceLock::new())
                 .collect()
         };
-        &self.0.get_or_init(empty)[likeness.hash as usize % Self::SLOTS..][..Self::PROBES]
+        &self.0.get_or_init(empty)[hash as usize % Self::SLOTS..][..Self::PROBES]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contains(&self, likeness: &Likeness) -> bool {
-        let mut members = self.slots_for(likeness).iter().map_while(OnceLock::get);
-        members.any(|member| member.hash == likeness.hash && **member == *likeness)
+        let hash = likeness.hash as u32;
+        let mut members = self.slots_for(hash).iter().map_while(OnceLock::get);
+        members.any(|member| member.0 == hash && *member.1 == *likeness)
     }
 
     pub(crate) fn insert(&self, likeness: &Likeness) {
+        let hash = likeness.hash as u32;
         if let Some(free) = self
-            .slots_for(likeness)
+            .slots_for(hash)
             .iter()
             .find(|slot| slot.get().is_none())
         {
-            free.get_or_init(|| Box::new(*likeness));
+            free.get_or_init(|| (hash, Box::new(*likeness)));
         }
     }
 }

@@ -34,6 +34,7 @@ use hashbrown::HashMap;
 pub use ids::{BlockId, OpId, RegionId, Value};
 pub(crate) use likeness::{Likeness, Likenesses};
 pub use operands::Use;
+use smallvec::SmallVec;
 use use_pool::{Slot, UsePool};
 pub use walk::{Order, Walk};
 
@@ -41,6 +42,7 @@ use super::diagnostic::LocationRepr;
 use super::item::Item;
 use super::source::Sources;
 use crate::support::stamp::{NextStamp, Stamp};
+use crate::support::window::WindowTable;
 use crate::text::parse::KeptResources;
 use crate::{Attribute, Context, Diagnostic, Diagnostics, Location, OpName, Source, Type};
 
@@ -86,6 +88,8 @@ pub struct Ir {
     pub(crate) oldest_edited: usize,
     /// What [`Ir::constant`] is to say of values that an analysis has found to be constant.
     pub(crate) assumed: HashMap<Value, Attribute>,
+    /// While the rewrite driver runs, the values of constant ops by their index. An edit removes one.
+    pub(crate) known_constants: WindowTable<Option<Attribute>>,
     pub(crate) rule_trace: Option<Box<crate::rewrite::RuleTrace>>,
 }
 
@@ -157,7 +161,8 @@ struct BlockData {
     first: Option<OpId>,
     last: Option<OpId>,
     first_use: Option<Slot>,
-    arguments: Vec<Value>,
+    /// Most blocks have none, and stay small.
+    arguments: Option<Box<SmallVec<[Value; 4]>>>,
 }
 
 #[derive(Clone, Default)]
@@ -269,6 +274,7 @@ impl Ir {
             structures: vec![Structure::default()],
             properties: Vec::new(),
             changes: None,
+            known_constants: WindowTable::default(),
             rule_trace: None,
             oldest_edited: usize::MAX,
             assumed: HashMap::new(),
@@ -294,6 +300,18 @@ impl Ir {
 
     pub(crate) fn set_source(&mut self, source: Arc<Source>) {
         self.sources.parsed = Some(source);
+    }
+
+    /// Frees the text that was read, unless [`Ir::same_location`] may need it. No location can be shown
+    /// after that.
+    #[cfg(feature = "opt")]
+    pub(crate) fn forget_source(&mut self) {
+        if !self
+            .has_positions
+            .load(std::sync::atomic::Ordering::Relaxed)
+        {
+            self.set_source(Arc::new(Source::new("", [])));
+        }
     }
 
     /// The op's entry, even if it was erased.
@@ -396,6 +414,7 @@ impl Ir {
     #[inline]
     fn touch_if(&mut self, differs: bool, op: OpId) {
         if let Some(changes) = &mut self.changes {
+            self.known_constants.reset(op.index());
             changes.push(Change::Touched(op));
             if differs {
                 self.note_edit(op);

@@ -131,13 +131,25 @@ impl Ir {
     /// The op's regions.
     #[inline]
     pub fn regions(&self, op: OpId) -> &[RegionId] {
-        &self.region_lists[self.structure(op).regions.range()]
+        match self.is_flat(op) {
+            true => &[],
+            false => &self.region_lists[self.structure(op).regions.range()],
+        }
     }
 
     /// The blocks that the op may branch to.
     #[inline]
     pub fn successors(&self, op: OpId) -> &[BlockId] {
-        &self.successors.targets[self.structure(op).successors.range()]
+        match self.is_flat(op) {
+            true => &[],
+            false => &self.successors.targets[self.structure(op).successors.range()],
+        }
+    }
+
+    /// Whether the op has neither regions nor successors.
+    #[inline]
+    pub(crate) fn is_flat(&self, op: OpId) -> bool {
+        self.op(op).structure == 0
     }
 
     /// How many regions, results, successors and operands the op has.
@@ -333,7 +345,10 @@ impl Ir {
     /// The block's arguments.
     #[inline]
     pub fn arguments(&self, block: BlockId) -> &[Value] {
-        &self.block(block).arguments
+        self.block(block)
+            .arguments
+            .as_deref()
+            .map_or(&[], |all| all)
     }
 
     /// The block's ops.
@@ -376,10 +391,35 @@ impl Ir {
         ops.find(|&op| self.ops[op.index()].structure != 0 && !self.successors(op).is_empty())
     }
 
-    /// Whether each operand is an argument of the op's block, or a result of an earlier op there.
+    /// The block's ops, but for those without regions whose operands are all arguments of the block, or
+    /// results of earlier ops there. No check of scope or dominance can fail for these.
     #[inline]
-    pub(crate) fn has_local_operands(&self, op: OpId) -> bool {
+    pub(crate) fn ops_that_reach_out(&self, block: BlockId) -> impl Iterator<Item = OpId> {
+        let mut cursor = self.first_op(block);
+        std::iter::from_fn(move || {
+            loop {
+                let op = cursor?;
+                let data = &self.ops[op.index()];
+                cursor = data.next;
+                if data.structure != 0 || !self.has_local_operands(data) {
+                    return Some(op);
+                }
+            }
+        })
+    }
+
+    /// Whether no operand comes from the op itself, or from a later op of its block.
+    #[inline]
+    pub(crate) fn has_earlier_operands(&self, op: OpId) -> bool {
         let user = self.op(op);
+        self.operands(op).iter().all(|operand| {
+            let source = self.ops.get(self.values[operand.index()].owner.0 as usize);
+            source.is_none_or(|source| source.parent != user.parent || source.order < user.order)
+        })
+    }
+
+    #[inline]
+    fn has_local_operands(&self, user: &super::OpData) -> bool {
         self.operands.targets[user.operands.range()]
             .iter()
             .all(|operand| {

@@ -2,6 +2,8 @@
 //!
 //! Invariant: a walk follows the tree's own links, so it needs no stack however deep it goes.
 
+use std::ops::Range;
+
 use hashbrown::HashSet;
 
 use crate::{BlockId, Ir, Op, OpId, RegionId, Value};
@@ -130,6 +132,28 @@ impl Ir {
     pub fn walk_region(&self, region: RegionId, order: Order) -> impl Iterator<Item = OpId> {
         let ops = self.blocks(region).flat_map(|block| self.ops(block));
         ops.flat_map(move |op| self.walk(op, order))
+    }
+
+    /// What [`Ir::walk_region`] gives, more quickly.
+    pub(crate) fn ops_in(&self, region: RegionId, order: Order) -> Vec<OpId> {
+        let mut ops = Vec::with_capacity(128);
+        for block in self.blocks(region) {
+            for op in self.ops(block) {
+                match self.is_flat(op) {
+                    true => ops.push(op),
+                    false => ops.extend(self.walk(op, order)),
+                }
+            }
+        }
+        ops
+    }
+
+    /// A range of a few times as many indices as `ops` has. Ops that stand together were mostly created
+    /// together, so it tends to hold theirs.
+    pub(crate) fn window_of(&self, ops: &[OpId]) -> Range<usize> {
+        let middle = ops.get(ops.len() / 2).map_or(0, |op| op.index());
+        let end = (middle + 2 * ops.len()).min(self.op_count());
+        middle.saturating_sub(2 * ops.len())..end
     }
 
     /// Calls `visit` on `root` and on each op that is nested in it when the walk starts.

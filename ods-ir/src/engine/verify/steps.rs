@@ -4,44 +4,53 @@ use ods_program::Check;
 
 use super::{Verdict, Verifier};
 use crate::core::definition::OpDefinition;
-use crate::core::ir::Likeness;
+
 use crate::{Ir, OpId};
 
 impl OpDefinition {
     /// The checks that come before those of the nested ops.
     #[inline]
     pub(crate) fn verify(&self, ir: &Ir, op: OpId) -> Verdict {
-        match self.likeness(ir, op) {
-            Some((likeness, rechecks)) if ir.valid_ops.contains(&likeness) => {
-                recheck(ir, op, rechecks)
-            }
-            _ => self.verify_afresh(ir, op),
-        }
+        self.verify_once(ir, op, false)
     }
 
     /// All checks of an op that has no regions.
     #[inline]
     pub(crate) fn verify_leaf(&self, ir: &Ir, op: OpId) -> Verdict {
-        let likeness = match self.likeness(ir, op) {
-            Some((likeness, rechecks)) if ir.valid_ops.contains(&likeness) => {
-                return recheck(ir, op, rechecks);
-            }
-            other => other,
-        };
-        self.verify_afresh(ir, op)?;
-        self.verify_regions(ir, op)?;
-        likeness.inspect(|(likeness, _)| ir.valid_ops.insert(likeness));
-        Ok(())
+        self.verify_once(ir, op, true)
     }
 
-    /// An op with no operands is mostly a constant, which has few checks and many values.
-    #[inline(always)]
-    fn likeness(&self, ir: &Ir, op: OpId) -> Option<(Likeness, &[Check])> {
-        let rechecks = self
-            .rechecks
-            .as_deref()
-            .filter(|_| !self.layout.operands.is_empty())?;
-        Some((ir.likeness(op)?, rechecks))
+    /// Leaves out the checks that an op like this one has passed.
+    fn verify_once(&self, ir: &Ir, op: OpId, is_leaf: bool) -> Verdict {
+        // Constants have many values, which are not to crowd out the other ops.
+        let valid = &ir.valid_ops[usize::from(self.layout.operands.is_empty())];
+        let likeness = if self.rechecks.is_some() {
+            ir.likeness(op)
+        } else {
+            None
+        };
+        // For an op that can have regions, the set speaks only of the checks that come before those.
+        let covers_all = self.layout.regions.is_empty();
+        if let (Some(likeness), Some(rechecks)) = (&likeness, &self.rechecks)
+            && valid.contains(likeness)
+        {
+            recheck(ir, op, rechecks)?;
+            return if is_leaf && !covers_all {
+                self.verify_regions(ir, op)
+            } else {
+                Ok(())
+            };
+        }
+        self.verify_afresh(ir, op)?;
+        if is_leaf {
+            self.verify_regions(ir, op)?;
+        }
+        if let Some(likeness) = &likeness
+            && (is_leaf || !covers_all)
+        {
+            valid.insert(likeness);
+        }
+        Ok(())
     }
 
     #[inline]

@@ -49,6 +49,7 @@ impl<'a> TypeConverter<'a> {
             let mut memo = Memo::default();
             memo.start(group);
             let mut asker = Asker {
+                literals: &[],
                 ir,
                 dialect,
                 group,

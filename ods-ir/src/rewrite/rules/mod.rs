@@ -7,6 +7,7 @@
 
 mod apply;
 mod effects;
+mod filter;
 mod hooks;
 mod number;
 mod plan;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use ods_program::{Rule, RuleGroup, RuleSet};
 
+pub(crate) use self::filter::Filter;
 pub use self::hooks::{RuleArgument, RuleHook};
 pub(crate) use self::number::{element, splat};
 pub(crate) use self::query::{Answer, Asker, Memo};
@@ -71,6 +73,35 @@ impl IndexedRules {
         &self.set().groups[self.group]
     }
 
+    #[inline]
+    fn filter(&self, ir: &Ir) -> Option<&Filter> {
+        let make = || {
+            let root = ir.op_info(self.ops[0]).definition.as_deref()?;
+            Filter::of(self.group(), &self.ops, &root.layout, &self.dialect.env(ir))
+        };
+        self.filter.get_or_init(make).as_ref()
+    }
+
+    #[inline]
+    fn asker<'a>(
+        &'a self,
+        ir: &'a Ir,
+        root: OpId,
+        conversion: Option<&'a TypeConverter<'a>>,
+        memo: &'a mut Memo,
+    ) -> Asker<'a> {
+        Asker {
+            ir,
+            dialect: self.definition(),
+            group: self.group(),
+            ops: &self.ops,
+            literals: self.filter(ir).map_or(&[], |filter| &filter.literals),
+            root: Answer::Op(root),
+            conversion,
+            memo,
+        }
+    }
+
     fn definition(&self) -> &DialectDefinition {
         &self.dialect
     }
@@ -102,15 +133,29 @@ impl RuleRunner {
         conversion: Option<&TypeConverter<'_>>,
     ) -> bool {
         let name = ir.op_name(op);
-        if !ir
-            .op_info(name)
-            .rules
-            .iter()
-            .any(|rules| selection.has_set(rules.set()))
-        {
+        let explains = ir.rule_trace.is_some() || self.refusals.is_some();
+        let may_fit = |rules: &IndexedRules| {
+            selection.has_set(rules.set())
+                && (explains
+                    || rules
+                        .filter(ir)
+                        .is_none_or(|filter| filter.candidates(ir, op) != 0))
+        };
+        if !ir.op_info(name).rules.iter().any(may_fit) {
             return false;
         }
-        let ctx = Arc::clone(ir.context());
+        self.run_groups(ir, op, selection, conversion)
+    }
+
+    #[inline(never)]
+    fn run_groups(
+        &mut self,
+        ir: &mut Ir,
+        op: OpId,
+        selection: Selection,
+        conversion: Option<&TypeConverter<'_>>,
+    ) -> bool {
+        let (ctx, name) = (Arc::clone(ir.context()), ir.op_name(op));
         let mut groups = ctx
             .op_info(name)
             .rules
@@ -130,19 +175,24 @@ impl RuleRunner {
         let (group, location) = (rules.group(), ir.location(op));
         let explains = ir.rule_trace.is_some() || self.refusals.is_some();
         self.memo.start(group);
-        for rule in group.rules.iter().filter(|rule| selection.has_rule(rule)) {
+        let first = match rules.filter(ir) {
+            Some(filter) if !explains && !matches!(selection, Selection::Rule(_)) => {
+                let left = filter.candidates(ir, op);
+                filter.first_rule(&mut rules.asker(ir, op, conversion, &mut self.memo), left)
+            }
+            _ => Some(0),
+        };
+        let Some(first) = first else {
+            return false;
+        };
+        for rule in group.rules[first..]
+            .iter()
+            .filter(|rule| selection.has_rule(rule))
+        {
             // The order of operands that got furthest says most about what is missing.
             let mut furthest = (0, String::new());
             for variant in &rule.variants {
-                let mut asker = Asker {
-                    ir,
-                    dialect: rules.definition(),
-                    group,
-                    ops: &rules.ops,
-                    root: Answer::Op(op),
-                    conversion,
-                    memo: &mut self.memo,
-                };
+                let mut asker = rules.asker(ir, op, conversion, &mut self.memo);
                 let failure = match variant.tests.iter().position(|&test| !asker.passes(test)) {
                     Some(_) if !explains => continue,
                     Some(at) => {

@@ -11,7 +11,7 @@ use crate::core::definition::{DialectDefinition, NO_OP};
 use crate::core::links::Env;
 use crate::engine::{
     Accepts, Build, EvaluateCount, EvaluateTerm, Fields, Stuck, Types, View, checked_integer,
-    member_count,
+    field_attribute, member_count, optional_value,
 };
 use crate::rewrite::conversion::TypeConverter;
 use crate::{Attribute, BlockId, Ir, OpId, OpName, RegionId, Type, Value};
@@ -61,6 +61,8 @@ pub(crate) struct Asker<'a> {
     pub(crate) group: &'a RuleGroup,
     /// The ops of the group.
     pub(crate) ops: &'a [OpName],
+    /// The answer to each query that is a literal, where that is known already.
+    pub(crate) literals: &'a [Option<Attribute>],
     pub(crate) root: Answer,
     pub(crate) conversion: Option<&'a TypeConverter<'a>>,
     pub(crate) memo: &'a mut Memo,
@@ -69,6 +71,9 @@ pub(crate) struct Asker<'a> {
 /// Whether the op may depend on its own result through a later op, as one in a graph region can.
 /// A rule that looked through it could go round for ever.
 fn may_close_cycle(ir: &Ir, op: OpId) -> bool {
+    if ir.has_earlier_operands(op) {
+        return false;
+    }
     let block = ir.parent_block(op);
     let definers = |op: OpId| {
         ir.operands(op)
@@ -104,14 +109,51 @@ impl<'a> Asker<'a> {
     pub(super) fn ask(&mut self, query: usize) -> Option<Answer> {
         match self.memo.answers[query] {
             (root, answer) if root == self.memo.root => answer,
-            _ => {
-                let answer = self.work_out(&self.group.queries[query]);
-                self.memo.answers[query] = (self.memo.root, answer);
-                answer
-            }
+            _ => self.ask_afresh(query),
         }
     }
 
+    /// The queries that match a pattern are most of those asked, and are spared the large frame of the rest.
+    fn ask_afresh(&mut self, query: usize) -> Option<Answer> {
+        let answer = match self.group.queries[query] {
+            Query::Root => Some(self.root),
+            Query::Value(op, field) => self.field_value(op, field),
+            Query::Definer(value, name) => self.definer(value, name),
+            Query::Constant(value) => self.constant_of(value),
+            Query::Attribute(op, index) => self.field_attribute(op, index),
+            Query::Same(a, b) => self.are_same(a, b).map(Answer::Bool),
+            ref other => match self.literals.get(query) {
+                Some(&Some(literal)) => Some(Answer::Attribute(literal)),
+                _ => self.work_out(other),
+            },
+        };
+        self.memo.answers[query] = (self.memo.root, answer);
+        answer
+    }
+
+    #[inline]
+    fn field_value(&mut self, op: usize, field: Field) -> Option<Answer> {
+        optional_value(self.ir, self.op(op)?, field).map(Answer::Value)
+    }
+
+    #[inline]
+    fn field_attribute(&mut self, op: usize, index: usize) -> Option<Answer> {
+        let attribute = field_attribute(self.ir, self.op(op)?, index);
+        Some(attribute.map_or(Answer::Absent, Answer::Attribute))
+    }
+
+    #[inline]
+    fn definer(&mut self, value: usize, name: usize) -> Option<Answer> {
+        let (ir, op) = (self.ir, self.ir.defining_op(self.value(value)?)?);
+        (ir.op_name(op) == self.ops[name] && !may_close_cycle(ir, op)).then_some(Answer::Op(op))
+    }
+
+    #[inline]
+    fn constant_of(&mut self, value: usize) -> Option<Answer> {
+        self.ir.constant(self.value(value)?).map(Answer::Attribute)
+    }
+
+    #[inline]
     pub(super) fn op(&mut self, query: usize) -> Option<OpId> {
         if let Answer::Op(op) = self.ask(query)? {
             Some(op)
@@ -124,6 +166,7 @@ impl<'a> Asker<'a> {
         Some(View::of_op(self.ir, self.op(query)?))
     }
 
+    #[inline]
     fn value(&mut self, query: usize) -> Option<Value> {
         if let Answer::Value(value) = self.ask(query)? {
             Some(value)
@@ -207,13 +250,14 @@ impl<'a> Asker<'a> {
         queries.iter().map(argument).collect()
     }
 
+    #[inline(never)]
     fn work_out(&mut self, query: &Query) -> Option<Answer> {
         let (ir, env) = (self.ir, &self.dialect.env(self.ir));
         let maybe =
             |attribute: Option<Attribute>| attribute.map_or(Answer::Absent, Answer::Attribute);
         Some(match *query {
             Query::Root => self.root,
-            Query::Value(op, field) => Answer::Value(*self.view(op)?.values(field).first()?),
+            Query::Value(op, field) => self.field_value(op, field)?,
             Query::Values(op, field) => Answer::Values(self.op(op)?, field, 0),
             Query::Member(list, index) => match self.values(list) {
                 Some(values) => Answer::Value(*values.get(index)?),
@@ -228,15 +272,8 @@ impl<'a> Asker<'a> {
             Query::Length(list, comparison, count) => {
                 Answer::Bool(comparison.holds(self.values(list)?.len(), count))
             }
-            Query::Definer(value, name) => {
-                let definer = ir.defining_op(self.value(value)?);
-                Answer::Op(
-                    definer.filter(|&op| {
-                        ir.op_name(op) == self.ops[name] && !may_close_cycle(ir, op)
-                    })?,
-                )
-            }
-            Query::Attribute(op, index) => maybe(self.view(op)?.attribute(index)),
+            Query::Definer(value, name) => self.definer(value, name)?,
+            Query::Attribute(op, index) => self.field_attribute(op, index)?,
             Query::IsDefault(op, index) => {
                 Answer::Bool(!self.view(op)?.is_present(Field::Attribute(index)))
             }
@@ -261,7 +298,7 @@ impl<'a> Asker<'a> {
             }
             Query::Region(op, index) => Answer::Region(*ir.regions(self.op(op)?).get(index)?),
             Query::Successors(op, index) => Answer::Blocks(self.op(op)?, index),
-            Query::Constant(value) => Answer::Attribute(ir.constant(self.value(value)?)?),
+            Query::Constant(value) => self.constant_of(value)?,
             Query::IsConstant(value) => Answer::Bool(ir.constant(self.value(value)?).is_some()),
             Query::IsNumber(constant, ref number) => {
                 Answer::Bool(self.is_number(constant, number)?)
@@ -381,6 +418,7 @@ impl<'a> Asker<'a> {
     fn are_same(&mut self, a: usize, b: usize) -> Option<bool> {
         Some(match (self.ask(a)?, self.ask(b)?) {
             (left, right) if left == right => true,
+            (Answer::Value(_), _) => false,
             (Answer::Values(..), _) => self.values(a) == self.values(b),
             (Answer::Types(..), _) => self.types(a) == self.types(b),
             (Answer::Blocks(..), _) => self.blocks(a) == self.blocks(b),

@@ -357,6 +357,7 @@ impl<'c> MatchMaker<'c> {
                 let mut memo = Memo::default();
                 memo.start(self.group);
                 Asker {
+                    literals: &[],
                     ir: &self.ir,
                     dialect: self.dialect,
                     group: self.group,

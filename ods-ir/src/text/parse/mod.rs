@@ -13,6 +13,7 @@ mod entries;
 mod file;
 mod later_aliases;
 mod lexer;
+mod lines;
 mod literals;
 mod locations;
 mod mentions;
@@ -27,6 +28,7 @@ mod shapes;
 mod templates;
 mod trailing;
 mod types;
+mod value_table;
 
 use std::fmt::{self, Display};
 use std::sync::Arc;

@@ -46,8 +46,9 @@ pub(crate) struct OpParser<'a> {
     pub(crate) spare_forms: Spares<FormState<'a>>,
     pub(super) spare_entries: Vec<NamedAttribute>,
     spare_types: Vec<Type>,
-    /// It is taken out while it is used.
-    pub(super) templates: Option<Box<Templates>>,
+    pub(super) templates: Box<Templates>,
+    /// The count of uses of aliases when the last form had been read, and its location had not.
+    pub(super) form_alias_uses: u64,
 }
 
 impl<'a> Deref for OpParser<'a> {
@@ -85,7 +86,8 @@ impl<'a> OpParser<'a> {
             spare_forms: Vec::new(),
             spare_entries: Vec::new(),
             spare_types: Vec::new(),
-            templates: Some(Box::default()),
+            templates: Box::default(),
+            form_alias_uses: 0,
         }
     }
 
@@ -132,11 +134,12 @@ impl<'a> OpParser<'a> {
     pub(super) fn parse_op(&mut self, block: BlockId) -> ParseResult {
         let (start, first_name) = (self.position(), self.result_names.len());
         let named = self.parse_result_names()?;
-        let op = match self.token().kind {
-            TokenKind::String => self.parse_generic_op(block)?,
-            TokenKind::BareIdentifier => self.parse_custom_op(block)?,
+        let parse = match self.token().kind {
+            TokenKind::String => Self::parse_generic_form,
+            TokenKind::BareIdentifier => Self::parse_custom_op,
             _ => return Err(self.expected("expected operation name in quotes")),
         };
+        let op = self.parse_or_copy(block, parse)?;
         if named == 0 {
             return Ok(());
         }
@@ -144,11 +147,8 @@ impl<'a> OpParser<'a> {
         let mut next = 0;
         for index in first_name..self.result_names.len() {
             let (name, count) = self.result_names[index];
-            let group = next..next + count as usize;
-            next = group.end;
-            self.define(name, |ir, values| {
-                values.extend_from_slice(&ir.results(op)[group])
-            })?;
+            self.define(name, self.ir.results(op)[next], count)?;
+            next += count as usize;
         }
         self.result_names.truncate(first_name);
         Ok(())
@@ -235,16 +235,20 @@ impl<'a> OpParser<'a> {
         let inner = definition.and_then(|definition| definition.default_dialect.as_deref());
         let outer = std::mem::replace(&mut self.default_dialect, inner.unwrap_or(""));
         let outermost = std::mem::replace(&mut self.outer_dialect, outer);
-        let pending = match definition.is_some_and(|definition| definition.has_plain_format) {
-            true => self.parse_plain_form(name, offset)?,
-            false => crate::engine::parse_form(self, name, offset)?,
-        };
+        let pending = crate::engine::parse_form(self, name, offset)?;
         (self.default_dialect, self.outer_dialect) = (outer, outermost);
         self.finish_op(pending, block)
     }
 
     /// Reads an op in generic form, without result names, and appends it to `block`.
     pub(crate) fn parse_generic_op(&mut self, block: BlockId) -> ParseResult<OpId> {
+        match self.at(TokenKind::String) {
+            true => self.parse_or_copy(block, Self::parse_generic_form),
+            false => self.parse_generic_form(block),
+        }
+    }
+
+    fn parse_generic_form(&mut self, block: BlockId) -> ParseResult<OpId> {
         let offset = self.position();
         let name = self.parse_quoted_name()?;
         let mut pending = self.take_pending(name, offset);

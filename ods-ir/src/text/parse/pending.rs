@@ -95,6 +95,7 @@ impl OpParser<'_> {
         mut pending: Box<PendingOp>,
         block: BlockId,
     ) -> ParseResult<OpId> {
+        (self.templates.form_end, self.form_alias_uses) = (self.previous_end, self.aliases.uses);
         let location = self.parse_optional_location()?.or(pending.location);
         let attributes = self.discardable_attributes(&mut pending)?;
         let new = NewOp::new(pending.name)

@@ -104,11 +104,12 @@ impl<'a> OpParser<'a> {
         let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let empty = || spare().pop().unwrap_or_else(|| Ir::new(context.clone()));
         let read = AtomicUsize::new(0);
+        let (thread_count, mut joined) = (context.thread_count().min(MAX_THREADS), self.offset());
         threads::in_order(
             pieces,
-            context.thread_count().min(MAX_THREADS),
+            thread_count,
             |queue| {
-                let mut ir = empty();
+                let mut ir = Ir::new(context.clone());
                 let mut reader = OpParser::new(model.fork(), &mut ir);
                 (reader.default_dialect, reader.outer_dialect) = (place.0, place.1);
                 (reader.region_depth, reader.misses_left) = (place.2, 0);
@@ -124,7 +125,12 @@ impl<'a> OpParser<'a> {
             },
             |piece| match piece.and_then(|piece| self.join(piece, block)) {
                 Some(emptied) => {
-                    spare().push(emptied);
+                    // Near the end no piece will need it, and the IR is at its largest.
+                    if self.source().len() - self.offset() > thread_count * (self.offset() - joined)
+                    {
+                        spare().push(emptied);
+                    }
+                    joined = self.offset();
                     ControlFlow::Continue(())
                 }
                 None => ControlFlow::Break(()),
@@ -135,6 +141,7 @@ impl<'a> OpParser<'a> {
 
     /// Reads the ops that start in `range`, up to the first that is no business of a piece.
     fn parse_piece(&mut self, range: Range<usize>, empty: impl FnOnce() -> Ir) -> Option<Piece> {
+        *self.ir = empty();
         self.resume_at(range.start);
         self.reach = Reach::up_to(range.start + MAX_PIECE_SIZE);
         self.aliases.restart(range.len());
@@ -152,7 +159,7 @@ impl<'a> OpParser<'a> {
             start: range.start,
             end: self.checkpoint(),
             expanded: self.aliases.expanded()?,
-            ir: std::mem::replace(self.ir, empty()),
+            ir: std::mem::replace(self.ir, Ir::new(Arc::clone(self.ir.context()))),
             deepest_region: self.deepest_region.take(),
             waiting_locations: std::mem::take(&mut self.waiting_locations),
         })

@@ -78,8 +78,9 @@ impl<'a> OpParser<'a> {
         self.leave_scope(outer)
     }
 
-    fn check_name_is_free(&self, ValueName { name, offset, .. }: ValueName<'a>) -> ParseResult {
-        let Some(earlier) = self.scopes.definition_offset(name) else {
+    fn check_name_is_free(&self, written: ValueName<'a>) -> ParseResult {
+        let ValueName { name, offset, .. } = written;
+        let Some(earlier) = self.scopes.definition_offset(self.source(), &written) else {
             return Ok(());
         };
         let message = format!("region entry argument '{name}' is already in use");
@@ -116,6 +117,6 @@ impl<'a> OpParser<'a> {
         if let Some(location) = argument.location {
             self.locate_argument(value, location);
         }
-        self.define(argument.name, |_, values| values.push(value))
+        self.define(argument.name, value, 1)
     }
 }

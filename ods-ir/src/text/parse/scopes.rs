@@ -3,14 +3,11 @@
 //! Invariant: a value used before its definition is a placeholder until the whole file has been
 //! read, so an op that is still being parsed never holds a stale operand.
 
-use std::hash::BuildHasher;
+use hashbrown::HashMap;
 
-use foldhash::fast::RandomState;
-use hashbrown::{HashMap, HashTable};
-
-use super::{OpParser, ParseResult, TokenKind};
-use crate::support::bytes::Word;
-use crate::{BlockId, Ir, Type, Value};
+use super::value_table::{Definition, Key, ValueTable};
+use super::{OpParser, ParseError, ParseResult, TokenKind};
+use crate::{BlockId, Type, Value};
 
 /// A value as it is written, such as `%x#1`, before it is looked up.
 #[derive(Clone, Copy, Debug)]
@@ -19,14 +16,6 @@ pub(crate) struct ValueName<'a> {
     pub(crate) name: &'a str,
     pub(crate) number: u32,
     pub(crate) offset: u32,
-}
-
-struct Definition<'a> {
-    name: Word<'a>,
-    offset: u32,
-    /// The group is `values[start..start + count]`.
-    start: u32,
-    count: u32,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -57,18 +46,13 @@ struct Namespace {
 /// What to restore when a region ends.
 pub(super) struct OuterScope<'a> {
     definitions: usize,
-    values: usize,
     namespace: Namespace,
     blocks: HashMap<&'a str, BlockName>,
 }
 
 #[derive(Default)]
 pub(super) struct Scopes<'a> {
-    hasher: RandomState,
-    /// Indices into `definitions`.
-    visible: HashTable<u32>,
-    definitions: Vec<Definition<'a>>,
-    values: Vec<Value>,
+    values: ValueTable,
     namespace: Namespace,
     namespaces: u32,
     blocks: HashMap<&'a str, BlockName>,
@@ -77,20 +61,9 @@ pub(super) struct Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    #[inline]
-    fn find(&self, hash: u64, name: &Word<'_>) -> Option<&Definition<'a>> {
-        let matches = |&index: &u32| {
-            index >= self.namespace.first_definition
-                && self.definitions[index as usize].name == *name
-        };
-        let index = self.visible.find(hash, matches)?;
-        Some(&self.definitions[*index as usize])
-    }
-
-    #[inline]
-    fn look_up(&self, name: &str) -> Option<&Definition<'a>> {
-        let name = Word::new(name.as_bytes());
-        self.find(self.hasher.hash_one(name), &name)
+    #[inline(always)]
+    fn find(&self, text: &[u8], key: &Key) -> Option<&Definition> {
+        self.values.find(text, key, self.namespace.first_definition)
     }
 
     fn forward_key(&self, name: &'a str, number: u32) -> ForwardKey<'a> {
@@ -103,19 +76,18 @@ impl<'a> Scopes<'a> {
     }
 
     /// Where a visible value of this name is defined.
-    pub(super) fn definition_offset(&self, name: &str) -> Option<u32> {
-        Some(self.look_up(name)?.offset)
+    pub(super) fn definition_offset(&self, text: &[u8], written: &ValueName<'_>) -> Option<u32> {
+        Some(self.find(text, &self.values.key(text, written))?.key.offset)
     }
 
     /// Whether no value's name is defined or awaited, so that none can matter to what follows.
     pub(super) fn has_no_values(&self) -> bool {
-        self.definitions.is_empty() && self.forward.is_empty()
+        self.values.len() == 0 && self.forward.is_empty()
     }
 
     pub(super) fn enter(&mut self, isolated: bool) -> OuterScope<'a> {
         let outer = OuterScope {
-            definitions: self.definitions.len(),
-            values: self.values.len(),
+            definitions: self.values.len(),
             namespace: self.namespace,
             blocks: std::mem::take(&mut self.blocks),
         };
@@ -123,7 +95,7 @@ impl<'a> Scopes<'a> {
             self.namespaces += 1;
             self.namespace = Namespace {
                 id: self.namespaces,
-                first_definition: self.definitions.len() as u32,
+                first_definition: self.values.len() as u32,
             };
         }
         outer
@@ -167,28 +139,43 @@ impl<'a> super::Parser<'a> {
 impl<'a> OpParser<'a> {
     /// The value that `written` names, which must have the type `ty`.
     pub(crate) fn resolve(&mut self, written: ValueName<'a>, ty: Type) -> ParseResult<Value> {
-        let ValueName {
-            name,
-            number,
-            offset,
-        } = written;
-        let (value, earlier) = match self.scopes.look_up(name) {
-            Some(group) if number < group.count => (
-                self.scopes.values[(group.start + number) as usize],
-                group.offset,
-            ),
-            Some(_) => return Err(self.fail(offset, "reference to invalid result number")),
+        self.templates
+            .written_operands
+            .push((written.offset, written.number));
+        self.look_up(written, ty)
+    }
+
+    /// [`Self::resolve`], for an op that will not become a template.
+    #[inline(always)]
+    pub(super) fn look_up(&mut self, written: ValueName<'a>, ty: Type) -> ParseResult<Value> {
+        let key = self.scopes.values.key(self.source(), &written);
+        let (value, earlier) = match self.scopes.find(self.source(), &key) {
+            Some(group) if written.number < group.count => {
+                (group.first.later(written.number), group.key.offset)
+            }
+            Some(_) => return Err(self.fail(written.offset, "reference to invalid result number")),
             None => self.forward_use(written, ty),
         };
-        let actual = self.ir.type_of(value);
-        if actual == ty {
-            return Ok(value);
+        match self.ir.type_of(value) {
+            actual if actual == ty => Ok(value),
+            actual => Err(self.wrong_type(written, ty, actual, earlier)),
         }
+    }
+
+    #[cold]
+    fn wrong_type(
+        &self,
+        written: ValueName<'a>,
+        ty: Type,
+        actual: Type,
+        earlier: u32,
+    ) -> ParseError {
+        let ValueName { name, offset, .. } = written;
         let (ty, actual) = (ty.display(self.ir), actual.display(self.ir));
         let message = format!(
             "use of value '{name}' expects different type than prior uses: '{ty}' vs '{actual}'"
         );
-        Err(self.fail_with_note(offset, message, earlier, "prior use here"))
+        self.fail_with_note(offset, message, earlier, "prior use here")
     }
 
     #[cold]
@@ -202,48 +189,27 @@ impl<'a> OpParser<'a> {
         (first.placeholder, first.offset)
     }
 
-    /// Gives `values` the name `written`, until the current region ends.
+    /// Gives the `count` values from `first` on the name `written`, until the current region ends.
     pub(super) fn define(
         &mut self,
         written: ValueName<'a>,
-        values: impl FnOnce(&Ir, &mut Vec<Value>),
+        first: Value,
+        count: u32,
     ) -> ParseResult {
         let ValueName { name, offset, .. } = written;
-        let word = Word::new(name.as_bytes());
-        let hash = self.scopes.hasher.hash_one(word);
-        if let Some(earlier) = self.scopes.find(hash, &word) {
+        let key = self.scopes.values.key(self.source(), &written);
+        if let Some(earlier) = self.scopes.find(self.source(), &key) {
             let message = format!("redefinition of SSA value '{name}'");
             let note = "previously defined here";
-            return Err(self.fail_with_note(offset, message, earlier.offset, note));
+            return Err(self.fail_with_note(offset, message, earlier.key.offset, note));
         }
-        let Scopes {
-            hasher,
-            visible,
-            definitions,
-            values: stack,
-            ..
-        } = &mut self.scopes;
-        let start = stack.len() as u32;
-        values(self.ir, stack);
-        let count = stack.len() as u32 - start;
+        self.scopes.values.push(key, first, count);
         if self.ir.keeps_value_names {
-            self.ir
-                .written_names
-                .insert(stack[start as usize], &name[1..]);
+            self.ir.written_names.insert(first, &name[1..]);
         }
-        let index = definitions.len() as u32;
-        definitions.push(Definition {
-            name: word,
-            offset,
-            start,
-            count,
-        });
-        visible.insert_unique(hash, index, |&other| {
-            hasher.hash_one(definitions[other as usize].name)
-        });
         if !self.scopes.forward.is_empty() {
             for number in 0..count {
-                let value = self.scopes.values[(start + number) as usize];
+                let value = first.later(number);
                 self.settle_forward_use(ValueName { number, ..written }, value)?;
             }
         }
@@ -317,24 +283,7 @@ impl<'a> OpParser<'a> {
     /// Forgets the names of the region that ends here.
     pub(super) fn leave_scope(&mut self, outer: OuterScope<'a>) -> ParseResult {
         let scopes = &mut self.scopes;
-        if outer.definitions == 0 && scopes.visible.capacity() <= 8 * scopes.definitions.len() {
-            scopes.visible.clear();
-            scopes.definitions.clear();
-        }
-        while scopes.definitions.len() > outer.definitions
-            && let Some(definition) = scopes.definitions.pop()
-        {
-            let index = scopes.definitions.len() as u32;
-            if let Ok(entry) = scopes
-                .visible
-                .find_entry(scopes.hasher.hash_one(definition.name), |&other| {
-                    other == index
-                })
-            {
-                entry.remove();
-            }
-        }
-        scopes.values.truncate(outer.values);
+        scopes.values.truncate(outer.definitions);
         scopes.namespace = outer.namespace;
         let blocks = std::mem::replace(&mut scopes.blocks, outer.blocks);
         let undefined = blocks.values().filter(|name| !name.defined);

@@ -1,212 +1,228 @@
-//! Reads an op without its format, if its line is an earlier op's but for the names of values.
+//! Makes an op without reading its form, if its line is an earlier op's but for the names of values.
 //!
-//! Invariant: a template is made only from a line that a plain format read to its end, and is used
-//! only where the same kind of text follows. So the format would read the same again.
+//! Invariant: a template is made only from a generic form or a plain format that ended with its line,
+//! used no alias, and had each `%name` of the line as an operand.
 
-use hashbrown::HashMap;
-use smallvec::SmallVec;
+use std::hash::BuildHasher;
+use std::ops::Range;
 
-use super::lexer::skip_suffix;
-use super::{OpParser, ParseResult, PendingOp, ValueName};
-use crate::{Attribute, NamedAttribute, OpName, Type};
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
-const LONGEST_LINE: usize = 400;
-const MOST_TEMPLATES: usize = 4096;
+use super::lines::Line;
+use super::{OpParser, ParseResult, TokenKind, ValueName};
+use crate::support::bytes::same;
+use crate::{Attribute, BlockId, Ir, Location, NewOp, OpId, OpName, Type, Value};
 
-/// Ops of a name that seldom repeats, such as constants, stop being looked up for a while. Each has
-/// a debt, which a miss raises by one and a hit lowers.
+/// Once the keys take more bytes than this, all templates are dropped.
+const MOST_KEY_BYTES: usize = 512 << 10;
+
+/// Ops of a name whose lines seldom repeat are not looked up for a while. Each name has a debt, which
+/// every op raises by one, a hit lowers, and an op that can have no template raises by much.
+const DEBTORS: usize = 256;
 const HIT_REWARD: u16 = 4;
-const MOST_DEBT: u16 = 256;
-const FORGIVEN_DEBT: u16 = 8192;
+const PENALTY: u16 = 512;
+const MOST_DEBT: u16 = 4096;
+const FORGIVEN_DEBT: u16 = 32_768;
 
+/// Its ranges are in the pools of [`Templates`].
+#[derive(Clone)]
 struct Template {
-    /// For each operand: which of the line's names it has, its number in that group, and its type.
-    operands: SmallVec<[(u32, u32, Type); 3]>,
-    result_types: SmallVec<[Type; 2]>,
-    properties: SmallVec<[Option<Attribute>; 4]>,
-    attributes: Box<[NamedAttribute]>,
+    hash: u64,
+    name: OpName,
+    /// Whether the name was written without its dialect.
+    is_short: bool,
+    attributes: Attribute,
+    key: Range<u32>,
+    operands: Range<u32>,
+    result_types: Range<u32>,
+    properties: Range<u32>,
 }
 
+#[derive(Clone, Copy)]
+struct Operand {
+    /// Which of the line's names it has, and its number in that group.
+    position: u32,
+    number: u32,
+    ty: Type,
+}
+
+#[derive(Default)]
+struct Pools {
+    keys: Vec<u8>,
+    operands: Vec<Operand>,
+    result_types: Vec<Type>,
+    properties: Vec<Option<Attribute>>,
+}
+
+fn append<T>(pool: &mut Vec<T>, members: impl IntoIterator<Item = T>) -> Range<u32> {
+    let start = pool.len() as u32;
+    pool.extend(members);
+    start..pool.len() as u32
+}
+
+#[inline]
+fn part<'p, T>(pool: &'p [T], range: &Range<u32>) -> &'p [T] {
+    &pool[range.start as usize..range.end as usize]
+}
+
+#[derive(Default)]
 pub(super) struct Templates {
-    by_key: HashMap<Box<[u8]>, Template>,
-    debts: [u16; 256],
-    /// The current line without its values' names, then the op's name and what follows the line.
-    key: Vec<u8>,
-    /// Where those names start and end.
-    names: Vec<(usize, usize)>,
-}
-
-impl Default for Templates {
-    fn default() -> Self {
-        Self {
-            by_key: HashMap::new(),
-            debts: [0; 256],
-            key: Vec::new(),
-            names: Vec::new(),
-        }
-    }
+    hasher: RandomState,
+    table: HashTable<Template>,
+    pools: Pools,
+    /// A few bits of each name, and its debt.
+    debts: Vec<(u32, u16)>,
+    line: Line,
+    values: Vec<Value>,
+    /// The offset and the number of each operand of the op that was last read in full.
+    pub(super) written_operands: Vec<(u32, u32)>,
+    /// Where that op's form ended.
+    pub(super) form_end: usize,
 }
 
 impl Templates {
-    fn debt(&mut self, name: OpName) -> &mut u16 {
-        &mut self.debts[name.bits() as usize % 256]
-    }
-
-    /// Makes the key of the line from `start` on. Gives where that ends, and where the token after
-    /// it starts, which must be the op's location or the next op's result.
+    /// Counts one more op of the name that `text` ends in. Gives its place among the debts, if it is
+    /// worth looking up.
     #[inline]
-    fn scan(&mut self, text: &[u8], start: usize, name: OpName) -> Option<(usize, usize)> {
-        let window = &text[start..text.len().min(start + LONGEST_LINE)];
-        let length = memchr::memchr(b'\n', window)?;
-        let line = window[..length].trim_ascii_end();
-        let location = line.strip_suffix(b")").and_then(|line| {
-            let open = line.iter().rposition(|&byte| byte == b'(')?;
-            line[..open].strip_suffix(b" loc").map(<[u8]>::len)
-        });
-        let end = start + location.unwrap_or(line.len());
-        let next = if location.is_some() {
-            end + 1
-        } else {
-            result_after(text, start + length)?
-        };
-
-        self.key.clear();
-        self.names.clear();
-        let mut at = start;
-        while let Some(distance) = text[at..end].iter().position(|&byte| byte == b'%') {
-            let sigil = at + distance;
-            self.key.extend_from_slice(&text[at..=sigil]);
-            at = Some(skip_suffix(text, sigil + 1)).filter(|&after| after > sigil + 1)?;
-            self.names.push((sigil, at));
+    fn charge(&mut self, text: &[u8], length: usize) -> Option<usize> {
+        let last = u64::from_le_bytes(*text.last_chunk()?) >> (8 * 8_usize.saturating_sub(length));
+        let mark = ((last ^ length as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
+        if self.debts.is_empty() {
+            self.debts.resize(DEBTORS, (0, 0));
         }
-        self.key.extend_from_slice(&text[at..end]);
-        self.key.extend_from_slice(&name.bits().to_le_bytes());
-        self.key.push(location.is_some().into());
-        Some((end, next))
+        let place = (mark >> 24) as usize % DEBTORS;
+        let (debtor, debt) = &mut self.debts[place];
+        *debt = match *debt {
+            _ if std::mem::replace(debtor, mark) != mark => 0,
+            FORGIVEN_DEBT.. => MOST_DEBT - PENALTY,
+            debt => debt + 1,
+        };
+        (*debt < MOST_DEBT).then_some(place)
     }
-}
 
-/// Where the line after `end` has `%name = op`.
-#[inline]
-fn result_after(text: &[u8], end: usize) -> Option<usize> {
-    let start = end
-        + 1
-        + text[end + 1..]
-            .iter()
-            .position(|byte| !b" \t".contains(byte))?;
-    let after = skip_suffix(text, start + 1);
-    let is_result = text[start] == b'%' && after > start + 1;
-    match text[after..] {
-        [b' ', b'=', b' ', b'a'..=b'z' | b'"', ..] if is_result => Some(start),
-        _ => None,
+    /// Makes a template of `op`, whose line was scanned last, if the names there are just its operands.
+    fn add(&mut self, ir: &Ir, op: OpId, hash: u64, is_short: bool) {
+        let (names, written) = (&self.line.names, &self.written_operands);
+        let position = |offset| names.binary_search_by_key(&offset, |name| name.0).ok();
+        if [names.len(), written.len()] != [ir.operands(op).len(); 2]
+            || written.iter().any(|name| position(name.0).is_none())
+        {
+            return;
+        }
+        if self.pools.keys.len() > MOST_KEY_BYTES {
+            self.table.clear();
+            self.pools = Pools::default();
+        }
+        let operands = written.iter().zip(ir.operands(op));
+        let operands = operands.filter_map(|(&(offset, number), &value)| {
+            Some(Operand {
+                position: position(offset)? as u32,
+                number,
+                ty: ir.type_of(value),
+            })
+        });
+        let result_types = ir.results(op).iter().map(|&value| ir.type_of(value));
+        let template = Template {
+            hash,
+            name: ir.op_name(op),
+            is_short,
+            attributes: ir.discardable_attributes(op),
+            key: append(&mut self.pools.keys, self.line.key().iter().copied()),
+            operands: append(&mut self.pools.operands, operands),
+            result_types: append(&mut self.pools.result_types, result_types),
+            properties: append(
+                &mut self.pools.properties,
+                ir.property_slots(op).iter().copied(),
+            ),
+        };
+        self.table.insert_unique(hash, template, |other| other.hash);
     }
 }
 
 impl OpParser<'_> {
-    /// Reads the form of an op that has a plain format. Its name, at `offset`, has been read.
-    pub(super) fn parse_plain_form(
-        &mut self,
-        name: OpName,
-        offset: u32,
-    ) -> ParseResult<Box<PendingOp>> {
-        let Some(mut templates) = self.templates.take() else {
-            return crate::engine::parse_form(self, name, offset);
-        };
-        let pending = self.parse_with(&mut templates, name, offset);
-        self.templates = Some(templates);
-        pending
-    }
-
+    /// Appends the op whose name is the current token to `block`: from a template, or else with `parse`.
     #[inline]
-    fn parse_with(
+    pub(super) fn parse_or_copy(
         &mut self,
-        templates: &mut Templates,
-        name: OpName,
-        offset: u32,
-    ) -> ParseResult<Box<PendingOp>> {
-        let debt = templates.debt(name);
-        *debt = if *debt < FORGIVEN_DEBT {
-            *debt + 1
-        } else {
-            MOST_DEBT / 2
+        block: BlockId,
+        parse: fn(&mut Self, BlockId) -> ParseResult<OpId>,
+    ) -> ParseResult<OpId> {
+        let (text, token) = (self.source(), self.token());
+        let (templates, length) = (&mut *self.templates, token.end - token.start);
+        templates.written_operands.clear();
+        let Some(debtor) = templates.charge(&text[..token.end], length) else {
+            return parse(self, block);
         };
-        let is_promising = *debt < MOST_DEBT;
-        let line = is_promising.then(|| templates.scan(self.source(), self.previous_end, name));
-        let Some((end, next)) = line.flatten() else {
-            return crate::engine::parse_form(self, name, offset);
+        let Some(end) = templates.line.scan(text, token.start) else {
+            return parse(self, block);
         };
-        if let Some(template) = templates.by_key.get(&*templates.key) {
-            let pending = self.instantiate(template, &templates.names, name, offset)?;
-            self.resume_at(next);
-            self.previous_end = end;
-            let debt = templates.debt(name);
+        let key = templates.line.key();
+        let hash = templates.hasher.hash_one(key);
+        let found = templates.table.find(hash, |template| {
+            let is_in_default_dialect = || {
+                let mnemonic = template
+                    .name
+                    .as_str(self.ir)
+                    .strip_prefix(self.default_dialect);
+                mnemonic.is_some_and(|mnemonic| mnemonic.len() == 1 + length)
+            };
+            same(part(&templates.pools.keys, &template.key), key)
+                && (!template.is_short || is_in_default_dialect())
+        });
+        if let Some(template) = found.cloned() {
+            let debt = &mut templates.debts[debtor].1;
             *debt = debt.saturating_sub(1 + HIT_REWARD);
-            return Ok(pending);
+            return self.instantiate(&template, end, block);
         }
-        let alias_uses = self.aliases.uses;
-        let pending = crate::engine::parse_form(self, name, offset)?;
-        if (self.previous_end, self.offset(), self.aliases.uses) == (end, next, alias_uses)
-            && let Some(template) = self.template_of(&pending, &templates.names)
-        {
-            if templates.by_key.len() == MOST_TEMPLATES {
-                templates.by_key.clear();
-            }
-            templates.by_key.insert((*templates.key).into(), template);
-        }
-        Ok(pending)
-    }
 
-    /// `None` unless the `names` in the line are just the operands of the form that was read last.
-    fn template_of(&self, pending: &PendingOp, names: &[(usize, usize)]) -> Option<Template> {
-        let written = &self.spare_forms.last()?.operand_names;
-        if written.len() != names.len() || written.len() != pending.operands.len() {
-            return None;
+        let alias_uses = self.aliases.uses;
+        let op = parse(self, block)?;
+        let (ir, is_generic) = (&*self.ir, token.kind == TokenKind::String);
+        let is_plain = is_generic || ir.definition(op).is_some_and(|op| op.has_plain_format);
+        if !is_plain || !ir.is_flat(op) {
+            let debt = &mut self.templates.debts[debtor].1;
+            *debt = debt.saturating_add(PENALTY);
+        } else if (self.templates.form_end, self.form_alias_uses) == (end, alias_uses) {
+            let is_short = !is_generic && ir.name(op).len() != length;
+            self.templates.add(ir, op, hash, is_short);
         }
-        let operands = written
-            .iter()
-            .zip(&pending.operands)
-            .map(|((_, name), &value)| {
-                let position = names
-                    .iter()
-                    .position(|&(start, _)| start == name.offset as usize)?;
-                Some((position as u32, name.number, self.ir.type_of(value)))
-            });
-        Some(Template {
-            operands: operands.collect::<Option<_>>()?,
-            result_types: SmallVec::from_slice(&pending.result_types),
-            properties: SmallVec::from_slice(&pending.properties),
-            attributes: (*pending.attributes).into(),
-        })
+        Ok(op)
     }
 
     #[inline]
     fn instantiate(
         &mut self,
         template: &Template,
-        names: &[(usize, usize)],
-        name: OpName,
-        offset: u32,
-    ) -> ParseResult<Box<PendingOp>> {
-        let mut pending = self.take_pending(name, offset);
-        for &(position, number, ty) in &template.operands {
-            let (start, end) = names[position as usize];
+        end: usize,
+        block: BlockId,
+    ) -> ParseResult<OpId> {
+        let offset = self.position();
+        self.templates.values.clear();
+        for index in template.operands.clone() {
+            let operand = self.templates.pools.operands[index as usize];
+            let (start, end) = self.templates.line.names[operand.position as usize];
             let written = ValueName {
-                name: self.text_between(start, end),
-                number,
-                offset: start as u32,
+                name: self.text_between(start as usize, end as usize),
+                number: operand.number,
+                offset: start,
             };
-            pending.operands.push(self.resolve(written, ty)?);
+            let value = self.look_up(written, operand.ty)?;
+            self.templates.values.push(value);
         }
-        template
-            .result_types
-            .iter()
-            .for_each(|&ty| pending.result_types.push(ty));
-        std::iter::zip(&mut pending.properties, &template.properties)
-            .for_each(|(slot, &value)| *slot = value);
-        template
-            .attributes
-            .iter()
-            .for_each(|&entry| pending.attributes.push(entry));
-        Ok(pending)
+        self.resume_at(end);
+        let location = self.parse_optional_location()?;
+        let Templates { pools, values, .. } = &*self.templates;
+        let new = NewOp::new(template.name)
+            .location(Location::from_offset(offset))
+            .operands(values)
+            .result_types(part(&pools.result_types, &template.result_types))
+            .slots(part(&pools.properties, &template.properties))
+            .discardable(template.attributes);
+        let op = self.ir.create_last_op(block, &new);
+        if let Some(location) = location {
+            self.locate_op(op, location);
+        }
+        Ok(op)
     }
 }

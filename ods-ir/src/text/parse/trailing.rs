@@ -44,10 +44,15 @@ impl Waiting {
 
 impl OpParser<'_> {
     /// Reads `loc(...)`, if it is next.
+    #[inline]
     pub(crate) fn parse_optional_location(&mut self) -> ParseResult<Option<ParsedLocation>> {
-        if !self.eat_keyword("loc") {
-            return Ok(None);
+        match self.eat_keyword("loc") {
+            true => self.parse_trailing_location().map(Some),
+            false => Ok(None),
         }
+    }
+
+    fn parse_trailing_location(&mut self) -> ParseResult<ParsedLocation> {
         self.expect_or(TokenKind::LeftParen, "expected '(' in location")?;
         let location = if self.at_later_alias() {
             let start = self.position();
@@ -58,7 +63,7 @@ impl OpParser<'_> {
             ParsedLocation::Known(Location::from_attribute(self.parse_location_body()?))
         };
         self.expect_or(TokenKind::RightParen, "expected ')' in location")?;
-        Ok(Some(location))
+        Ok(location)
     }
 
     fn at_later_alias(&self) -> bool {

@@ -21,8 +21,9 @@ impl OpPrinter<'_> {
         dimensions: &[Value],
         symbols: &[Value],
     ) {
-        let names = self.names;
-        self.print_affine(Some((names, dimensions, symbols)), expr);
+        let names = self.naming.table();
+        self.printer
+            .print_affine(Some((names, dimensions, symbols)), expr);
     }
 }
 

@@ -5,10 +5,13 @@
 use std::fmt::{self, Display};
 use std::io;
 
-use super::names::NameTable;
-use super::{OpPrinter, Printer, side_table};
+use super::naming::Naming;
+use super::{OpPrinter, Printer};
 use crate::support::threads;
-use crate::{Ir, OpId, Traits};
+use crate::{Ir, OpId, Order, Traits};
+
+/// An op is small if the `Ir` has this many times as many values, blocks and ops as it has ops.
+const SMALL_SHARE: usize = 256;
 
 /// How [`Ir::print`] writes ops. The default is what `mlir-opt` prints with no flags.
 ///
@@ -18,7 +21,7 @@ use crate::{Ir, OpId, Traits};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PrintOptions {
     pub(super) generic: bool,
-    pub(super) debug_info: bool,
+    pub(crate) debug_info: bool,
     pub(super) local_scope: bool,
     pub(super) explain_generic: bool,
     pub(super) skip_regions: bool,
@@ -184,11 +187,11 @@ fn print(
     {
         root = parent;
     }
-    let is_small = side_table::is_small(ir, root);
-    let names = NameTable::new(ir, root, options, root == op, is_small);
+    let is_small = is_small(ir, root);
+    let naming = Naming::new(ir, root, options, root == op, is_small);
     // Looking through a small op is quicker than asking about all of the IR.
     let needs_aliases = options.debug_info || is_small || ir.may_print_aliases();
-    let mut printer = OpPrinter::new(Printer::new(ir, output), ir, &names, options);
+    let mut printer = OpPrinter::new(Printer::new(ir, output), ir, naming, options);
     // Aliases, distinct ids and resources are numbered in the order in which they print.
     printer.may_spawn = !needs_aliases;
     if is_invalid && options.explain_generic {
@@ -215,6 +218,12 @@ fn print(
         printer.print_file_metadata(&ir.kept_resources);
     }
     printer.into_printer().finish()
+}
+
+/// Whether a walk of `op` costs much less than a table for all of the `Ir`.
+fn is_small(ir: &Ir, op: OpId) -> bool {
+    let most = (ir.value_count() + ir.block_count() + ir.op_count()) / SMALL_SHARE;
+    ir.walk(op, Order::Pre).nth(most).is_none()
 }
 
 struct DisplayOp<'a> {

@@ -11,10 +11,11 @@ mod entries;
 mod file;
 mod float;
 mod names;
+mod naming;
 mod ops;
 mod regions;
 mod resources;
-mod side_table;
+
 mod suggestions;
 mod templates;
 #[cfg(test)]
@@ -160,6 +161,19 @@ impl<'a> Printer<'a> {
         self.buffer.extend_from_slice(bytes);
     }
 
+    /// Writes the first `length` of `bytes`. A copy of fixed size is the quickest, so it may read more.
+    #[inline(always)]
+    fn write_start(&mut self, bytes: &[u8], length: usize) {
+        match bytes.first_chunk::<32>() {
+            Some(chunk) if length <= chunk.len() => {
+                let end = self.buffer.len() + length;
+                self.buffer.extend_from_slice(chunk);
+                self.buffer.truncate(end);
+            }
+            _ => self.write_bytes(&bytes[..length]),
+        }
+    }
+
     /// Writes a signed number in decimal.
     #[inline]
     pub fn write_integer(&mut self, value: i64) {
@@ -171,7 +185,7 @@ impl<'a> Printer<'a> {
 
     /// Writes an unsigned number in decimal.
     #[inline]
-    pub fn write_unsigned(&mut self, mut value: u64) {
+    pub fn write_unsigned(&mut self, value: u64) {
         let digit = |value: u64| b'0' + (value % 10) as u8;
         match value {
             0..10 => return self.buffer.push(digit(value)),
@@ -183,13 +197,16 @@ impl<'a> Printer<'a> {
             let low = [7, 6, 5, 4, 3, 2, 1, 0].map(|power| digit(value / 10_u64.pow(power)));
             return self.write_bytes(&low);
         }
-        // The digits gather in one word, since a copy of fixed size is the quickest.
-        let (mut digits, mut end) = (0, self.buffer.len());
-        while value > 0 {
-            digits = digits << 8 | u64::from(digit(value));
-            (value, end) = (value / 10, end + 1);
-        }
-        self.buffer.extend_from_slice(&digits.to_le_bytes());
+        // All eight digits are worked out in one word, whose lanes are halved three times.
+        let halves = value / 10_000 | (value % 10_000) << 32;
+        let hundreds = (halves * 10_486) >> 20 & 0x7F_0000_007F;
+        let pairs = hundreds | (halves - 100 * hundreds) << 16;
+        let tens = (pairs * 103) >> 10 & 0x000F_000F_000F_000F;
+        let digits = tens | (pairs - 10 * tens) << 8;
+        let zeros = digits.trailing_zeros() / 8;
+        let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros);
+        let end = self.buffer.len() + 8 - zeros as usize;
+        self.buffer.extend_from_slice(&text.to_le_bytes());
         self.buffer.truncate(end);
     }
 

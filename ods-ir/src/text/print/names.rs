@@ -8,11 +8,11 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 
-use super::side_table::SideTable;
 use super::{PrintOptions, Printer};
 use crate::core::diagnostic::LocationRepr;
 use crate::support::bytes::same_text;
-use crate::{Attribute, BlockId, Ir, LocationKind, Names, OpId, RegionId, Value};
+use crate::support::window::WindowTable;
+use crate::{Attribute, BlockId, Ir, LocationKind, Names, OpId, RegionId, Traits, Value};
 
 /// An index into `NameTable::stems`, after these three.
 type StemId = u32;
@@ -22,7 +22,7 @@ const ARGUMENT: StemId = 2;
 const NO_SUFFIX: u32 = u32::MAX;
 
 /// `%7`, `%arg7`, `%stem` or `%stem_7`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Name {
     stem: StemId,
     number: u32,
@@ -39,7 +39,7 @@ struct Stem {
 }
 
 /// The state that a region inherits from the one around it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, PartialEq)]
 struct Counters {
     values: u32,
     arguments: u32,
@@ -49,45 +49,44 @@ struct Counters {
 
 /// The names of all values and blocks under one op.
 pub(super) struct NameTable {
-    values: SideTable<Name>,
+    /// Each [`Name`] as plain numbers, so that a new table is memory that nothing has touched.
+    values: WindowTable<[u32; 3]>,
     /// One more than each block's position in its region.
-    blocks: SideTable<u32>,
+    blocks: WindowTable<u32>,
     stems: Vec<Stem>,
+    /// The ops whose contents are named only when they are printed.
+    waiting: HashSet<OpId>,
 }
 
 impl NameTable {
-    /// Names everything under `root`. In `generic` form hints are ignored and no number repeats.
-    pub(super) fn new(
-        ir: &Ir,
-        root: OpId,
-        options: &PrintOptions,
-        verified: bool,
-        is_small: bool,
-    ) -> Self {
-        let keeps_names = !ir.written_names.is_empty();
-        let mut namer = Namer {
-            ir,
-            generic: options.generic,
-            is_unique: options.unique_names || options.generic && !keeps_names,
-            has_given_names: keeps_names || options.names_from_locations,
-            from_locations: options.names_from_locations,
-            verified,
-            table: NameTable {
-                values: SideTable::new(ir.value_count(), is_small),
-                blocks: SideTable::new(ir.block_count(), is_small),
-                stems: (UNNAMED..=ARGUMENT).map(|_| Stem::default()).collect(),
-            },
-            hasher: DefaultHashBuilder::default(),
-            stem_ids: HashTable::new(),
-            lookalikes: HashMap::new(),
-            stems_in_use: Vec::new(),
-            suffixes: Vec::new(),
-            next_value: ir.written_names.first_free_number(),
-            next_argument: 0,
-            hints: Names::default(),
-        };
-        namer.name_all(root);
-        namer.table
+    fn new(ir: &Ir, is_sparse: bool) -> Self {
+        let window = |count| if is_sparse { 0..0 } else { 0..count };
+        Self {
+            values: WindowTable::new(window(ir.value_count())),
+            blocks: WindowTable::new(window(ir.block_count())),
+            stems: (UNNAMED..=ARGUMENT).map(|_| Stem::default()).collect(),
+            waiting: HashSet::new(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn has_waited(&self, op: OpId) -> bool {
+        self.waiting.contains(&op)
+    }
+
+    #[inline]
+    fn get(&self, value: Value) -> Name {
+        let [stem, number, member] = self.values[value.index()];
+        Name {
+            stem,
+            number,
+            member,
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, value: Value, name: Name) {
+        self.values[value.index()] = [name.stem, name.number, name.member];
     }
 
     pub(super) fn block_number(&self, block: BlockId) -> Option<u32> {
@@ -95,8 +94,9 @@ impl NameTable {
     }
 
     /// Writes a use of `value`.
+    #[inline]
     pub(super) fn write_use(&self, printer: &mut Printer<'_>, value: Value) {
-        let name = self.values[value.index()];
+        let name = self.get(value);
         self.write_name(printer, name);
         if name.member != 0 {
             printer.write("#");
@@ -109,19 +109,19 @@ impl NameTable {
     pub(super) fn write_results(&self, printer: &mut Printer<'_>, results: &[Value]) {
         match results {
             [] => return,
-            [only] => self.write_name(printer, self.values[only.index()]),
+            [only] => self.write_name(printer, self.get(*only)),
             _ => self.write_groups(printer, results),
         }
         printer.write(" = ");
     }
 
     fn write_groups(&self, printer: &mut Printer<'_>, results: &[Value]) {
-        let groups = results.chunk_by(|_, next| self.values[next.index()].member > 1);
+        let groups = results.chunk_by(|_, next| self.get(*next).member > 1);
         for (index, group) in groups.enumerate() {
             if index > 0 {
                 printer.write(", ");
             }
-            self.write_name(printer, self.values[group[0].index()]);
+            self.write_name(printer, self.get(group[0]));
             if group.len() > 1 {
                 printer.write(":");
                 printer.write_unsigned(group.len() as u64);
@@ -148,8 +148,10 @@ impl NameTable {
     }
 }
 
-struct Namer<'a> {
-    ir: &'a Ir,
+/// How names are chosen for one text.
+#[derive(Clone, Copy)]
+struct Style {
+    /// Whether hints are ignored.
     generic: bool,
     /// Whether no name is used again, even where the first is out of sight.
     is_unique: bool,
@@ -158,6 +160,15 @@ struct Namer<'a> {
     from_locations: bool,
     /// Whether every op is known to be well formed.
     verified: bool,
+    /// Whether the text has only a small part of the `Ir`.
+    is_small: bool,
+    /// The counters of a region that no other is around.
+    start: Counters,
+}
+
+pub(super) struct Namer<'a> {
+    ir: &'a Ir,
+    style: Style,
     table: NameTable,
     hasher: DefaultHashBuilder,
     stem_ids: HashTable<StemId>,
@@ -171,23 +182,85 @@ struct Namer<'a> {
     hints: Names,
 }
 
-impl Namer<'_> {
-    /// Names a region before the regions in it, and those last to first.
-    fn name_all(&mut self, root: OpId) {
+impl<'a> Namer<'a> {
+    pub(super) fn new(ir: &'a Ir, options: &PrintOptions, verified: bool, is_small: bool) -> Self {
+        let keeps_names = !ir.written_names.is_empty();
+        let style = Style {
+            generic: options.generic,
+            is_unique: options.unique_names || options.generic && !keeps_names,
+            has_given_names: keeps_names || options.names_from_locations,
+            from_locations: options.names_from_locations,
+            verified,
+            is_small,
+            start: Counters {
+                values: ir.written_names.first_free_number(),
+                arguments: 0,
+                suffixes: 0,
+                stems_in_use: 0,
+            },
+        };
+        Self::with_style(ir, style, is_small)
+    }
+
+    /// One that has named nothing, for another thread. It may be known to stay idle.
+    pub(super) fn sibling(&self, is_idle: bool) -> Self {
+        Self::with_style(self.ir, self.style, self.style.is_small || is_idle)
+    }
+
+    fn with_style(ir: &'a Ir, style: Style, is_sparse: bool) -> Self {
+        Self {
+            ir,
+            style,
+            table: NameTable::new(ir, is_sparse),
+            hasher: DefaultHashBuilder::default(),
+            stem_ids: HashTable::new(),
+            lookalikes: HashMap::new(),
+            stems_in_use: Vec::new(),
+            suffixes: Vec::new(),
+            next_value: style.start.values,
+            next_argument: 0,
+            hints: Names::default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn table(&self) -> &NameTable {
+        &self.table
+    }
+
+    /// Whether the text of `op` shares no name with what is around it, and so may be named later.
+    fn may_wait(&self, op: OpId) -> bool {
         let ir = self.ir;
+        ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE)
+            && ir.part_counts(op)[1..] == [0; 3]
+            && self.style.verified
+            && !self.style.generic
+            && !self.style.is_unique
+    }
+
+    /// Names a region before the regions in it, and those last to first.
+    pub(super) fn name_all(&mut self, root: OpId) {
+        let ir = self.ir;
+        self.restore(self.style.start);
         self.name_results(root);
-        let mut nested = ir.regions(root).to_vec();
-        let mut waiting: Vec<(RegionId, Counters)> = Vec::new();
+        let mut holders = vec![root];
+        let mut pending: Vec<(RegionId, Counters)> = Vec::new();
         loop {
             let counters = self.counters();
-            waiting.extend(nested.drain(..).map(|region| (region, counters)));
-            let Some((region, counters)) = waiting.pop() else {
+            for op in holders.drain(..) {
+                if op != root && counters == self.style.start && self.may_wait(op) {
+                    self.table.waiting.insert(op);
+                } else {
+                    pending.extend(ir.regions(op).iter().map(|&region| (region, counters)));
+                }
+            }
+            let Some((region, counters)) = pending.pop() else {
                 return;
             };
-            if !self.is_unique {
+            if !self.style.is_unique {
                 self.restore(counters);
             }
-            if self.has_given_names {
+            if self.style.has_given_names {
                 for block in ir.blocks(region) {
                     ir.arguments(block)
                         .iter()
@@ -200,7 +273,9 @@ impl Namer<'_> {
                 self.name_arguments(block, position == 0);
                 for op in ir.ops(block) {
                     self.name_results(op);
-                    nested.extend_from_slice(ir.regions(op));
+                    if !ir.is_flat(op) {
+                        holders.push(op);
+                    }
                 }
             }
         }
@@ -224,6 +299,7 @@ impl Namer<'_> {
     }
 
     /// Names the values that `op` has a hint for and that are `wanted` now.
+    #[inline]
     fn apply_hints(&mut self, op: OpId, wanted: impl Fn(Value) -> bool) {
         let ir = self.ir;
         let Some(definition) = ir.definition(op) else {
@@ -235,17 +311,28 @@ impl Namer<'_> {
         let Some(hook) = definition.code.names.or(by_field) else {
             return;
         };
-        if self.generic || !self.verified && !ir.is_well_formed(op) {
+        if self.style.generic || !self.style.verified && !ir.is_well_formed(op) {
             return;
         }
-        let mut hints = std::mem::take(&mut self.hints);
+        self.apply_hook(op, hook, &wanted);
+    }
+
+    #[inline(never)]
+    fn apply_hook(
+        &mut self,
+        op: OpId,
+        hook: fn(&Ir, OpId, &mut Names),
+        wanted: impl Fn(Value) -> bool,
+    ) {
+        let (ir, mut hints) = (self.ir, std::mem::take(&mut self.hints));
         hook(ir, op, &mut hints);
         for (value, hint) in hints.iter() {
-            if wanted(value) && self.table.values[value.index()].stem == UNNAMED {
-                self.table.values[value.index()] = match hint {
+            if wanted(value) && self.table.get(value).stem == UNNAMED {
+                let name = match hint {
                     "" => self.next_number(),
                     hint => self.unique_name(hint),
                 };
+                self.table.set(value, name);
             }
         }
         hints.clear();
@@ -265,7 +352,7 @@ impl Namer<'_> {
                 }
             }
             (Some(name), _) => self.unique_name(name),
-            (None, LocationRepr::Attribute(location)) if self.from_locations => {
+            (None, LocationRepr::Attribute(location)) if self.style.from_locations => {
                 match first_name(ir, location).filter(|name| !name.is_empty()) {
                     Some(name) => self.unique_name(&String::from_utf8_lossy(name)),
                     None => return false,
@@ -273,7 +360,7 @@ impl Namer<'_> {
             }
             (None, _) => return false,
         };
-        self.table.values[value.index()] = name;
+        self.table.set(value, name);
         true
     }
 
@@ -283,7 +370,7 @@ impl Namer<'_> {
         let Some(first) = results.first() else {
             return;
         };
-        if self.has_given_names && self.give_name(*first) {
+        if self.style.has_given_names && self.give_name(*first) {
             // The input says where each group starts. A location has one name for all.
             for &later in &results[1..] {
                 if ir.written_names.get(later).is_some() {
@@ -293,18 +380,22 @@ impl Namer<'_> {
         } else {
             self.apply_hints(op, |value| ir.defining_op(value) == Some(op));
         }
-        if self.table.values[first.index()].stem == UNNAMED {
-            self.table.values[first.index()] = self.next_number();
+        if self.table.get(*first).stem == UNNAMED {
+            let name = self.next_number();
+            self.table.set(*first, name);
         }
         for pair in results.windows(2) {
-            let (previous, next) = (pair[0].index(), pair[1].index());
-            let values = &mut self.table.values;
-            if values[next].stem == UNNAMED {
-                values[previous].member = values[previous].member.max(1);
-                values[next] = Name {
-                    member: values[previous].member + 1,
-                    ..values[previous]
-                };
+            if self.table.get(pair[1]).stem == UNNAMED {
+                let previous = self.table.get(pair[0]);
+                let member = previous.member.max(1);
+                self.table.set(pair[0], Name { member, ..previous });
+                self.table.set(
+                    pair[1],
+                    Name {
+                        member: member + 1,
+                        ..previous
+                    },
+                );
             }
         }
     }
@@ -327,12 +418,13 @@ impl Namer<'_> {
 
     fn name_arguments(&mut self, block: BlockId, is_entry: bool) {
         for argument in self.ir.arguments(block) {
-            if self.table.values[argument.index()].stem == UNNAMED {
-                self.table.values[argument.index()] = if is_entry {
+            if self.table.get(*argument).stem == UNNAMED {
+                let name = if is_entry {
                     self.next_argument()
                 } else {
                     self.next_number()
                 };
+                self.table.set(*argument, name);
             }
         }
     }

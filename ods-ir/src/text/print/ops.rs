@@ -3,10 +3,11 @@
 //! Invariant: while aliases are collected, types and attributes are visited in MLIR's order, which
 //! is not the order in which they print, because that order numbers the aliases.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{ControlFlow, Deref, DerefMut};
+use std::sync::{Mutex, PoisonError};
 
-use super::names::NameTable;
-use super::templates::Templates;
+use super::naming::Naming;
+use super::templates::{Form, Templates};
 use super::{PrintOptions, Printer};
 use crate::core::ir::Likeness;
 use crate::support::bytes::same_text;
@@ -14,12 +15,15 @@ use crate::support::stack::with_stack;
 use crate::support::threads;
 use crate::{BlockId, Ir, NamedAttribute, OpId, Traits, Value};
 
+/// How many ops in a row repay starting threads.
+const LONG_BLOCK: usize = 8192;
+
 /// A [`Printer`] that also prints ops, values and blocks.
 pub(crate) struct OpPrinter<'a> {
     pub(super) printer: Printer<'a>,
     pub(super) templates: Templates,
     ir: &'a Ir,
-    pub(super) names: &'a NameTable,
+    pub(super) naming: Naming<'a>,
     pub(super) options: &'a PrintOptions,
     /// In spaces.
     indentation: usize,
@@ -54,7 +58,7 @@ impl<'a> OpPrinter<'a> {
     pub(super) fn new(
         mut printer: Printer<'a>,
         ir: &'a Ir,
-        names: &'a NameTable,
+        naming: Naming<'a>,
         options: &'a PrintOptions,
     ) -> Self {
         let (default_dialect, inner_dialect) = ("builtin", "");
@@ -62,7 +66,7 @@ impl<'a> OpPrinter<'a> {
         OpPrinter {
             printer,
             ir,
-            names,
+            naming,
             options,
             indentation: 0,
             default_dialect,
@@ -72,32 +76,71 @@ impl<'a> OpPrinter<'a> {
         }
     }
 
-    /// Prints each op on a line of its own, on several threads if they hold much.
-    pub(super) fn print_lines(&mut self, ops: impl Iterator<Item = OpId> + Clone) {
+    /// Prints each op on a line of its own, on several threads if they are many or hold much.
+    pub(super) fn print_lines(&mut self, ops: impl Iterator<Item = OpId>) {
         let ir = self.ir;
-        let is_large = |&op: &OpId| ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE);
-        let count = match self.may_spawn {
-            true => threads::count(ir, ops.clone().filter(is_large).count()),
-            false => 1,
-        };
-        if count == 1 {
+        if !self.may_spawn || threads::count(ir, usize::MAX) == 1 {
             return self.print_batch(ops);
         }
-        let (names, options) = (self.names, self.options);
-        let (indentation, default_dialect) = (self.indentation, self.default_dialect);
-        let aliases = std::mem::take(&mut self.aliases);
-        let print = |batch: &[OpId]| {
-            let mut worker = OpPrinter {
-                indentation,
-                default_dialect,
-                ..OpPrinter::new(Printer::with_aliases(ir, &aliases), ir, names, options)
-            };
-            worker.print_batch(batch.iter().copied());
-            worker.printer.buffer
+        // An op with a long block of its own shares that out, and so is no part of a batch.
+        let is_long = |&op: &OpId| {
+            let mut entries = ir
+                .regions(op)
+                .iter()
+                .filter_map(|&region| ir.entry_block(region));
+            entries.any(|entry| ir.length_hint(entry) >= LONG_BLOCK)
         };
-        threads::in_batches(&ops.collect::<Vec<_>>(), count, print, |text| {
-            self.write_large(&text);
-        });
+        for run in Vec::from_iter(ops).split_inclusive(is_long) {
+            let (short, long) =
+                run.split_at(run.len() - usize::from(run.last().is_some_and(is_long)));
+            self.print_shared(short);
+            self.print_batch(long.iter().copied());
+        }
+    }
+
+    fn print_shared(&mut self, ops: &[OpId]) {
+        let ir = self.ir;
+        let is_large = |&&op: &&OpId| ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE);
+        let count = match ops.len() {
+            ..LONG_BLOCK => threads::count(ir, ops.iter().filter(is_large).count()),
+            length => threads::count(ir, length),
+        };
+        if count == 1 {
+            return self.print_batch(ops.iter().copied());
+        }
+        let (naming, options) = (&self.naming, self.options);
+        let (indentation, default_dialect) = (self.indentation, self.default_dialect);
+        let aliases = std::mem::take(&mut self.printer.aliases);
+        // Buffers go round, so that their memory is touched for the first time only once.
+        let spare = Mutex::new(Vec::new());
+        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+        threads::in_order(
+            threads::batches(ops, count),
+            count,
+            |queue| {
+                let mut worker = OpPrinter {
+                    indentation,
+                    default_dialect,
+                    ..OpPrinter::new(
+                        Printer::with_aliases(ir, &aliases),
+                        ir,
+                        naming.share(ops),
+                        options,
+                    )
+                };
+                queue.serve(|batch| {
+                    worker.buffer = spare().pop().unwrap_or_default();
+                    worker.print_batch(batch.iter().copied());
+                    std::mem::take(&mut worker.buffer)
+                });
+            },
+            |mut text| {
+                self.printer.write_large(&text);
+                text.clear();
+                spare().push(text);
+                ControlFlow::Continue(())
+            },
+        );
         self.aliases = aliases;
     }
 
@@ -118,14 +161,11 @@ impl<'a> OpPrinter<'a> {
 
     /// Starts a line at the current indentation.
     pub(crate) fn newline(&mut self) {
-        const SPACES: &str = "                                ";
-        self.write("\n");
-        let mut missing = self.indentation;
-        while missing > 0 {
-            let count = missing.min(SPACES.len());
-            self.write(&SPACES[..count]);
-            missing -= count;
-        }
+        const START: &[u8; 16] = b"\n               ";
+        let end = self.buffer.len() + 1 + self.indentation;
+        // A copy of fixed size is the quickest.
+        self.write_bytes(START);
+        self.buffer.resize(end, b' ');
     }
 
     /// Changes the indentation of later lines by `levels` of two spaces.
@@ -135,14 +175,14 @@ impl<'a> OpPrinter<'a> {
 
     pub(crate) fn print_value(&mut self, value: Value) {
         let start = self.buffer.len();
-        self.names.write_use(&mut self.printer, value);
+        self.naming.table().write_use(&mut self.printer, value);
         if let Some(recorded) = &mut self.templates.recorded {
             recorded.push((start..self.printer.buffer.len(), value));
         }
     }
 
     pub(crate) fn print_successor(&mut self, block: BlockId) {
-        match self.names.block_number(block) {
+        match self.naming.table().block_number(block) {
             Some(number) => self.print_block_number(number),
             None => self.write("^INVALIDBLOCK"),
         }
@@ -195,8 +235,13 @@ impl<'a> OpPrinter<'a> {
             }
             return self.flush_if_full();
         }
-        match self.template_key(op) {
-            Some(likeness) if self.print_from_template(op, results, &likeness) => {}
+        match self.custom_key(op) {
+            Some(likeness) if self.print_from_template(op, results, Form::Custom, &likeness) => {}
+            _ if !ir.is_flat(op) && ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE) => {
+                let outer = self.naming.enter(op);
+                self.print_form(op, results, None);
+                self.naming.leave(outer);
+            }
             likeness => self.print_form(op, results, likeness),
         }
         if let Some(location) = location {
@@ -225,14 +270,18 @@ impl<'a> OpPrinter<'a> {
         {
             self.explain(condition);
         }
-        self.names.write_results(&mut self.printer, results);
+        self.naming
+            .table()
+            .write_results(&mut self.printer, results);
         match form {
             Ok(inner_dialect) => {
                 self.printer
                     .write(custom_name(ir.name(op), self.default_dialect));
                 let outer = std::mem::replace(&mut self.inner_dialect, inner_dialect);
                 match likeness {
-                    Some(likeness) => self.print_and_record(op, likeness),
+                    Some(likeness) => {
+                        self.print_and_record(op, Form::Custom, likeness, crate::engine::print_form)
+                    }
                     None => crate::engine::print_form(self, op),
                 }
                 self.inner_dialect = outer;
@@ -270,7 +319,13 @@ impl<'a> OpPrinter<'a> {
         if self.is_collecting() {
             self.collect_generic_op(op);
         } else {
-            self.write_generic_op(op);
+            match self.template_key(op) {
+                Some(likeness) if self.print_from_template(op, &[], Form::Generic, &likeness) => {}
+                Some(likeness) => {
+                    self.print_and_record(op, Form::Generic, likeness, Self::write_generic_op)
+                }
+                None => self.write_generic_op(op),
+            }
         }
         self.inner_dialect = outer;
     }

@@ -60,7 +60,7 @@ impl OpPrinter<'_> {
                 .map_or(&[][..], |last| ir.successors(last));
             let numbers = targets
                 .iter()
-                .filter_map(|&target| self.names.block_number(target));
+                .filter_map(|&target| self.naming.table().block_number(target));
             edges.extend(numbers.map(|target| (target, source)));
         }
         edges.sort_unstable();
@@ -89,7 +89,7 @@ impl OpPrinter<'_> {
             self.write(")");
         }
         self.write(":");
-        if let Some(number) = self.names.block_number(block) {
+        if let Some(number) = self.naming.table().block_number(block) {
             let from_here = &edges[edges.partition_point(|edge| edge.0 < number)..];
             let incoming = &from_here[..from_here.partition_point(|edge| edge.0 == number)];
             self.print_predecessors(number, incoming);

@@ -1,7 +1,7 @@
-//! Prints an op without its format, if it is like an earlier one.
+//! Prints an op without going through its parts, if it is like an earlier one.
 //!
-//! Invariant: a template is made only from an op with a plain format whose operands all differ, so
-//! that each name in its text is known to stand for one of them.
+//! Invariant: a template is made only from a generic form or a plain format, of an op without regions
+//! whose operands all differ, so that each name in its text is known to stand for one of them.
 
 use std::ops::Range;
 
@@ -10,102 +10,133 @@ use smallvec::SmallVec;
 
 use super::OpPrinter;
 use crate::core::ir::Likeness;
-use crate::{OpId, Value};
+use crate::{Attribute, OpId, Value};
 
-const LONGEST_TEXT: u32 = 400;
-const MOST_TEMPLATES: usize = 4096;
+const LONGEST_TEXT: u32 = 1000;
+const MOST_TEMPLATES: usize = 7000;
 
-/// What follows an op's name.
+/// A generic form, or what follows the name in a custom form.
 struct Template {
-    /// The parts of `Templates::text` that stand before operands, and those operands.
-    pieces: SmallVec<[(Range<u32>, u32); 3]>,
-    last: Range<u32>,
+    /// Where its text starts in `Templates::text`.
+    start: u32,
+    /// The length of the text before each operand, and which operand that is.
+    pieces: SmallVec<[(u16, u16); 4]>,
+    last_length: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Custom,
+    Generic,
 }
 
 #[derive(Default)]
 pub(super) struct Templates {
-    by_likeness: HashMap<Likeness, Template>,
+    /// A table for each [`Form`].
+    by_likeness: [HashMap<Likeness, Template>; 2],
     text: Vec<u8>,
     /// While a template is made, where each value has been printed.
     pub(super) recorded: Option<SmallVec<[(Range<usize>, Value); 4]>>,
 }
 
 impl OpPrinter<'_> {
-    /// The likeness of an op that may have a template.
+    /// The likeness of an op that may have a template for its custom form.
     #[inline]
-    pub(super) fn template_key(&self, op: OpId) -> Option<Likeness> {
+    pub(super) fn custom_key(&self, op: OpId) -> Option<Likeness> {
         let is_plain = self.ir().definition(op)?.has_plain_format && !self.options.generic;
-        (is_plain && !self.is_collecting()).then(|| self.ir().likeness(op))?
+        is_plain.then(|| self.template_key(op))?
     }
 
-    /// Prints the op without its location, if it has a template.
+    /// The likeness of an op that may have a template for its generic form.
+    #[inline]
+    pub(super) fn template_key(&self, op: OpId) -> Option<Likeness> {
+        self.ir().is_flat(op).then(|| self.ir().likeness(op))?
+    }
+
+    /// Prints the op without its location, if it has a template. A custom form starts with `results`.
     #[inline]
     pub(super) fn print_from_template(
         &mut self,
         op: OpId,
         results: &[Value],
+        form: Form,
         likeness: &Likeness,
     ) -> bool {
-        let Some(Template { pieces, last }) = self.templates.by_likeness.get(likeness) else {
+        let Some(template) = self.templates.by_likeness[form as usize].get(likeness) else {
             return false;
         };
-        let (ir, printer) = (self.ir(), &mut self.printer);
-        let text =
-            |range: &Range<u32>| &self.templates.text[range.start as usize..range.end as usize];
-        self.names.write_results(printer, results);
-        printer.write(super::ops::custom_name(ir.name(op), self.default_dialect));
-        let operands = ir.operands(op);
-        for (before, operand) in pieces {
-            printer.write_bytes(text(before));
-            self.names.write_use(printer, operands[*operand as usize]);
+        let (ir, names, printer) = (self.ir(), self.naming.table(), &mut self.printer);
+        if let Form::Custom = form {
+            names.write_results(printer, results);
+            printer.write(super::ops::custom_name(ir.name(op), self.default_dialect));
         }
-        printer.write_bytes(text(last));
+        let (mut text, operands) = (
+            &self.templates.text[template.start as usize..],
+            ir.operands(op),
+        );
+        for &(length, operand) in &template.pieces {
+            printer.write_start(text, length.into());
+            names.write_use(printer, operands[usize::from(operand)]);
+            text = &text[length.into()..];
+        }
+        printer.write_start(text, template.last_length as usize);
         true
     }
 
-    /// Prints what follows the op's name, and makes a template of it.
-    pub(super) fn print_and_record(&mut self, op: OpId, likeness: Likeness) {
+    /// Runs `print`, and makes a template of what it writes.
+    pub(super) fn print_and_record(
+        &mut self,
+        op: OpId,
+        form: Form,
+        likeness: Likeness,
+        print: fn(&mut Self, OpId),
+    ) {
         let (ir, operands) = (self.ir(), self.ir().operands(op));
         let mut attributes = ir.property_slots(op).iter().flatten().copied();
-        let is_large = |value: crate::Attribute| value.extent(ir).size > LONGEST_TEXT;
+        let is_large = |value: Attribute| value.extent(ir).size > LONGEST_TEXT;
+        let has_large_type = |&value: &Value| ir.type_of(value).extent(ir).size > LONGEST_TEXT;
         if attributes.any(is_large)
             || is_large(ir.discardable_attributes(op))
+            || operands.iter().chain(ir.results(op)).any(has_large_type)
             || (1..operands.len()).any(|at| operands[..at].contains(&operands[at]))
         {
-            return crate::engine::print_form(self, op);
+            return print(self, op);
         }
-        let mut start = self.buffer.len();
+        let mut from = self.buffer.len();
         self.templates.recorded = Some(SmallVec::new());
         self.holds += 1;
-        crate::engine::print_form(self, op);
+        print(self, op);
         self.holds -= 1;
 
         let (templates, buffer) = (&mut self.templates, &self.printer.buffer);
         let recorded = templates.recorded.take().unwrap_or_default();
-        if buffer.len() - start > LONGEST_TEXT as usize {
+        if buffer.len() - from > LONGEST_TEXT as usize {
             return;
         }
-        if templates.by_likeness.len() == MOST_TEMPLATES {
-            templates.by_likeness.clear();
+        if templates.by_likeness[form as usize].len() == MOST_TEMPLATES {
+            templates.by_likeness.iter_mut().for_each(HashMap::clear);
             templates.text.clear();
         }
+        let start = templates.text.len() as u32;
         let mut keep = |range: Range<usize>| {
-            let first = templates.text.len() as u32;
-            templates.text.extend_from_slice(&buffer[range]);
-            first..templates.text.len() as u32
+            templates.text.extend_from_slice(&buffer[range.clone()]);
+            range.len() as u16
         };
         let pieces = recorded.into_iter().map(|(name, value)| {
-            let before = keep(std::mem::replace(&mut start, name.end)..name.start);
+            let length = keep(std::mem::replace(&mut from, name.end)..name.start);
             Some((
-                before,
-                operands.iter().position(|&operand| operand == value)? as u32,
+                length,
+                operands.iter().position(|&operand| operand == value)? as u16,
             ))
         });
         if let Some(pieces) = pieces.collect() {
-            let last = keep(start..buffer.len());
-            templates
-                .by_likeness
-                .insert(likeness, Template { pieces, last });
+            let last_length = keep(from..buffer.len()).into();
+            let template = Template {
+                start,
+                pieces,
+                last_length,
+            };
+            templates.by_likeness[form as usize].insert(likeness, template);
         }
     }
 }

@@ -122,3 +122,16 @@ fn the_old_spelling_of_segment_sizes_is_read() {
         assert!(printed.contains(expected), "{printed}");
     }
 }
+
+#[test]
+fn numbers_of_every_length_print_in_decimal() {
+    let ctx = crate::Context::new();
+    let round = (0..20).flat_map(|power| [0, 1].map(|less| 10_u64.pow(power) - less));
+    for number in round
+        .chain((0..10_000).map(|half| half * 10_001))
+        .chain([u64::MAX])
+    {
+        let text = super::Printer::text_of(&ctx, |printer| printer.write_unsigned(number));
+        assert_eq!(text, number.to_string());
+    }
+}

@@ -1,0 +1,58 @@
+//! Decides when values get their names, and where a thread that prints finds them.
+//!
+//! Invariant: the values in a function are named when it is printed, by the thread that prints it. They
+//! get the names that they would have got at the start.
+
+use super::PrintOptions;
+use super::names::{NameTable, Namer};
+use crate::{Ir, OpId};
+
+pub(super) struct Naming<'a> {
+    /// On another thread, the names of the first one, until a function begins.
+    shared: Option<&'a NameTable>,
+    own: Namer<'a>,
+}
+
+impl<'a> Naming<'a> {
+    /// Names all under `root` that cannot wait. `verified` says that every op there is well formed.
+    pub(super) fn new(
+        ir: &'a Ir,
+        root: OpId,
+        options: &PrintOptions,
+        verified: bool,
+        is_small: bool,
+    ) -> Self {
+        let mut own = Namer::new(ir, options, verified, is_small);
+        own.name_all(root);
+        Self { shared: None, own }
+    }
+
+    /// The same names, for another thread. That names the `ops` which have waited.
+    pub(super) fn share(&self, ops: &[OpId]) -> Naming<'_> {
+        let is_idle = !ops.iter().any(|&op| self.table().has_waited(op));
+        Naming {
+            shared: Some(self.table()),
+            own: self.own.sibling(is_idle),
+        }
+    }
+
+    #[inline]
+    pub(super) fn table(&self) -> &NameTable {
+        self.shared.unwrap_or(self.own.table())
+    }
+
+    /// Names what is in `op`, if that has waited until now. [`Self::leave`] takes the result.
+    #[inline]
+    pub(super) fn enter(&mut self, op: OpId) -> Option<&'a NameTable> {
+        if !self.table().has_waited(op) {
+            return self.shared;
+        }
+        self.own.name_all(op);
+        self.shared.take()
+    }
+
+    #[inline]
+    pub(super) fn leave(&mut self, outer: Option<&'a NameTable>) {
+        self.shared = outer;
+    }
+}
