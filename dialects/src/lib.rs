@@ -1,7 +1,7 @@
-//! TensorFlow's and MLIR's core dialects, written in the ods spec language.
+//! MLIR's core dialects, StableHLO and TensorFlow's, written in the ods spec language.
 //!
 //! Each dialect is a module and a cargo feature of the same name; all are on by default.
-//! `shape` is partial: the ops that it lacks pass in generic form when unregistered
+//! `shape` and `quant` are partial: the ops that they lack pass in generic form when unregistered
 //! dialects are allowed.
 //!
 //! ```

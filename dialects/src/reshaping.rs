@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use ods_ir::{Attribute, DYNAMIC, Diagnostic, Folded, Ir, OpId, Type, Value};
 
-use crate::support::{
-    Verdict, constant, ensure, integers, plus, shape, show, times, verify_dynamic,
-};
+use crate::support::{Verdict, constant, ensure, integers, plus, shape, show, times};
 
 /// An op's offsets, sizes and strides, with [`DYNAMIC`] for each that is an operand.
 pub(crate) struct Slice<'a> {
@@ -15,60 +13,19 @@ pub(crate) struct Slice<'a> {
     pub strides: &'a [i64],
 }
 
-/// The checked slice of an op whose template is `Slice`, which has so many offsets and sizes.
+/// The slice of an op whose template is `Slice`.
 macro_rules! slice {
-    ($ir:expr, $op:expr, $offsets:expr, $rank:expr) => {
+    ($ir:expr, $op:expr) => {
         $crate::reshaping::Slice {
             offsets: $op.static_offsets($ir),
             sizes: $op.static_sizes($ir),
             strides: $op.static_strides($ir),
         }
-        .checked(
-            $ir,
-            $op.id(),
-            [$op.offsets($ir), $op.sizes($ir), $op.strides($ir)],
-            [$offsets, $rank, $rank],
-        )
     };
 }
 pub(crate) use slice;
 
 impl Slice<'_> {
-    pub fn checked(
-        self,
-        ir: &Ir,
-        op: OpId,
-        values: [&[Value]; 3],
-        lengths: [usize; 3],
-    ) -> Result<Self, Diagnostic> {
-        let lists = [
-            ("offsets", self.offsets),
-            ("sizes", self.sizes),
-            ("strides", self.strides),
-        ];
-        for (((what, numbers), values), length) in lists.into_iter().zip(values).zip(lengths) {
-            ensure!(
-                ir,
-                op,
-                numbers.len() == length,
-                "needs {length} {what}, but has {}",
-                numbers.len()
-            );
-            verify_dynamic(ir, op, what, numbers, values)?;
-            let is_negative = numbers
-                .iter()
-                .any(|&number| number < 0 && number != DYNAMIC);
-            ensure!(
-                ir,
-                op,
-                !is_negative || what == "strides",
-                "has negative {what}: {}",
-                show(numbers)
-            );
-        }
-        Ok(self)
-    }
-
     /// Checks that what is known of the slice lies inside `whole`.
     pub fn verify_bounds(&self, ir: &Ir, op: OpId, whole: &[i64]) -> Verdict {
         for (dimension, &size) in whole
@@ -174,34 +131,6 @@ pub(crate) fn verify_groups(
         show(&expanded[end..])
     );
     Ok(ranges)
-}
-
-/// Checks that the `output_shape` of an `expand_shape` has a size for each dimension of its result.
-pub(crate) fn verify_output_shape(ir: &Ir, op: OpId, sizes: &[i64], values: &[Value]) -> Verdict {
-    let rank = shape(ir, ir.results(op)[0]).len();
-    ensure!(
-        ir,
-        op,
-        sizes.len() == rank,
-        "needs an output shape of {rank} sizes, but has {}",
-        show(sizes)
-    );
-    verify_dynamic(ir, op, "output shape", sizes, values)
-}
-
-/// Checks that the `shape` of a `reshape` has one size for each dimension of a ranked result.
-pub(crate) fn verify_shape_operand(ir: &Ir, op: OpId, sizes: Value) -> Verdict {
-    if let Some(result) = ir.type_of(ir.results(op)[0]).shape(ir) {
-        let (rank, length) = (result.len(), shape(ir, sizes));
-        ensure!(
-            ir,
-            op,
-            length == [rank as i64],
-            "needs a shape of length [{rank}], but has one of {}",
-            show(length)
-        );
-    }
-    Ok(())
 }
 
 /// The size that a `dim` asks for, if that dimension is known to exist.

@@ -8,8 +8,7 @@
 )]
 
 use ods_ir::{
-    AffineExpr, AffineExprKind, AffineMap, Attribute, Context, DYNAMIC, Diagnostic, Ir, OpId, Type,
-    Value,
+    AffineExpr, AffineExprKind, AffineMap, Attribute, Context, DYNAMIC, Diagnostic, Ir, Type, Value,
 };
 
 /// What a verifier says.
@@ -72,6 +71,11 @@ pub(crate) fn agree(a: i64, b: i64) -> bool {
     a == b || a == DYNAMIC || b == DYNAMIC
 }
 
+/// The same for two shapes.
+pub(crate) fn may_be_equal(a: &[i64], b: &[i64]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| agree(a, b))
+}
+
 /// Numbers as a message shows them: `[4, ?]`.
 pub(crate) fn show(numbers: &[i64]) -> String {
     let texts = numbers.iter().map(|&number| match number {
@@ -79,28 +83,6 @@ pub(crate) fn show(numbers: &[i64]) -> String {
         _ => number.to_string(),
     });
     format!("[{}]", Vec::from_iter(texts).join(", "))
-}
-
-/// Checks that there is one value for each of the numbers that is dynamic.
-pub(crate) fn verify_dynamic(
-    ir: &Ir,
-    op: impl Into<OpId>,
-    what: &str,
-    numbers: &[i64],
-    values: &[Value],
-) -> Verdict {
-    let (wanted, found) = (
-        numbers.iter().filter(|&&number| number == DYNAMIC).count(),
-        values.len(),
-    );
-    ensure!(
-        ir,
-        op,
-        wanted == found,
-        "needs {wanted} operands for the {what} {}, but has {found}",
-        show(numbers)
-    );
-    Ok(())
 }
 
 /// The parts of an expression, each operator after its two operands.

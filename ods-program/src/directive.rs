@@ -115,6 +115,8 @@ Word(List<((Text, Term), usize)>),
         pub source: ArgumentType,
         /// Whether `: type` follows, which then gives the source its type.
         pub typed: bool,
+/// Whether its location follows where locations are printed, although its type does not.
+pub located: bool,
     }
 
     /// Where a block argument's type comes from.

@@ -82,6 +82,8 @@ data! {
         pub dialect: Text,
         /// The word after the dialect's name.
         pub mnemonic: Text,
+/// The names that it once had, which are still read.
+pub former_mnemonics: List<Text>,
         /// Its parameters, and what its form asks of them.
         pub layout: Layout,
         /// For an attribute, the parameter that is its own type.
@@ -105,6 +107,10 @@ pub declared_traits: List<Text>,
         MemRefElement,
 /// The attribute is the memory space of a memref, and never its layout.
 MemorySpace,
+/// As a tensor's encoding, the attribute's one list says how large each dynamic size can be.
+SizeBounds,
+/// Any two of the type are compatible, whatever their parameters.
+AlwaysCompatible,
     }
 
     /// The parameter that is an attribute's own type.
@@ -141,6 +147,8 @@ MemorySpace,
         RecursiveMemoryEffects,
         /// Keeps a call, a function, or the function that holds the op from being inlined.
         NoInline,
+/// The function that holds the op is inlined only at the top level of an isolated op.
+InlineAtTopLevel,
         /// What it returns has the result types of its function.
         MatchesSignature,
         /// Its one result is its attribute `value`.
@@ -177,6 +185,8 @@ MemorySpace,
         NamedResults,
         /// Its results print as numbers, although it has several.
         NumberedResults,
+/// Its booleans take a byte each where they print in hexadecimal.
+UnpackedBools,
         /// Applies to each element of vectors and tensors alike.
         Elementwise,
         /// All operands and results have one element type and compatible shapes.

@@ -30,6 +30,8 @@ data! {
         Size(Boxed<Term>, Boxed<Count>),
         /// The shape on which all these types agree.
         Shape(Boxed<Term>),
+/// The most that each size of a type can be.
+MaxShape(Boxed<Term>),
         /// The width of each type, in bits.
         Width(Boxed<Term>),
         /// For each type, which must be this dialect type, the integer parameter with this index.
@@ -76,6 +78,8 @@ data! {
         Length,
         /// 1 if a list has a known length and no dynamic member, and otherwise 0.
         Known,
+/// How many members of a list are dynamic.
+CountDynamic,
         /// The sum of a list.
         Sum,
         /// The product of a list.

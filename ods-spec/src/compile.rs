@@ -147,6 +147,9 @@ fn parametric(world: &World, sink: &mut Sink, id: Id, custom: &mut Vec<Name>) ->
         name: item.name.text.clone(),
         item: world.item_ref(id),
         mnemonic: names::mnemonic(item),
+        former_mnemonics: names::former_mnemonics(item)
+            .map(|(text, _)| text.to_owned())
+            .collect(),
         doc: item.doc.clone(),
         self_type: scope
             .definition(world.link(id))

@@ -6,6 +6,7 @@ use ods_ir::{AffineMap, Attribute, Context, Ir, Type, Value};
 
 use super::verify::verify_inputs;
 use super::{AffineDmaOperands, DmaStartOp, DmaWaitOp, input_count};
+use crate::memref::dma::{parse_types, print_types};
 use crate::support::{Verdict, ensure, map};
 
 /// The operands of a transfer.
@@ -101,20 +102,7 @@ impl CustomSyntax for AffineDmaOperands {
         while parser.eat(TokenKind::Comma) && parser.at(TokenKind::PercentIdentifier) {
             parser.parse_operand(OPERANDS)?;
         }
-        parser.parse_dictionary()?;
-        let mut types = vec![Type::INDEX; parser.operand_count(OPERANDS)];
-        for position in memrefs {
-            parser.expect(if position == 0 {
-                TokenKind::Colon
-            } else {
-                TokenKind::Comma
-            })?;
-            types[position] = parser.parse_type()?;
-        }
-        types
-            .into_iter()
-            .for_each(|ty| parser.push_type(OPERANDS, ty));
-        Ok(())
+        parse_types(parser, &memrefs)
     }
 
     fn print(printer: &mut CustomPrinter<'_, '_>) {
@@ -130,15 +118,7 @@ impl CustomSyntax for AffineDmaOperands {
             printer.write(if position == 0 { "" } else { ", " });
             printer.print_value(number);
         }
-        printer.print_dictionary(&[]);
-        let memrefs = fields
-            .types(OPERANDS)
-            .into_iter()
-            .filter(|&ty| ty != Type::INDEX);
-        for (position, ty) in memrefs.enumerate() {
-            printer.write(if position == 0 { " : " } else { ", " });
-            printer.print_type(ty);
-        }
+        print_types(printer);
     }
 
     fn fits(fields: &CustomFields<'_>) -> bool {

@@ -1,12 +1,12 @@
 //! Checks that each map has the right operands, and gives what its op needs.
 
 use ods_ir::hooks::Verify;
-use ods_ir::{AffineMap, DYNAMIC, Ir, OpId, Value};
+use ods_ir::{AffineMap, Ir, OpId, Value};
 
 use super::symbols::{Role, may_serve};
 use super::*;
 use crate::memref::AtomicKind;
-use crate::support::{Verdict, ensure, map, shape, show, verify_dynamic};
+use crate::support::{Verdict, ensure, map, shape, show};
 
 fn verify_count(ir: &Ir, op: OpId, wanted: usize, operands: &[Value]) -> Verdict {
     let found = operands.len();
@@ -109,50 +109,6 @@ impl Verify for MinOp {
 impl Verify for MaxOp {
     fn verify(self, ir: &Ir) -> Verdict {
         verify_extreme(ir, self.id(), map(ir, self.map(ir)), self.map_operands(ir))
-    }
-}
-
-fn verify_basis(ir: &Ir, op: OpId, sizes: &[i64], values: &[Value], indices: &[Value]) -> Verdict {
-    let (count, found) = (sizes.len(), indices.len());
-    ensure!(
-        ir,
-        op,
-        found == count || found == count + 1,
-        "needs {count} or {} indices for its sizes, but has {found}",
-        count + 1
-    );
-    verify_dynamic(ir, op, "sizes", sizes, values)
-}
-
-impl Verify for DelinearizeIndexOp {
-    fn verify(self, ir: &Ir) -> Verdict {
-        let sizes = self.static_basis(ir);
-        ensure!(
-            ir,
-            self,
-            sizes.iter().all(|&size| size > 0 || size == DYNAMIC),
-            "needs positive sizes, but has {}",
-            show(sizes)
-        );
-        verify_basis(
-            ir,
-            self.id(),
-            sizes,
-            self.dynamic_basis(ir),
-            self.multi_index(ir),
-        )
-    }
-}
-
-impl Verify for LinearizeIndexOp {
-    fn verify(self, ir: &Ir) -> Verdict {
-        verify_basis(
-            ir,
-            self.id(),
-            self.static_basis(ir),
-            self.dynamic_basis(ir),
-            self.multi_index(ir),
-        )
     }
 }
 

@@ -37,6 +37,33 @@ impl Verify for DmaStartOp {
 /// The directive's first argument.
 const OPERANDS: usize = 0;
 
+/// Reads the dictionary and the types of the operands at these positions. The others are indices.
+pub(crate) fn parse_types(parser: &mut CustomParser<'_, '_>, memrefs: &[usize]) -> ParseResult {
+    parser.parse_dictionary()?;
+    let (mut types, mut before) = (
+        vec![Type::INDEX; parser.operand_count(OPERANDS)],
+        TokenKind::Colon,
+    );
+    for &position in memrefs {
+        parser.expect(std::mem::replace(&mut before, TokenKind::Comma))?;
+        types[position] = parser.parse_type()?;
+    }
+    types
+        .into_iter()
+        .for_each(|ty| parser.push_type(OPERANDS, ty));
+    Ok(())
+}
+
+/// Writes what [`parse_types`] reads.
+pub(crate) fn print_types(printer: &mut CustomPrinter<'_, '_>) {
+    printer.print_dictionary(&[]);
+    let types = printer.fields().types(OPERANDS).into_iter();
+    for (position, ty) in types.filter(|&ty| ty != Type::INDEX).enumerate() {
+        printer.write(if position == 0 { " : " } else { ", " });
+        printer.print_type(ty);
+    }
+}
+
 impl CustomSyntax for DmaOperands {
     fn parse(parser: &mut CustomParser<'_, '_>) -> ParseResult {
         let (mut memrefs, mut more) = (Vec::new(), true);
@@ -54,20 +81,7 @@ impl CustomSyntax for DmaOperands {
             }
             more = parser.eat(TokenKind::Comma);
         }
-        parser.parse_dictionary()?;
-        let mut types = vec![Type::INDEX; parser.operand_count(OPERANDS)];
-        for &position in &memrefs {
-            parser.expect(if position == memrefs[0] {
-                TokenKind::Colon
-            } else {
-                TokenKind::Comma
-            })?;
-            types[position] = parser.parse_type()?;
-        }
-        types
-            .into_iter()
-            .for_each(|ty| parser.push_type(OPERANDS, ty));
-        Ok(())
+        parse_types(parser, &memrefs)
     }
 
     fn print(printer: &mut CustomPrinter<'_, '_>) {
@@ -93,10 +107,6 @@ impl CustomSyntax for DmaOperands {
                 printer.write("]");
             }
         }
-        printer.print_dictionary(&[]);
-        for (position, &ty) in types.iter().filter(|ty| ty.is_memref(ctx)).enumerate() {
-            printer.write(if position == 0 { " : " } else { ", " });
-            printer.print_type(ty);
-        }
+        print_types(printer);
     }
 }

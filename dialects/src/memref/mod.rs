@@ -1,6 +1,6 @@
 //! The `memref` dialect: buffers, and views of them.
 
-mod dma;
+pub(crate) mod dma;
 pub(crate) mod layout;
 mod verify;
 mod views;

@@ -5,7 +5,7 @@ use ods_ir::{Attribute, AttributeKind, Context, DYNAMIC, Ir, OpId, SymbolTables,
 
 use super::layout::{layout, space};
 use super::*;
-use crate::support::{Verdict, element, ensure, shape, verify_dynamic};
+use crate::support::{Verdict, element, ensure};
 
 impl AttributeConstraint for PowerOfTwo {
     fn accepts(ctx: &Context, attribute: Attribute) -> bool {
@@ -31,9 +31,9 @@ impl VerifyTrait for SameMemory {
     }
 }
 
-fn verify_allocation(ir: &Ir, op: OpId, sizes: &[Value], symbols: &[Value]) -> Verdict {
+fn verify_allocation(ir: &Ir, op: OpId, symbols: &[Value]) -> Verdict {
     let buffer = ir.results(op)[0];
-    verify_dynamic(ir, op, "shape", shape(ir, buffer), sizes)?;
+
     let wanted = match layout(ir, ir.type_of(buffer)).map(|layout| layout.kind(ir)) {
         None => 0,
         Some(AttributeKind::AffineMap(map)) => map.symbols as usize,
@@ -56,12 +56,7 @@ fn verify_allocation(ir: &Ir, op: OpId, sizes: &[Value], symbols: &[Value]) -> V
 
 impl Verify for AllocOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        verify_allocation(
-            ir,
-            self.id(),
-            self.dynamic_sizes(ir),
-            self.symbol_operands(ir),
-        )
+        verify_allocation(ir, self.id(), self.symbol_operands(ir))
     }
 }
 
@@ -76,25 +71,7 @@ impl Verify for AllocaOp {
             has_frame,
             "needs a function or an 'alloca_scope' around it"
         );
-        verify_allocation(
-            ir,
-            self.id(),
-            self.dynamic_sizes(ir),
-            self.symbol_operands(ir),
-        )
-    }
-}
-
-impl Verify for ReallocOp {
-    fn verify(self, ir: &Ir) -> Verdict {
-        let size = self.dynamic_result_size(ir);
-        verify_dynamic(
-            ir,
-            self,
-            "shape",
-            shape(ir, self.result(ir)),
-            size.as_slice(),
-        )
+        verify_allocation(ir, self.id(), self.symbol_operands(ir))
     }
 }
 

@@ -8,12 +8,9 @@ use ods_ir::{Attribute, DYNAMIC, Diagnostic, Ir, OpId, Value};
 
 use super::layout::{Strides, has_identity_layout, layout, space};
 use super::*;
-use crate::reshaping::{
-    drops_only, slice, verify_groups, verify_output_shape, verify_shape_operand,
-};
+use crate::reshaping::{drops_only, slice, verify_groups};
 use crate::support::{
     Verdict, agree, are_distinct_below, ensure, map, plus, result_dimensions, shape, show, times,
-    verify_dynamic,
 };
 
 fn strides(ir: &Ir, value: Value) -> Strides {
@@ -79,14 +76,14 @@ impl Verify for ViewOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let [from, to] = [self.source(ir), self.view(ir)].map(|value| space(ir, ir.type_of(value)));
         ensure!(ir, self, from == to, "cannot change the memory space");
-        verify_dynamic(ir, self, "shape", shape(ir, self.view(ir)), self.sizes(ir))
+        Ok(())
     }
 }
 
 impl Verify for SubViewOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (whole, part) = (shape(ir, self.source(ir)), shape(ir, self.subview(ir)));
-        let slice = slice!(ir, self, whole.len(), whole.len())?;
+        let slice = slice!(ir, self);
         slice.verify_sizes(ir, self.id(), part)?;
         let (source, result) = (strides(ir, self.source(ir)), strides(ir, self.subview(ir)));
         let scaled = |numbers| zip(numbers, &source.steps).map(|(&a, &b)| times(a, b));
@@ -114,7 +111,7 @@ impl Verify for ReinterpretCastOp {
             shape(ir, self.reinterpret_cast(ir)),
             strides(ir, self.reinterpret_cast(ir)),
         );
-        let slice = slice!(ir, self, 1, sizes.len())?;
+        let slice = slice!(ir, self);
         let lists = [
             ("offset", slice.offsets, &[result.offset][..]),
             ("sizes", slice.sizes, sizes),
@@ -132,12 +129,6 @@ impl Verify for ReinterpretCastOp {
             );
         }
         Ok(())
-    }
-}
-
-impl Verify for ReshapeOp {
-    fn verify(self, ir: &Ir) -> Verdict {
-        verify_shape_operand(ir, self.id(), self.shape(ir))
     }
 }
 
@@ -222,7 +213,7 @@ impl Verify for ExpandShapeOp {
             show(given),
             show(sizes)
         );
-        verify_output_shape(ir, self.id(), given, self.output_shape(ir))
+        Ok(())
     }
 }
 

@@ -4,7 +4,7 @@ use ods_ir::hooks::{Verify, VerifyRegions};
 use ods_ir::{Ir, Value};
 
 use super::{ForallOp, InParallelOp, ParallelOp, ReduceOp, ReduceReturnOp};
-use crate::support::{Verdict, constant, ensure, verify_dynamic};
+use crate::support::{Verdict, constant, ensure};
 
 impl Verify for ParallelOp {
     fn verify(self, ir: &Ir) -> Verdict {
@@ -50,29 +50,6 @@ impl ForallOp {
             (self.static_upper_bound(ir), self.dynamic_upper_bound(ir)),
             (self.static_step(ir), self.dynamic_step(ir)),
         ]
-    }
-}
-
-impl Verify for ForallOp {
-    fn verify(self, ir: &Ir) -> Verdict {
-        for (what, (numbers, values)) in ["lower bounds", "upper bounds", "steps"]
-            .into_iter()
-            .zip(self.ranges(ir))
-        {
-            verify_dynamic(ir, self, what, numbers, values)?;
-        }
-        // Attributes of other dialects may also mask the processors, and those are not counted.
-        let (rank, mapped) = (
-            self.static_step(ir).len(),
-            self.mapping(ir).map_or(0, <[_]>::len),
-        );
-        ensure!(
-            ir,
-            self,
-            mapped == 0 || mapped >= rank,
-            "needs a mapping for each of its {rank} loops"
-        );
-        Ok(())
     }
 }
 

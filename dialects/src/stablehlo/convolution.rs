@@ -212,10 +212,16 @@ impl hooks::CustomSyntax for ConvolutionWindow {
         parser.expect(TokenKind::Comma)?;
         parse_label(parser, "window")?;
         parser.expect(TokenKind::LeftBrace)?;
+        let mut unseen = ENTRIES.map(Some);
         while !parser.at(TokenKind::RightBrace) {
-            let Some(entry) = ENTRIES.iter().position(|name| parser.eat_keyword(name)) else {
-                return Err(parser.error(format_args!("expected one of [{}]", ENTRIES.join(", "))));
+            let Some(entry) = unseen
+                .iter()
+                .position(|name| name.is_some_and(|name| parser.eat_keyword(name)))
+            else {
+                let names = Vec::from_iter(unseen.into_iter().flatten()).join(", ");
+                return Err(parser.error(format_args!("expected one of [{names}]")));
             };
+            unseen[entry] = None;
             parser.expect(TokenKind::Equal)?;
             let value = parse_entry(parser, ENTRIES[entry])?;
             parser.set_attribute(1 + entry, value)?;

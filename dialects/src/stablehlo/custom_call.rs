@@ -1,9 +1,12 @@
-//! The effects of a `custom_call`, and the checks of its layouts and aliases.
+//! The effects of a `custom_call`, and the checks of its layouts, aliases and buffers.
+
+use std::collections::HashSet;
 
 use ods_ir::meaning::Effect;
 use ods_ir::{Attribute, AttributeKind, Context, Diagnostic, Ir, Type, hooks};
 
 use super::{CustomCallOp, OutputOperandAliasAttr};
+use crate::support::may_be_equal;
 
 impl hooks::Effects for CustomCallOp {
     fn effects(self, ir: &Ir, effects: &mut Vec<Effect>) {
@@ -34,6 +37,9 @@ impl hooks::Verify for CustomCallOp {
                 aliases
                     .iter()
                     .try_for_each(|&alias| check_alias(ir, alias, &operands, whole))
+            })
+            .and_then(|()| {
+                check_buffers(ir, &self.call_target_name(ir), &operands, whole, &aliases)
             })
             .map_err(|message| ir.op_error(self.id(), message))
     }
@@ -110,4 +116,62 @@ fn check_alias(
         )),
         (Some(_), Some(_)) => Ok(()),
     }
+}
+
+/// Checks that each buffer in `result` is made by a built-in target, or aliases an operand.
+fn check_buffers(
+    ctx: &Context,
+    target: &str,
+    operands: &[Type],
+    result: Type,
+    aliases: &[OutputOperandAliasAttr],
+) -> Result<(), String> {
+    let is_pinned = |tensor: Type, buffer: Type| {
+        let (sizes, own) = (
+            tensor.shape(ctx).unwrap_or_default(),
+            buffer.shape(ctx).unwrap_or_default(),
+        );
+        tensor.is_tensor(ctx)
+            && buffer.is_memref(ctx)
+            && tensor.element_type(ctx) == buffer.element_type(ctx)
+            && (tensor.shape(ctx).is_none() || may_be_equal(sizes, own))
+    };
+    let (fits, job) = match target {
+        "CreateBuffer" => (
+            operands.is_empty() && result.is_memref(ctx),
+            "nothing to a buffer",
+        ),
+        "Pin" => (
+            matches!(*operands, [only] if is_pinned(only, result)),
+            "a tensor to a buffer like it",
+        ),
+        "Unpin" => (
+            matches!(*operands, [only] if is_pinned(result, only)),
+            "a buffer to a tensor like it",
+        ),
+        _ => return check_aliased(ctx, result, aliases),
+    };
+    fits.then_some(())
+        .ok_or_else(|| format!("calls '{target}', which goes from {job}"))
+}
+
+fn check_aliased(
+    ctx: &Context,
+    result: Type,
+    aliases: &[OutputOperandAliasAttr],
+) -> Result<(), String> {
+    let aliased =
+        HashSet::<_>::from_iter(aliases.iter().map(|alias| alias.output_tuple_indices(ctx)));
+    let mut pending = vec![(result, Vec::new())];
+    while let Some((ty, path)) = pending.pop() {
+        if ty.is_memref(ctx) && !aliased.contains(&path) {
+            return Err(format!(
+                "gives a '{}' that aliases no operand",
+                ty.display(ctx)
+            ));
+        }
+        let members = (0..).zip(ty.as_tuple(ctx).unwrap_or_default());
+        pending.extend(members.map(|(at, &member)| (member, [&path[..], &[at]].concat())));
+    }
+    Ok(())
 }

@@ -1,11 +1,12 @@
 //! The `stablehlo` dialect: operations on whole tensors, as JAX and others export them.
 
+mod collectives;
 mod convolution;
 mod custom_call;
 mod dot;
 mod lists;
 
-use ods_ir::{Attribute, Context, DYNAMIC, Diagnostic, Inputs, Ir, Names, Type, TypeKind, hooks};
+use ods_ir::{Attribute, Context, Ir, Names, hooks};
 
 /// The `stablehlo` dialect.
 #[derive(ods_ir::Dialect)]
@@ -26,24 +27,6 @@ impl hooks::NameValues for WhileOp {
         for &argument in self.tested(ir).iter().chain(self.carried(ir)) {
             names.set(argument, "iterArg");
         }
-    }
-}
-
-impl hooks::TypeConstraint for Bounded {
-    fn accepts(ctx: &Context, ty: Type) -> bool {
-        let TypeKind::Tensor {
-            shape,
-            encoding: Some(encoding),
-            ..
-        } = ty.kind(ctx)
-        else {
-            return false;
-        };
-        let older = || Some(TypeExtensionsAttr::cast(ctx, *encoding)?.bounds(ctx));
-        let bounds = BoundsAttr::cast(ctx, *encoding).map(|bounds| bounds.bounds(ctx));
-        let bounds = bounds.or_else(older).unwrap_or_default();
-        let dynamic = Vec::from_iter((0..shape.len()).filter(|&at| shape[at] == DYNAMIC));
-        matches!(dynamic[..], [at] if bounds.get(at).is_some_and(|&bound| bound != DYNAMIC))
     }
 }
 
@@ -75,29 +58,5 @@ impl hooks::VerifyParameters for ResultAccuracyAttr {
         } else {
             Ok(())
         }
-    }
-}
-
-impl hooks::VerifyRegions for AsyncStartOp {
-    fn verify_regions(self, ir: &Ir) -> Result<(), Diagnostic> {
-        let mut ops = ir.blocks(self.body(ir)).flat_map(|block| ir.ops(block));
-        let (Some(_), Some(last), None) = (ops.next(), ops.next(), ops.next()) else {
-            return Err(ir.op_error(self.id(), "needs a region of one op and a return"));
-        };
-        let future = FutureType::cast(ir, ir.type_of(self.result(ir)));
-        if future.map(|future| future.types(ir)) != Some(ir.types_of(ir.operands(last))) {
-            return Err(ir.op_error(
-                self.id(),
-                "needs a future of the types that its region gives",
-            ));
-        }
-        Ok(())
-    }
-}
-
-impl hooks::InferTypes for AsyncDoneOp {
-    fn infer_types(inputs: &Inputs<'_>) -> Result<Vec<Type>, String> {
-        let future = FutureType::cast(inputs.context(), inputs.ty("operand"));
-        Ok(future.map_or_else(Vec::new, |future| future.types(inputs.context())))
     }
 }

@@ -2,13 +2,11 @@
 
 use std::iter::zip;
 
-use ods_ir::hooks::{Fold, Speculate, Verify, VerifyTrait};
-use ods_ir::{DYNAMIC, Folded, Ir, OpId, Value};
+use ods_ir::hooks::{Fold, Speculate, Verify};
+use ods_ir::{Folded, Ir, OpId, Value};
 
-use crate::reshaping::{
-    Slice, asked_size, fold_dim, slice, verify_groups, verify_output_shape, verify_shape_operand,
-};
-use crate::support::{Verdict, agree, element, ensure, plus, shape, show, verify_dynamic};
+use crate::reshaping::{asked_size, fold_dim, slice, verify_groups};
+use crate::support::{Verdict, element, ensure, shape, show};
 
 /// The `tensor` dialect.
 #[derive(ods_ir::Dialect)]
@@ -27,112 +25,13 @@ impl Speculate for DimOp {
     }
 }
 
-impl VerifyTrait for SizedByOperands {
-    fn verify(self, ir: &Ir, op: OpId) -> Verdict {
-        let sizes = ir
-            .operands(op)
-            .get(self.others as usize..)
-            .unwrap_or_default();
-        let mut results = ir.results(op).iter();
-        results.try_for_each(|&result| verify_dynamic(ir, op, "shape", shape(ir, result), sizes))
-    }
-}
-
-impl Verify for PadOp {
-    fn verify(self, ir: &Ir) -> Verdict {
-        let (mut wanted, found) = (
-            shape(ir, self.source(ir)).to_vec(),
-            shape(ir, self.padded(ir)),
-        );
-        for (what, amounts, values) in [
-            ("low padding", self.static_low(ir), self.low(ir)),
-            ("high padding", self.static_high(ir), self.high(ir)),
-        ] {
-            ensure!(
-                ir,
-                self,
-                amounts.len() == wanted.len(),
-                "needs {what} for {} dimensions",
-                wanted.len()
-            );
-            verify_dynamic(ir, self, what, amounts, values)?;
-            zip(&mut wanted, amounts).for_each(|(size, &amount)| *size = plus(*size, amount));
-        }
-        let fits = |(wanted, found): (&i64, &i64)| wanted == found || *wanted == DYNAMIC;
-        let is_right = wanted.len() == found.len() && zip(&wanted, found).all(fits);
-        ensure!(
-            ir,
-            self,
-            is_right,
-            "needs a result of the shape {}",
-            show(&wanted)
-        );
-        Ok(())
-    }
-}
-
-impl Verify for ConcatOp {
-    fn verify(self, ir: &Ir) -> Verdict {
-        ensure!(
-            ir,
-            self,
-            !self.inputs(ir).is_empty(),
-            "needs at least one input"
-        );
-        let (joined, found) = (self.dim(ir) as usize, shape(ir, self.concat(ir)));
-        let mut wanted = vec![DYNAMIC; found.len()];
-        wanted[joined] = 0;
-        for &input in self.inputs(ir) {
-            let sizes = shape(ir, input);
-            ensure!(
-                ir,
-                self,
-                sizes.len() == found.len(),
-                "needs inputs of the result's rank"
-            );
-            for (at, (known, &size)) in zip(&mut wanted, sizes).enumerate() {
-                ensure!(
-                    ir,
-                    self,
-                    at == joined || agree(*known, size),
-                    "has inputs that differ in dimension {at}"
-                );
-                *known = if at == joined {
-                    plus(*known, size)
-                } else {
-                    size.max(*known)
-                };
-            }
-        }
-        let fits = zip(&wanted, found).all(|(&wanted, &found)| agree(wanted, found));
-        ensure!(
-            ir,
-            self,
-            fits,
-            "needs a result of the shape {}",
-            show(&wanted)
-        );
-        Ok(())
-    }
-}
-
-fn verify_slice(ir: &Ir, op: OpId, slice: &Slice<'_>, whole: Value, part: Value) -> Verdict {
-    ensure!(
-        ir,
-        op,
-        element(ir, whole) == element(ir, part),
-        "needs a slice with the elements of the whole"
-    );
-    slice.verify_sizes(ir, op, shape(ir, part))?;
-    slice.verify_bounds(ir, op, shape(ir, whole))
-}
-
 macro_rules! slices {
     ($($op:ident: $part:ident of $whole:ident),*) => {$(
         impl Verify for $op {
             fn verify(self, ir: &Ir) -> Verdict {
-                let rank = shape(ir, self.$whole(ir)).len();
-                verify_slice(ir, self.id(), &slice!(ir, self, rank, rank)?, self.$whole(ir), self.$part(ir))
+                let slice = slice!(ir, self);
+                slice.verify_sizes(ir, self.id(), shape(ir, self.$part(ir)))?;
+                slice.verify_bounds(ir, self.id(), shape(ir, self.$whole(ir)))
             }
         }
     )*};
@@ -210,23 +109,12 @@ impl Verify for GatherOp {
 
 impl Verify for ScatterOp {
     fn verify(self, ir: &Ir) -> Verdict {
-        ensure!(ir, self, self.unique(ir), "needs the promise 'unique'");
         verify_gathered(
             ir,
             self.id(),
             self.scatter_dims(ir),
             [self.dest(ir), self.indices(ir), self.source(ir)],
         )
-    }
-}
-
-impl Verify for ReshapeOp {
-    fn verify(self, ir: &Ir) -> Verdict {
-        let count = |value| ir.type_of(value).element_count(ir);
-        if let (Some(old), Some(new)) = (count(self.source(ir)), count(self.reshape(ir))) {
-            ensure!(ir, self, old == new, "cannot make {new} elements of {old}");
-        }
-        verify_shape_operand(ir, self.id(), self.shape(ir))
     }
 }
 
@@ -240,12 +128,6 @@ impl Verify for CollapseShapeOp {
 impl Verify for ExpandShapeOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (collapsed, expanded) = (shape(ir, self.source(ir)), shape(ir, self.expanded(ir)));
-        verify_groups(ir, self.id(), self.reassociation(ir), collapsed, expanded)?;
-        verify_output_shape(
-            ir,
-            self.id(),
-            self.static_output_shape(ir),
-            self.output_shape(ir),
-        )
+        verify_groups(ir, self.id(), self.reassociation(ir), collapsed, expanded).map(drop)
     }
 }

@@ -3,13 +3,10 @@
 use std::iter::zip;
 
 use ods_ir::hooks::Verify;
-use ods_ir::{DYNAMIC, Ir, OpId, Value};
+use ods_ir::{Ir, OpId, Value};
 
 use super::*;
-use crate::support::{are_distinct_below, element, integers, shape, show, verify_dynamic};
-
-/// The index that stands for a lane of poison.
-const POISON: i64 = -1;
+use crate::support::{element, integers, shape};
 
 impl Verify for BroadcastOp {
     fn verify(self, ir: &Ir) -> Verdict {
@@ -37,39 +34,10 @@ impl Verify for BroadcastOp {
     }
 }
 
-/// Checks a position in `whole`, and gives the sizes of what is there.
-fn verify_position(
-    ir: &Ir,
-    op: OpId,
-    whole: Value,
-    position: &[i64],
-    values: &[Value],
-) -> Result<Vec<Size>, ods_ir::Diagnostic> {
-    let sizes = sizes(ir, whole);
-    let is_inside =
-        |(&at, size): (&i64, &Size)| at == DYNAMIC || (POISON..size.count).contains(&at);
-    ensure!(
-        ir,
-        op,
-        position.len() <= sizes.len() && zip(position, &sizes).all(is_inside),
-        "has the position {}, which is outside '{}'",
-        show(position),
-        ir.type_of(whole).display(ir)
-    );
-    verify_dynamic(ir, op, "position", position, values)?;
-    Ok(sizes[position.len()..].to_vec())
-}
-
 impl Verify for ExtractOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (source, result) = (self.source(ir), self.result(ir));
-        let rest = verify_position(
-            ir,
-            self.id(),
-            source,
-            self.static_position(ir),
-            self.dynamic_position(ir),
-        )?;
+        let rest = sizes(ir, source).split_off(self.static_position(ir).len());
         // One element may also be taken as a vector of one, and the other way round.
         let is_single = |sizes: &[Size]| matches!(sizes, [Size { count: 1, .. }]);
         if rest.is_empty() && is_single(&sizes(ir, result))
@@ -90,13 +58,7 @@ impl Verify for ExtractOp {
 impl Verify for InsertOp {
     fn verify(self, ir: &Ir) -> Verdict {
         let (dest, value) = (self.dest(ir), self.value_to_store(ir));
-        let rest = verify_position(
-            ir,
-            self.id(),
-            dest,
-            self.static_position(ir),
-            self.dynamic_position(ir),
-        )?;
+        let rest = sizes(ir, dest).split_off(self.static_position(ir).len());
         let (ty, rank) = (ir.type_of(value), rest.len());
         // As in MLIR, only the rank is compared.
         let fits = if rank == 0 {
@@ -194,31 +156,6 @@ impl Verify for ShapeCastOp {
             self,
             scalable(self.source(ir)) == scalable(self.result(ir)),
             "cannot change how many sizes are scalable"
-        );
-        Ok(())
-    }
-}
-
-impl Verify for TransposeOp {
-    fn verify(self, ir: &Ir) -> Verdict {
-        let (from, order) = (shape(ir, self.source(ir)), self.permutation(ir));
-        let positions = order
-            .iter()
-            .map(|&at| usize::try_from(at).unwrap_or(usize::MAX));
-        let rank = from.len();
-        ensure!(
-            ir,
-            self,
-            order.len() == rank && are_distinct_below(positions.clone(), rank),
-            "needs a permutation of {rank} dimensions"
-        );
-        let wanted = Vec::from_iter(positions.map(|at| from[at]));
-        ensure!(
-            ir,
-            self,
-            shape(ir, self.result(ir)) == wanted,
-            "needs a result of the shape {}",
-            show(&wanted)
         );
         Ok(())
     }

@@ -13,5 +13,5 @@ macro_rules! folders {
 }
 
 folders!(
-    affine arith cf func general index memref pitfalls quant scf shape stablehlo tensor tf_device tf_executor tf_type tfr vector
+    affine arith cf chlo func general index memref pitfalls quant scf shape stablehlo tensor tf_device tf_executor tf_type tfr vector
 );

@@ -5,6 +5,7 @@ mod examples;
 mod folders;
 mod folding;
 mod random;
+mod stablehlo;
 mod tensorflow;
 
 use std::sync::Arc;

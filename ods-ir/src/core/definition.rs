@@ -178,8 +178,15 @@ impl DialectDefinition {
         mnemonic: &str,
     ) -> Option<&'a Form> {
         let env = self.env(ctx);
-        let mut forms = items.iter().map(|&link| env.form(link));
-        forms.find(|form| form.mnemonic == mnemonic)
+        let forms = || items.iter().map(|&link| env.form(link));
+        let once_was = |form: &&Form| {
+            form.former_mnemonics
+                .iter()
+                .any(|former| former == mnemonic)
+        };
+        forms()
+            .find(|form| form.mnemonic == mnemonic)
+            .or_else(|| forms().find(once_was))
     }
 }
 

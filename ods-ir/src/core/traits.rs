@@ -48,6 +48,10 @@ impl Traits {
 
     /// The op has graph regions, but one that has several blocks is not a graph.
     pub(crate) const SEVERAL_BLOCKS: Self = Self(1 << 31);
+    /// The op's booleans take a byte each where they print in hexadecimal.
+    pub(crate) const UNPACKED_BOOLS: Self = Self(1 << 30);
+    /// The function that holds the op is inlined only at the top level of an isolated op.
+    pub(crate) const INLINE_AT_TOP_LEVEL: Self = Self(1 << 29);
 
     /// The set for an op's built-in traits.
     pub(crate) fn of(traits: &[BuiltinTrait]) -> Self {
@@ -59,6 +63,7 @@ impl Traits {
             Is::RecursiveMemoryEffects => Self::RECURSIVE_MEMORY_EFFECTS,
             Is::FunctionLike => Self::FUNCTION_LIKE,
             Is::NoInline => Self::NO_INLINE,
+            Is::InlineAtTopLevel => Self::INLINE_AT_TOP_LEVEL,
             Is::ConstantLike => Self::CONSTANT_LIKE,
             Is::ConstantScope => Self::CONSTANT_SCOPE,
             Is::Commutative => Self::COMMUTATIVE,
@@ -71,6 +76,7 @@ impl Traits {
             Is::GraphRegions => Self::GRAPH_REGIONS,
             Is::MaybeGraphRegions => Self::GRAPH_REGIONS | Self::SEVERAL_BLOCKS,
             Is::SingleBlock => Self::SINGLE_BLOCK,
+            Is::UnpackedBools => Self::UNPACKED_BOOLS,
             // These act only through the op's own program.
             Is::NoRegionArguments
             | Is::MatchesSignature

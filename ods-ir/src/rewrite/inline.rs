@@ -55,6 +55,8 @@ pub(crate) struct Inlinable {
     /// How deep regions nest in it.
     depth: usize,
     outputs: Vec<Type>,
+    /// Whether it has an op that is `InlineAtTopLevel`.
+    needs_top_level: bool,
     /// The op that joins its blocks to those around the call, unless it has one block.
     branch: Option<OpName>,
 }
@@ -93,7 +95,7 @@ impl Inlinable {
         {
             return None;
         }
-        let (mut size, mut depth) = (0, 0);
+        let (mut size, mut depth, mut needs_top_level) = (0, 0, false);
         let mut pending = Vec::from_iter(
             ir.blocks(region)
                 .flat_map(|block| ir.ops(block))
@@ -107,6 +109,7 @@ impl Inlinable {
             {
                 return None;
             }
+            needs_top_level |= ir.has_traits(op, Traits::INLINE_AT_TOP_LEVEL);
             (size, depth) = (size + 1 + ir.operands(op).len(), depth.max(level));
             pending.extend(ir.children(op).map(|child| (child, level + 1)));
         }
@@ -123,6 +126,7 @@ impl Inlinable {
             size,
             depth,
             outputs,
+            needs_top_level,
             branch,
         })
     }
@@ -156,7 +160,11 @@ impl Inlinable {
             .operands(call)
             .iter()
             .any(|&value| ir.defining_op(value) == Some(call));
+        let is_at_top_level = ir
+            .parent_op(call)
+            .is_some_and(|op| ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE));
         if !Self::is_plain_call(ir, call)
+            || self.needs_top_level && !is_at_top_level
             || !ir.have_types(ir.results(call), &self.outputs)
             || is_circular
             || table != ir.parent_op(callee) && names_symbols()

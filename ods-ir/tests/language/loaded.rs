@@ -129,6 +129,7 @@ fn random_ops_fare_the_same() {
     }
     check::<Pitfalls>();
     check::<Spelled>();
+    check::<crate::frozen::bounded::Bounded>();
     check::<crate::frozen::looped::Looped>();
     check::<Guest>();
 }

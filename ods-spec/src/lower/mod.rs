@@ -101,6 +101,7 @@ pub fn parametric(dialect: &Dialect, item: &Parametric) -> program::Parametric {
     program::Parametric {
         dialect: text(&dialect.name),
         mnemonic: text(&item.mnemonic),
+        former_mnemonics: item.former_mnemonics.iter().map(|one| text(one)).collect(),
         layout: Layout {
             attributes: layout::parameters(&item.parameters),
             conditions: requirements.of_format(),

@@ -163,6 +163,8 @@ fn of_builtin(plain: BuiltinTrait) -> Option<(Stage, Check)> {
         | Is::SameVariadicResultSize
         | Is::CustomPropertiesEncoding
         | Is::NamedResults
+        | Is::UnpackedBools
+        | Is::InlineAtTopLevel
         | Is::NumberedResults => return None,
     })
 }

@@ -11,6 +11,8 @@ pub struct Parametric {
     pub item: ItemRef,
     /// The name in MLIR's text, without the dialect.
     pub mnemonic: String,
+    /// The names that it once had, which are still read.
+    pub former_mnemonics: Vec<String>,
     /// The doc comment.
     pub doc: String,
     /// The parameters. Each is held as an attribute; formats name them as `Field::Attribute`.

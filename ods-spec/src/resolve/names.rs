@@ -10,7 +10,7 @@ use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use super::specs::Specs;
 use crate::sink::Sink;
 use crate::syntax::ast::{
-    Branch, ElementKind, Expr, ExprKind, File, Item, ItemKind, MemberKind, Name,
+    Branch, ElementKind, Expr, ExprKind, File, Item, ItemKind, MemberKind, Name, Span,
 };
 
 /// Keeps a converted name an identifier: `_1` would lose its `_`.
@@ -189,6 +189,31 @@ impl Claims {
     }
 }
 
+/// The name in a trait `Formerly<"name">`.
+pub(crate) fn former_mnemonic(entry: &Expr) -> Option<&str> {
+    match &entry.kind {
+        ExprKind::Name(path, arguments) if path.name.text == "Formerly" => match &arguments[..] {
+            [
+                Expr {
+                    kind: ExprKind::String(text),
+                    ..
+                },
+            ] => Some(text),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The names that a type or attribute once had, and where each is written.
+pub(crate) fn former_mnemonics(item: &Item) -> impl Iterator<Item = (&str, Span)> {
+    let entries = item
+        .traits
+        .iter()
+        .filter(|_| !matches!(item.kind, ItemKind::Op));
+    entries.filter_map(|entry| Some((former_mnemonic(entry)?, entry.span)))
+}
+
 /// Checks the spelling of the name in MLIR's text of an op, type or attribute.
 pub(crate) fn check_mnemonic(sink: &mut Sink, dialect: &str, item: &Item) {
     let (mnemonic, span) = (
@@ -210,7 +235,16 @@ pub(crate) fn check_mnemonic(sink: &mut Sink, dialect: &str, item: &Item) {
             )
             .help("use letters, digits, `_`, `$`, `.` and `-`");
         }
-    } else if !is_bare_word(&mnemonic) || mnemonic.starts_with('_') || mnemonic.contains('$') {
+    } else {
+        check_parametric_mnemonic(sink, item, &mnemonic, span);
+    }
+    for (former, span) in former_mnemonics(item) {
+        check_parametric_mnemonic(sink, item, former, span);
+    }
+}
+
+fn check_parametric_mnemonic(sink: &mut Sink, item: &Item, mnemonic: &str, span: Span) {
+    if !is_bare_word(mnemonic) || mnemonic.starts_with('_') || mnemonic.contains('$') {
         sink.error(
             span,
             format!(
@@ -225,12 +259,15 @@ pub(crate) fn check_mnemonic(sink: &mut Sink, dialect: &str, item: &Item) {
 
 pub(crate) fn refuse_mnemonic(sink: &mut Sink, item: &Item, first: &Name) {
     let span = item.text.as_ref().unwrap_or(&item.name).span;
+    refuse_shared_mnemonic(sink, item, first, &mnemonic(item), span);
+}
+
+fn refuse_shared_mnemonic(sink: &mut Sink, item: &Item, first: &Name, mnemonic: &str, span: Span) {
     sink.error(
         span,
         format!(
-            "`{first}` and `{}` both have the mnemonic `{}`",
-            item.name,
-            mnemonic(item)
+            "`{first}` and `{}` both have the mnemonic `{mnemonic}`",
+            item.name
         ),
     )
     .label(first.span, format!("`{first}` is declared here"));
@@ -265,6 +302,13 @@ pub(crate) fn check_items(
                 mnemonics.claim(format!("{} {}", item.keyword(), mnemonic(item)), &item.name)
             {
                 refuse_mnemonic(sink, item, first);
+            }
+            for (former, span) in former_mnemonics(item) {
+                if let Some(first) =
+                    mnemonics.claim(format!("{} {former}", item.keyword()), &item.name)
+                {
+                    refuse_shared_mnemonic(sink, item, first, former, span);
+                }
             }
         }
     }

@@ -90,6 +90,7 @@ pub(crate) const DIRECTIVES: &[&str] = &[
     "wrapped",
     "arg",
     "typed",
+    "located",
     "take",
     "signature",
     "mixed",

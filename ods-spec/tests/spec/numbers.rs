@@ -41,6 +41,9 @@ crate::rules! {
     ],
     traits_of_values: [
         "type T: MemorySpace;",
+"attribute A: SizeBounds { param name: StrAttr; }",
+r#"type T; type U: Formerly<"t">;"#,
+r#"type T: Formerly<"not a name">;"#,
         "trait Checked hook; attribute A: Checked;",
         "template Shared; type T: Shared;",
         "interface Sized; op A { operand x: TypeWith<Szied>; }",

@@ -96,7 +96,7 @@ func.func @f(%x: f32) {
 // -----
 
 func.func @f(%i: index) {
-  // expected-error @below {{needs positive sizes, but has [2, 0]}}
+  // expected-error @below {{the sizes are positive}}
   affine.delinearize_index %i into (2, 0) : index, index
   return
 }
@@ -104,7 +104,7 @@ func.func @f(%i: index) {
 // -----
 
 func.func @f(%i: index) {
-  // expected-error @below {{needs 2 or 3 indices for its sizes, but has 1}}
+  // expected-error @below {{each index but perhaps the first has a size}}
   affine.linearize_index [%i] by (2, 3) : index
   return
 }

@@ -1,5 +1,5 @@
 func.func @f() {
-  // expected-error @below {{needs 1 operands for the shape [?], but has 0}}
+  // expected-error @below {{each dynamic size has an operand, but got 1 and 0}}
   memref.alloc() : memref<?xf32>
   return
 }
@@ -23,7 +23,7 @@ func.func @f() {
 // -----
 
 func.func @f(%b: memref<64xi8>) {
-  // expected-error @below {{needs 1 operands for the shape [?], but has 0}}
+  // expected-error @below {{each dynamic size has an operand, but got 1 and 0}}
   memref.realloc %b : memref<64xi8> to memref<?xi8>
   return
 }
@@ -150,7 +150,7 @@ func.func @f(%m: memref<4x8xf32>) {
 // -----
 
 func.func @f(%m: memref<4x8xf32>) {
-  // expected-error @below {{needs 2 offsets, but has 1}}
+  // expected-error @below {{there is an offset for each dimension}}
   memref.subview %m[0] [2] [1] : memref<4x8xf32> to memref<2xf32>
   return
 }
@@ -166,7 +166,7 @@ func.func @f(%m: memref<4x8xf32>) {
 // -----
 
 func.func @f(%m: memref<4x8xf32>, %tag: memref<1xi32>) {
-  // expected-error @below {{needs a shape of length [2], but has one of [1]}}
+  // expected-error @below {{the shape has a size for each dimension of the result}}
   memref.reshape %m(%tag) : (memref<4x8xf32>, memref<1xi32>) -> memref<2x16xf32>
   return
 }

@@ -151,7 +151,7 @@ func.func @f(%x: tensor<4xf32>) {
 // -----
 
 func.func @f(%y: tensor<?xf32>) {
-  // expected-error @below {{result #0 must be statically shaped tensor, or one with a single bounded size}}
+  // expected-error @below {{the result is static, or has one dynamic size with a bound}}
   stablehlo.reshape %y : (tensor<?xf32>) -> tensor<?xf32>
   return
 }
@@ -167,16 +167,112 @@ func.func @f(%f: !stablehlo.future<tensor<4xf32>>) {
 
 // -----
 
-func.func @f(%x: tensor<4xf32>, %m: tensor<2x3xf32>) {
-  // expected-error @below {{the operands broadcast to the result}}
-  chlo.broadcast_add %x, %m : (tensor<4xf32>, tensor<2x3xf32>) -> tensor<2x4xf32>
+func.func @f(%x: tensor<?xf32, #stablehlo.bounds<4>>) {
+  // expected-error @below {{the operands and the result are compatible}}
+  stablehlo.add %x, %x : (tensor<?xf32, #stablehlo.bounds<4>>, tensor<?xf32, #stablehlo.bounds<4>>) -> tensor<5xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<?xf32, #stablehlo.bounds<4>>) {
+  // expected-error @below {{the slice lies within the operand}}
+  stablehlo.slice %x [0:5] : (tensor<?xf32, #stablehlo.bounds<4>>) -> tensor<5xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<4xf32>, %n: tensor<i32>) {
+  // expected-error @below {{the dimension does not grow}}
+  stablehlo.set_dimension_size %x, %n, dim = 0 : (tensor<4xf32>, tensor<i32>) -> tensor<5xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<1x?xf32>, %b: tensor<1x2xf32>, %c: tensor<1x3xf32>) {
+  // expected-error @below {{the other sizes agree}}
+  stablehlo.concatenate %a, %b, %c, dim = 0
+    : (tensor<1x?xf32>, tensor<1x2xf32>, tensor<1x3xf32>) -> tensor<3x?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<1x8x3xf32>, %k: tensor<2x2x5xf32>, %p: tensor<1x2xi32>) {
+  // expected-error @below {{the input has the kernel's features for each group}}
+  "stablehlo.dynamic_conv"(%x, %k, %p) <{batch_group_count = 1, feature_group_count = 1,
+    dimension_numbers = #stablehlo.conv<[b, 0, f]x[0, i, o]->[b, 0, f]>}>
+    : (tensor<1x8x3xf32>, tensor<2x2x5xf32>, tensor<1x2xi32>) -> tensor<1x?x5xf32>
   return
 }
 
 // -----
 
 func.func @f(%x: tensor<4xf32>) {
-  // expected-error @below {{the operand has a last dimension of at least `k` elements}}
-  chlo.top_k(%x, k = 5) : tensor<4xf32> -> (tensor<5xf32>, tensor<5xi32>)
+  // expected-error @below {{the result has the type that the transform gives}}
+  stablehlo.fft %x, type = RFFT, length = [4] : (tensor<4xf32>) -> tensor<4xcomplex<f32>>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<4xf32>) {
+  // expected-error @below {{calls 'CreateBuffer', which goes from nothing to a buffer}}
+  stablehlo.custom_call @CreateBuffer(%x) : (tensor<4xf32>) -> memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<4xf32>) {
+  // expected-error @below {{calls 'Pin', which goes from a tensor to a buffer like it}}
+  stablehlo.custom_call @Pin(%x) : (tensor<4xf32>) -> memref<5xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @below {{calls 'Unpin', which goes from a buffer to a tensor like it}}
+  stablehlo.custom_call @Unpin(%m) : (memref<4xf32>) -> tensor<4xi32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @below {{gives a 'memref<4xf32>' that aliases no operand}}
+  stablehlo.custom_call @fill(%m) : (memref<4xf32>) -> tuple<memref<4xf32>>
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<4xf32>) {
+  // expected-error @below {{has groups on the mesh @grid, which is not defined}}
+  "stablehlo.collective_broadcast"(%x) <{replica_groups =
+    #stablehlo.replica_group_mesh_axes<mesh = @grid, axes = []>}> : (tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error @below {{the mesh has no axis}}
+  stablehlo.create_token {groups = #stablehlo.replica_group_mesh_axes<mesh = #stablehlo.mesh<axes=[]>, axes = [#stablehlo.axis_ref<name = "x">]>} : !stablehlo.token
+  return
+}
+
+// -----
+
+func.func @f(%x: tensor<4xf32>) {
+  // expected-error @below {{cannot start a 'stablehlo.negate'}}
+  "stablehlo.async_start"(%x) ({
+  ^bb0(%y: tensor<4xf32>):
+    %z = stablehlo.negate %y : tensor<4xf32>
+    stablehlo.return %z : tensor<4xf32>
+  }) : (tensor<4xf32>) -> !stablehlo.future<tensor<4xf32>>
   return
 }

@@ -1,5 +1,5 @@
 func.func @f(%i: index) {
-  // expected-error @below {{needs 0 operands for the shape [4], but has 1}}
+  // expected-error @below {{each dynamic size has an operand, but got 0 and 1}}
   tensor.empty(%i) : tensor<4xf32>
   return
 }
@@ -26,7 +26,7 @@ func.func @f(%x: f32) {
 // -----
 
 func.func @f(%x: f32, %t: tensor<4x8xf32>) {
-  // expected-error @below {{needs a result of the shape [6, 8]}}
+  // expected-error @below {{the result has the padded shape, but got [5, 8] and [6, 8]}}
   tensor.pad %t low[1, 0] high[1, 0] {
   ^bb0(%a: index, %z: index):
     tensor.yield %x : f32
@@ -37,7 +37,7 @@ func.func @f(%x: f32, %t: tensor<4x8xf32>) {
 // -----
 
 func.func @f(%t: tensor<4x8xf32>) {
-  // expected-error @below {{needs a result of the shape [8, 8]}}
+  // expected-error @below {{the other sizes agree}}
   tensor.concat dim(0) %t, %t : (tensor<4x8xf32>, tensor<4x8xf32>) -> tensor<4x16xf32>
   return
 }
@@ -53,7 +53,7 @@ func.func @f(%t: tensor<4x8xf32>) {
 // -----
 
 func.func @f(%t: tensor<4x8xf32>) {
-  // expected-error @below {{has negative offsets: [0, -1]}}
+  // expected-error @below {{no offset or size is negative}}
   tensor.extract_slice %t[0, -1] [1, 1] [1, 1] : tensor<4x8xf32> to tensor<f32>
   return
 }
@@ -85,7 +85,7 @@ func.func @f(%t: tensor<4x8xf32>, %at: tensor<3x1xindex>) {
 // -----
 
 func.func @f(%t: tensor<4x8xf32>, %at: tensor<3x1xindex>) {
-  // expected-error @below {{needs the promise 'unique'}}
+  // expected-error @below {{promised to be `unique`}}
   tensor.scatter %t into %t[%at] scatter_dims([0]) : (tensor<4x8xf32>, tensor<4x8xf32>, tensor<3x1xindex>) -> tensor<4x8xf32>
   return
 }
@@ -109,7 +109,7 @@ func.func @f(%t: tensor<4x8xf32>) {
 // -----
 
 func.func @f(%i: index, %T: tensor<?xf32>) {
-  // expected-error @below {{needs an output shape of 2 sizes, but has [?]}}
+  // expected-error @below {{the output shape has a size for each dimension}}
   tensor.expand_shape %T [[0, 1]] output_shape [%i] : tensor<?xf32> into tensor<?x2xf32>
   return
 }

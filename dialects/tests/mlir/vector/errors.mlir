@@ -7,7 +7,7 @@ func.func @f(%v: vector<4xf32>) {
 // -----
 
 func.func @f(%w: vector<2x4xf32>) {
-  // expected-error @below {{has the position [2], which is outside 'vector<2x4xf32>'}}
+  // expected-error @below {{the position is inside the vector}}
   vector.extract %w[2] : vector<4xf32> from vector<2x4xf32>
   return
 }
@@ -63,7 +63,7 @@ func.func @f(%sv: vector<[4]xf32>) {
 // -----
 
 func.func @f(%w: vector<2x4xf32>) {
-  // expected-error @below {{needs a permutation of 2 dimensions}}
+  // expected-error @below {{the permutation names each dimension once}}
   vector.transpose %w, [1, 1] : vector<2x4xf32> to vector<4x4xf32>
   return
 }

@@ -8,7 +8,7 @@ mod validity;
 use std::num::NonZeroU32;
 use std::sync::OnceLock;
 
-pub(crate) use validity::{memref_fault, vector_fault};
+pub(crate) use validity::{bounds_fault, memref_fault, vector_fault};
 
 use super::attributes::{Attribute, FloatKind, Opaque, Parametric};
 use super::context::Context;

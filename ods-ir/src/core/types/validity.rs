@@ -68,6 +68,22 @@ impl Attribute {
         self.is_foreign(ctx) && !self.is_memory_space(ctx)
     }
 
+    /// If it has the trait `SizeBounds`, its bounds, with [`DYNAMIC`] for each size that has none.
+    pub(crate) fn size_bounds(self, ctx: &Context) -> Option<Vec<Dimension>> {
+        let AttributeKind::Dialect(item) = self.kind(ctx) else {
+            return None;
+        };
+        item.definition
+            .traits
+            .contains(&ParametricTrait::SizeBounds)
+            .then_some(())?;
+        let list = (*item.parameters.first()?)?;
+        match list.as_array(ctx) {
+            Some(bounds) => bounds.iter().map(|bound| bound.as_i64(ctx)).collect(),
+            None => list.as_i64_array(ctx).map(Vec::from),
+        }
+    }
+
     /// Whether it is a built-in kind of memory space, or has the trait `MemorySpace`.
     pub(crate) fn is_memory_space(self, ctx: &Context) -> bool {
         match self.kind(ctx) {
@@ -97,6 +113,11 @@ impl TypeKind {
             {
                 "invalid tensor element type"
             }
+            Self::Tensor {
+                shape,
+                encoding: Some(encoding),
+                ..
+            } => return bounds_fault(ctx, shape, *encoding),
             Self::Vector { shape, element, .. } => return vector_fault(ctx, shape, *element),
             Self::MemRef { shape, .. } if shape.iter().any(is_invalid) => "invalid memref size",
             Self::MemRef { element, .. } | Self::UnrankedMemRef { element, .. }
@@ -118,6 +139,24 @@ impl TypeKind {
         };
         Some(message.to_owned())
     }
+}
+
+pub(crate) fn bounds_fault(
+    ctx: &Context,
+    shape: &[Dimension],
+    encoding: Attribute,
+) -> Option<String> {
+    let (bounds, rank) = (encoding.size_bounds(ctx)?, shape.len());
+    if bounds.len() != rank {
+        return Some(format!(
+            "a tensor of rank {rank} needs as many bounds, but has {}",
+            bounds.len()
+        ));
+    }
+    let at = (0..rank).find(|&at| shape[at] != DYNAMIC && bounds[at] != DYNAMIC)?;
+    Some(format!(
+        "dimension {at} has a static size, and so cannot have a bound"
+    ))
 }
 
 pub(crate) fn vector_fault(ctx: &Context, shape: &[Dimension], element: Type) -> Option<String> {

@@ -1,8 +1,8 @@
 //! Tells whether types are compatible, which a spec writes `a ~ b`: they may be the same at run time.
 
-use ods_program::Equation;
+use ods_program::{Equation, ParametricTrait};
 
-use super::numbers::common_shape;
+use super::numbers::max_shape;
 use super::terms::{EvaluateEquation, EvaluateTerm, Fields, Stuck, Types};
 use crate::support::stack::with_stack;
 use crate::{Context, Type, TypeKind};
@@ -38,7 +38,7 @@ fn in_pairs(ctx: &Context, left: &[Type], right: &[Type]) -> bool {
 fn are_compatible(ctx: &Context, types: &[Type]) -> bool {
     types.iter().all(|&ty| ty == types[0])
         || types.iter().all(|&ty| are_alike(ctx, types[0], ty))
-            && common_shape(ctx, types) != Err(Stuck::Mismatch)
+            && max_shape(ctx, types) != Err(Stuck::Mismatch)
 }
 
 /// Whether two types are compatible in all but their own shapes.
@@ -50,6 +50,12 @@ fn are_alike(ctx: &Context, left: Type, right: Type) -> bool {
             (TypeKind::Tuple(left), TypeKind::Tuple(right)) => in_pairs(ctx, left, right),
             // Only a type's own dialect could say which of its types go together.
             (TypeKind::Opaque(_), TypeKind::Opaque(_)) => left.dialect(ctx) == right.dialect(ctx),
+            (TypeKind::Dialect(left), TypeKind::Dialect(right)) => {
+                left.definition
+                    .traits
+                    .contains(&ParametricTrait::AlwaysCompatible)
+                    && (left.dialect(), left.mnemonic()) == (right.dialect(), right.mnemonic())
+            }
             _ => {
                 of_one_container
                     && in_pairs(

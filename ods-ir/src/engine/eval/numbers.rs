@@ -85,6 +85,25 @@ pub(crate) fn common_shape(ctx: &Context, types: &[Type]) -> Result<Numbers, Stu
     Ok(common)
 }
 
+/// The most that each size can be in all the types. It fails if a size is past a bound.
+pub(crate) fn max_shape(ctx: &Context, types: &[Type]) -> Result<Numbers, Stuck> {
+    let sizes = common_shape(ctx, types)?;
+    let mut most = sizes.clone();
+    let bounds = types.iter().filter_map(|ty| match ty.kind(ctx) {
+        TypeKind::Tensor { encoding, .. } => encoding.as_ref()?.size_bounds(ctx),
+        _ => None,
+    });
+    for bounds in bounds {
+        for ((most, known), bound) in most.iter_mut().zip(&sizes).zip(bounds) {
+            match (*known, size(bound)) {
+                (Some(known), Some(bound)) if known > bound => return Err(Stuck::Mismatch),
+                (_, bound) => *most = most.iter().copied().chain(bound).min(),
+            }
+        }
+    }
+    Ok(most)
+}
+
 fn width(ctx: &Context, ty: Type) -> Number {
     match *ty.kind(ctx) {
         TypeKind::Complex(part) => width(ctx, part).map(|width| 2 * width),
@@ -169,6 +188,7 @@ fn append(count: &Count, of: &dyn Fields, out: &mut Numbers) -> Result<(), Stuck
             }
         }
         Count::Shape(ref list) => out.extend(common_shape(ctx, &list.types(of, 0)?)?),
+        Count::MaxShape(ref list) => out.extend(max_shape(ctx, &list.types(of, 0)?)?),
         Count::Width(ref list) => {
             out.extend(list.types(of, 0)?.into_iter().map(|ty| width(ctx, ty)))
         }
@@ -280,6 +300,10 @@ fn call(of: &dyn Fields, function: Function, arguments: &[Count]) -> Result<Numb
             Err(Stuck::Unranked) => smallvec![Some(0)],
             list => list.map(|_| smallvec![Some(1)])?,
         },
+        Function::CountDynamic => fold(
+            &|count, next| Ok(count.map(|count| count + i64::from(next.is_none()))),
+            0,
+        )?,
         Function::Sum => fold(&|sum, next| combine(ctx, sum, Operator::Add, next), 0)?,
         Function::Product => fold(&|all, next| combine(ctx, all, Operator::Multiply, next), 1)?,
         Function::Range => {
@@ -293,17 +317,10 @@ fn call(of: &dyn Fields, function: Function, arguments: &[Count]) -> Result<Numb
                 .map(|at| Ok(list[index(at, list.len())?]))
                 .collect::<Result<_, Stuck>>()?
         }
-        Function::Without => {
-            let list = list(0)?;
-            let mut kept: SmallVec<[bool; 16]> = smallvec![true; list.len()];
-            for position in arguments[1].numbers(of)? {
-                kept[index(position, list.len())?] = false;
-            }
-            list.into_iter()
-                .zip(kept)
-                .filter_map(|(one, is_kept)| is_kept.then_some(one))
-                .collect()
-        }
+        Function::Without => match &arguments[0] {
+            Count::Shape(types) => other_sizes(of, &types.types(of, 0)?, &arguments[1])?,
+            _ => without(list(0)?, &list(1)?)?,
+        },
         Function::Replace => {
             let (mut list, (positions, members)) =
                 (list(0)?, paired(of, &arguments[1], &arguments[2])?);
@@ -345,6 +362,38 @@ fn without_dynamic(list: Numbers) -> Result<Numbers, Stuck> {
         true => Err(Stuck::Unranked),
         false => Ok(list),
     }
+}
+
+fn without(list: Numbers, positions: &[Number]) -> Result<Numbers, Stuck> {
+    let mut kept: SmallVec<[bool; 16]> = smallvec![true; list.len()];
+    for &position in positions {
+        kept[index(position, list.len())?] = false;
+    }
+    Ok(list
+        .into_iter()
+        .zip(kept)
+        .filter_map(|(one, is_kept)| is_kept.then_some(one))
+        .collect())
+}
+
+/// The sizes that the types may all have outside these positions, where they are free to differ.
+fn other_sizes(of: &dyn Fields, types: &[Type], positions: &Count) -> Result<Numbers, Stuck> {
+    let mut shapes = types.iter().filter_map(|&ty| shape(of.env().ctx, ty));
+    let (first, positions) = (
+        shapes.next().ok_or(Stuck::Unranked)?,
+        positions.numbers(of)?,
+    );
+    let others = |shape: &[i64]| without(shape.iter().copied().map(size).collect(), &positions);
+    shapes.try_fold(others(first)?, |known, shape| {
+        match shape.len() == first.len() {
+            true => known
+                .into_iter()
+                .zip(others(shape)?)
+                .map(|(a, b)| meet(a, b))
+                .collect(),
+            false => Err(Stuck::Mismatch),
+        }
+    })
 }
 
 fn unique(mut list: Numbers) -> Numbers {

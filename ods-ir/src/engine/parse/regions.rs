@@ -157,13 +157,14 @@ impl<'a> FormParser<'_, 'a> {
         Ok(())
     }
 
-    /// Reads the name of a region's next entry argument, and if `typed` its type.
+    /// Reads the name of a region's next entry argument, if `typed` its type, and any location.
     pub fn argument(&mut self, directive: &EntryArgument) -> ParseResult {
         let EntryArgument {
             region,
             rank,
             ref source,
             typed,
+            ..
         } = *directive;
         let name = self.ops().parse_defined_name()?;
         let mut argument = NamedArgument {
@@ -177,8 +178,8 @@ impl<'a> FormParser<'_, 'a> {
         if typed {
             self.punctuation(TokenKind::Colon)?;
             argument.ty = Some(self.text().parse_type()?);
-            argument.location = self.ops().parse_optional_location()?;
         }
+        argument.location = self.ops().parse_optional_location()?;
         match *source {
             ArgumentType::Written => {}
             ArgumentType::Fixed(ref term) => {

@@ -311,7 +311,12 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
         let (position, (ir, op)) = (self.name_arguments(region, 1), self.view.op());
         match crate::engine::access::arguments_from(ir, op, region, position).first() {
             Some(&argument) if typed => self.ops().print_argument(argument, &[]),
-            Some(&argument) => self.ops().print_value(argument),
+            Some(&argument) => {
+                self.ops().print_value(argument);
+                if directive.located {
+                    self.ops().print_location_of(argument);
+                }
+            }
             None => {}
         }
     }

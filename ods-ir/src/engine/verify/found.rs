@@ -1,6 +1,6 @@
 //! Says what an op has in place of what a rule about lists of numbers or compatible types asks for.
 
-use ods_program::{Count, Equation, Term, Test};
+use ods_program::{Count, Equation, Function, Term, Test};
 
 use super::Verifier;
 use crate::engine::eval::numbers::{self, EvaluateCount};
@@ -23,7 +23,8 @@ impl Verifier<'_> {
     }
 }
 
-/// The values of a test's sides. Single numbers and equal types are plain from the op itself.
+/// The values of a test's sides. Equal types are plain from the op itself, and so are single
+/// numbers other than sums and counts of dynamic members.
 fn sides(view: &View<'_>, test: &Test) -> Option<Result<Vec<String>, Stuck>> {
     let types = |term: &Term| {
         let types = term.types(view, 0)?;
@@ -51,18 +52,23 @@ fn sides(view: &View<'_>, test: &Test) -> Option<Result<Vec<String>, Stuck>> {
             let is_invalid = values
                 .iter()
                 .any(|side| matches!(side, Err(Stuck::Invalid(_))));
+            let is_worked_out = [left, right]
+                .iter()
+                .any(|side| matches!(side, Count::Call(Function::CountDynamic | Function::Sum, _)));
             let shown = [left, right]
                 .into_iter()
                 .zip(values)
                 .map(|(side, numbers)| {
                     let listed = numbers::display(&numbers?);
-                    Ok(if matches!(side, Count::Each(_)) {
-                        listed
-                    } else {
-                        format!("[{listed}]")
-                    })
+                    Ok(
+                        if matches!(side, Count::Each(_)) || is_single && is_worked_out {
+                            listed
+                        } else {
+                            format!("[{listed}]")
+                        },
+                    )
                 });
-            (!is_single || is_invalid).then(|| shown.collect())
+            (!is_single || is_worked_out || is_invalid).then(|| shown.collect())
         }
         _ => None,
     }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::lexer::skip_digits;
 use super::literals::small_value;
 use super::{ParseResult, Parser, TokenKind};
-use crate::core::types::{memref_fault, vector_fault};
+use crate::core::types::{bounds_fault, memref_fault, vector_fault};
 use crate::{Attribute, AttributeKind, DYNAMIC, Dimension, Type};
 
 type Shape = SmallVec<[Dimension; 8]>;
@@ -120,7 +120,12 @@ impl Parser<'_> {
             _ if !element.is_tensor_element(self.ctx) => {
                 Err(self.error_at(offset, "invalid tensor element type"))
             }
-            Some(shape) => Ok(Type::encoded_tensor(self.ctx, &shape, element, encoding)),
+            Some(shape) => {
+                match encoding.and_then(|encoding| bounds_fault(self.ctx, &shape, encoding)) {
+                    Some(fault) => Err(self.error_at(offset, fault)),
+                    None => Ok(Type::encoded_tensor(self.ctx, &shape, element, encoding)),
+                }
+            }
             None if has_encoding => Err(self.error("cannot apply encoding to unranked tensor")),
             None => Ok(Type::unranked_tensor(self.ctx, element)),
         }

@@ -35,7 +35,7 @@ impl Printer<'_> {
             ElementLayout::of(self.ctx, elements.ty()).expect("numbers have a numeric type");
         if allow_hex && !elements.is_splat() && elements.len() > self.sizes.listed {
             self.write("\"0x");
-            if layout.packs_bits() {
+            if layout.packs_bits() && !self.unpacks_bools {
                 self.write_hex(&pack_bits(bytes));
             } else {
                 self.write_hex(bytes);

@@ -53,6 +53,8 @@ pub struct Printer<'a> {
     /// While the text is to become a body, what is bound in it so far.
     bindings: Option<Vec<Binding>>,
     sizes: file::Sizes,
+    /// Whether the op being printed wants a byte for each boolean in hexadecimal data.
+    unpacks_bools: bool,
 }
 
 impl fmt::Debug for Printer<'_> {
@@ -82,6 +84,7 @@ impl<'a> Printer<'a> {
             distinct_ids: hashbrown::HashMap::new(),
             bindings: None,
             sizes: file::Sizes::default(),
+            unpacks_bools: false,
         }
     }
 

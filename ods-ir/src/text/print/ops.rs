@@ -273,6 +273,8 @@ impl<'a> OpPrinter<'a> {
         self.naming
             .table()
             .write_results(&mut self.printer, results);
+        let unpacks_bools = ir.has_traits(op, Traits::UNPACKED_BOOLS);
+        let outer_unpacks = std::mem::replace(&mut self.printer.unpacks_bools, unpacks_bools);
         match form {
             Ok(inner_dialect) => {
                 self.printer
@@ -288,6 +290,7 @@ impl<'a> OpPrinter<'a> {
             }
             Err(_) => self.print_generic_op(op),
         }
+        self.printer.unpacks_bools = outer_unpacks;
     }
 
     /// For an op that prints in custom form, the default dialect of its regions.

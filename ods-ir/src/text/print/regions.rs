@@ -126,6 +126,12 @@ impl OpPrinter<'_> {
         } else {
             self.print_dictionary(attributes);
         }
+        self.print_location_of(argument);
+    }
+
+    /// Prints a space and the argument's location, if locations are printed.
+    pub(crate) fn print_location_of(&mut self, argument: Value) {
+        let ir = self.ir();
         if self.options.debug_info {
             self.write(" ");
             self.print_argument_location(ir.resolve_location(ir.value_location(argument)));

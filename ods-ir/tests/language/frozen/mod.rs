@@ -4,6 +4,7 @@
 
 mod api;
 pub(crate) mod base;
+pub(crate) mod bounded;
 pub(crate) mod every;
 pub(crate) mod looped;
 pub(crate) mod meant;

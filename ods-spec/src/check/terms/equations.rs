@@ -45,11 +45,8 @@ pub(crate) fn check(
     find_sources(scope, carriers);
     let places = sizes::places(scope, sink, carriers);
     derive_from_constraints(scope, carriers, &places);
-    let provisos = members.iter().flat_map(|member| match &member.kind {
-        MemberKind::Proviso(guards) => guards.as_slice(),
-        _ => &[],
-    });
-    for member in members {
+    let mut provisos = Vec::new();
+    for (at, member) in members.iter().enumerate() {
         let sound = match &member.kind {
             MemberKind::Let(name, _, text) if scope.number(&name.text).is_some() => {
                 let text = wording(scope, sink, text.as_ref());
@@ -58,18 +55,24 @@ pub(crate) fn check(
             MemberKind::Let(name, _, text) => variable(scope, sink, name, text.as_ref(), carriers),
             MemberKind::Require(condition, text, restrictions) => {
                 let mut restrictions = restrictions.clone();
-                restrictions.guards.extend(provisos.clone().cloned());
+                restrictions.guards.extend(provisos.iter().cloned());
                 let sound = require(scope, sink, condition, text.as_ref(), &restrictions);
                 scope.narrowed.clear();
                 sound
             }
+            // A template's `when` may be for the rules of what names it.
             MemberKind::Proviso(_)
-                if !members
-                    .iter()
-                    .any(|other| matches!(other.kind, MemberKind::Require(..))) =>
+                if !scope.blind
+                    && !members[at..]
+                        .iter()
+                        .any(|other| matches!(other.kind, MemberKind::Require(..))) =>
             {
                 sink.error(member.span, "this `when` has no `require` to restrict");
                 None
+            }
+            MemberKind::Proviso(guards) => {
+                provisos.extend_from_slice(guards);
+                Some(())
             }
             MemberKind::Infer(condition) => infer(scope, sink, condition),
             MemberKind::InferHook(inputs) => infer_by_hook(scope, sink, member.span, inputs),
@@ -300,11 +303,7 @@ fn require(
     let parts = conditions::rule(scope, sink, condition)?;
     let guards = guards.into_iter().collect::<Option<Vec<_>>>()?;
     let guards = Vec::from_iter(guards.into_iter().flatten().map(|guard| guard.test));
-    // A builder leaves optional attributes absent, so it can follow a rule that asks only for that.
-    let derives = lists.is_empty()
-        && guards
-            .iter()
-            .all(|guard| matches!(guard, Test::Absent(Field::Attribute(_))));
+    let derives = lists.is_empty() && guards.iter().all(is_up_to_builder);
     for resolved in parts {
         if derives {
             add(
@@ -334,6 +333,17 @@ fn require(
             .push(TypeRule::Require(test, text.clone()));
     }
     Some(())
+}
+
+/// Whether a builder may follow a rule with this condition: it leaves optional attributes absent,
+/// and it chooses the results' types.
+fn is_up_to_builder(guard: &Test) -> bool {
+    match guard {
+        Test::Satisfies(types, _) => fields_read(types)
+            .iter()
+            .all(|field| matches!(field, Field::Result(_))),
+        _ => matches!(guard, Test::Absent(Field::Attribute(_))),
+    }
 }
 
 /// A list that a `for` goes through.

@@ -17,6 +17,7 @@ pub(super) const FUNCTIONS: &[(&str, &str)] = &[
     ("rank", "type"),
     ("size", "type, position"),
     ("shape", "type"),
+    ("max_shape", "type"),
     ("width", "type"),
     ("element_count", "type"),
     ("which", "type, Constraint, ..."),
@@ -24,6 +25,7 @@ pub(super) const FUNCTIONS: &[(&str, &str)] = &[
     ("min", "a, b"),
     ("max", "a, b"),
     ("known", "list"),
+    ("count_dynamic", "list"),
     ("sum", "list"),
     ("product", "list"),
     ("range", "end"),
@@ -65,7 +67,7 @@ fn call<const N: usize>(function: Function, arguments: [Count; N], many: bool) -
 }
 
 /// Whether an attribute is a list of integers, or with `false` one integer. `None` if it is neither.
-fn holds_integers(test: &AttributeTest) -> Option<bool> {
+pub(crate) fn holds_integers(test: &AttributeTest) -> Option<bool> {
     // A rule about one of the choices says so with a `when`.
     if let AttributeTest::AnyOf(choices) = test {
         return choices.iter().find_map(holds_integers);
@@ -318,6 +320,9 @@ impl Resolver<'_> {
             ("shape", [of]) => {
                 Numbers::new(Count::Shape(Boxed::new(self.types_of(of)?.term)), true)
             }
+            ("max_shape", [of]) => {
+                Numbers::new(Count::MaxShape(Boxed::new(self.types_of(of)?.term)), true)
+            }
             ("constant", [operand]) => match self.field_argument(operand)? {
                 (scope, field @ Field::Operand(index)) if scope.is_single(field) => {
                     Numbers::new(Count::Constant(index), true)
@@ -347,6 +352,9 @@ impl Resolver<'_> {
             ("min", [left, right]) => self.combined(left, Operator::Min, right),
             ("max", [left, right]) => self.combined(left, Operator::Max, right),
             ("known", [list]) => call(Function::Known, [self.list_of_numbers(list)?], false),
+            ("count_dynamic", [list]) => {
+                call(Function::CountDynamic, [self.list_of_numbers(list)?], false)
+            }
             ("sum", [list]) => call(Function::Sum, [self.list_of_numbers(list)?], false),
             ("product", [list]) => call(Function::Product, [self.list_of_numbers(list)?], false),
             ("sorted", [list]) => call(Function::Sorted, [self.list_of_numbers(list)?], true),

@@ -72,6 +72,7 @@ fn parts_of_count(whole: &mut Count) -> Vec<Part<'_>> {
         Count::Types(of)
         | Count::Rank(of)
         | Count::Shape(of)
+        | Count::MaxShape(of)
         | Count::Width(of)
         | Count::Parameter(of, ..)
         | Count::Which(of, _) => vec![term(of)],

@@ -30,7 +30,7 @@ const PLAIN: &[(&str, BuiltinTrait)] = &by_name!(
     SameTypeOperands SameOperandsShape SameOperandsElementType SameVariadicOperandSize
     SameVariadicResultSize LateRegionCount NumberedResults NamedResults NoMemoryEffect
     RecursiveMemoryEffects NoInline MatchesSignature MaybeGraphRegions
-    CustomPropertiesEncoding
+    CustomPropertiesEncoding UnpackedBools InlineAtTopLevel
 );
 
 const WITH_ARGUMENTS: [&str; 4] = [

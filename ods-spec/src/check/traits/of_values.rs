@@ -4,12 +4,14 @@ use super::{declaration, kind_of};
 use crate::check::constraints::Constraint;
 use crate::check::resolver::Resolver;
 use crate::check::scope::{OwnerKind, Scope};
+use crate::check::terms::numbers::holds_integers;
 use crate::model::{AttributeTest, Listed, ParametricTrait, Repr, Trait, TraitKind, TypeTest};
+use crate::resolve::names::former_mnemonic;
 use crate::resolve::specs::Namespace;
 use crate::sink::Sink;
 use crate::syntax::ast::{Expr, ExprKind, Item, ItemKind};
 
-const BUILTIN: [(&str, OwnerKind, ParametricTrait); 4] = [
+const BUILTIN: [(&str, OwnerKind, ParametricTrait); 6] = [
     ("Ordering", OwnerKind::Type, ParametricTrait::Ordering),
     (
         "VectorElement",
@@ -26,6 +28,16 @@ const BUILTIN: [(&str, OwnerKind, ParametricTrait); 4] = [
         OwnerKind::Attribute,
         ParametricTrait::MemorySpace,
     ),
+    (
+        "SizeBounds",
+        OwnerKind::Attribute,
+        ParametricTrait::SizeBounds,
+    ),
+    (
+        "AlwaysCompatible",
+        OwnerKind::Type,
+        ParametricTrait::AlwaysCompatible,
+    ),
 ];
 
 enum Entry {
@@ -40,14 +52,29 @@ pub(crate) fn resolve(
     item: &Item,
 ) -> (Vec<ParametricTrait>, Vec<Trait>) {
     let (mut builtin, mut declared) = (Vec::new(), Vec::new());
-    for entry in &item.traits {
+    for entry in item
+        .traits
+        .iter()
+        .filter(|entry| former_mnemonic(entry).is_none())
+    {
         match scope.resolver(sink, entry.span).entry(scope.kind, entry) {
+            Some(Entry::Builtin(ParametricTrait::SizeBounds)) if !is_one_list(scope) => {
+                sink.error(
+                    entry.span,
+                    "`SizeBounds` needs one parameter, a list of integers",
+                )
+                .help("write `param bounds: List<I64Attr>;`");
+            }
             Some(Entry::Builtin(found)) => builtin.push(found),
             Some(Entry::Declared(found)) => declared.push(found),
             None => {}
         }
     }
     (builtin, declared)
+}
+
+fn is_one_list(scope: &Scope<'_>) -> bool {
+    matches!(&scope.op.attributes[..], [only] if holds_integers(&only.constraint.test) == Some(true))
 }
 
 impl Resolver<'_> {

@@ -28,6 +28,7 @@ fn usage(directive: &str) -> String {
         "word" => "(\"m\", $rows, \"n\", $columns)",
         "arg" => "($region, $value)` or `arg($region, Type)",
         "typed" => "(arg($region))` or `typed(arg($region, $value))",
+        "located" => "(arg($region, $value))",
         "take" => "($operand, $number)",
         "signature" => "($type, $body)` or `signature($type, $body, $arg_attrs, $res_attrs)",
         "mixed" => "($dynamic, $static)",
@@ -135,9 +136,12 @@ impl TreeBuilder<'_, '_> {
             ("shadowed", Some([region, source])) => return self.shadowed(region, source, span),
             ("word", Some(parts @ [_, ..])) if parts.len() % 2 == 0 => self.word(parts)?,
             ("wrapped", Some([region])) => self.implying(word, region, Directive::Wrapped)?,
-            ("arg", Some(arguments @ [_, _])) => self.argument(arguments, false, span)?,
+            ("arg", Some(arguments @ [_, _])) => self.argument(word, arguments, span)?,
+            ("located", Some([inner])) if matches!(call(inner), Some(("arg", [_, _]))) => {
+                self.argument(word, call(inner)?.1, span)?
+            }
             ("typed", Some([inner])) if matches!(call(inner), Some(("arg", [_] | [_, _]))) => {
-                self.argument(call(inner)?.1, true, span)?
+                self.argument(word, call(inner)?.1, span)?
             }
             ("take", Some([list, number])) => self.take(list, number)?,
             ("signature", Some(arguments @ ([_, _] | [_, _, _, _]))) => {
@@ -216,10 +220,14 @@ impl TreeBuilder<'_, '_> {
                 "only works in an item of `each`",
                 "write the list as `$name`",
             ),
-            "arg" | "args" | "typed" | "signature" if !matches!(role, Role::Root | Role::Item) => (
-                "names a block argument, so it must be on every path",
-                "move it out of the parentheses, or into an item of `each`",
-            ),
+            "arg" | "args" | "typed" | "located" | "signature"
+                if !matches!(role, Role::Root | Role::Item) =>
+            {
+                (
+                    "names a block argument, so it must be on every path",
+                    "move it out of the parentheses, or into an item of `each`",
+                )
+            }
             _ => return Some(()),
         };
         self.error(span, format!("`{word}` {fault}")).help(help);
@@ -358,13 +366,14 @@ impl TreeBuilder<'_, '_> {
         ))
     }
 
+    /// `arg`, or as `word` says `typed` or `located` of one.
     fn argument(
         &mut self,
+        word: &str,
         arguments: &[Expr],
-        typed: bool,
         span: Span,
     ) -> Option<(Element, Vec<Target>)> {
-        let owner = self.owner;
+        let (owner, typed) = (self.owner, word == "typed");
         let region = self.region_argument("arg", &arguments[0])?;
         let source = match arguments.get(1) {
             None => ArgumentType::Written,
@@ -405,6 +414,7 @@ impl TreeBuilder<'_, '_> {
                 rank: self.rank,
                 source,
                 typed,
+                located: word == "located",
             })),
             binds,
         ))

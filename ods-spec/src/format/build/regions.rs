@@ -26,6 +26,7 @@ impl TreeBuilder<'_, '_> {
             rank: self.rank,
             source,
             typed: false,
+            located: false,
         };
         Some((
             Element::Directive(Directive::Arguments(argument, list)),

@@ -2,18 +2,22 @@
 //!
 //! Invariant: an op's discardable attributes go to the op that takes its place.
 
+mod memory;
+mod parallel;
+
 use ods_ir::pass::Pass;
 use ods_ir::rewrite::{Conversion, Converter};
 use ods_ir::{
-    AffineConstraint, AffineOperator, Attribute, Builder, Context, DYNAMIC, Diagnostics, Integer,
-    Ir, OpId, Order, RegionId, Type, Value,
+    AffineConstraint, AffineOperator, Attribute, Builder, Context, DYNAMIC, Diagnostics, Ir, OpId,
+    Order, RegionId, Value,
 };
 
-use super::dma::Transfer;
+use self::memory::access;
+use self::parallel::parallel;
 use super::expand::{build, build_binary, index};
 use super::*;
 use crate::memref::{self, AtomicKind};
-use crate::support::{integers, map};
+use crate::support::map;
 use crate::{arith, scf};
 
 /// Lowers `affine` to `arith`, `scf`, `memref` and, with that feature, `vector`.
@@ -195,175 +199,6 @@ fn condition(c: &mut Converter<'_>, op: IfOp) -> Option<()> {
         (op.else_region(c), new.else_region(c)),
     ] {
         move_region(c, source, target);
-    }
-    replace(c, op, new)
-}
-
-/// The value that leaves another unchanged when they combine. `assign` has none.
-fn identity(ctx: &Context, kind: AtomicKind, ty: Type) -> Option<Attribute> {
-    use AtomicKind::*;
-    let (float, width) = (
-        |value| Some(Attribute::float(ctx, ty, value)),
-        ty.bit_width(ctx)?,
-    );
-    let integer = match kind {
-        Addf => return float(0.0),
-        Mulf => return float(1.0),
-        Maximumf => return float(f64::NEG_INFINITY),
-        Minimumf => return float(f64::INFINITY),
-        Maxnumf | Minnumf => return float(f64::NAN),
-        Assign => return None,
-        Addi | Ori | Xori | Maxu => Integer::from_i64(width, 0),
-        Muli => Integer::from_i64(width, 1),
-        Andi | Minu => Integer::from_i64(width, -1),
-        Maxs => Integer::signed_min(width),
-        Mins => Integer::signed_max(width),
-    };
-    Some(Attribute::of_integer(ctx, ty, integer))
-}
-
-fn combine(b: &mut Builder<'_>, kind: AtomicKind, lhs: Value, rhs: Value) -> Value {
-    macro_rules! by_kind {
-        ($($kind:ident $op:ident),*) => {
-            match kind {
-                $(AtomicKind::$kind => arith::$op::new(b, lhs, rhs).result(b),)*
-                AtomicKind::Assign => rhs,
-            }
-        };
-    }
-    by_kind!(
-        Addf AddFOp, Addi AddIOp, Andi AndIOp, Maximumf MaximumFOp, Maxnumf MaxNumFOp, Maxs MaxSIOp,
-        Maxu MaxUIOp, Minimumf MinimumFOp, Minnumf MinNumFOp, Mins MinSIOp, Minu MinUIOp,
-        Mulf MulFOp, Muli MulIOp, Ori OrIOp, Xori XOrIOp
-    )
-}
-
-fn parallel(c: &mut Converter<'_>, op: ParallelOp) -> Option<()> {
-    let (kinds, types, location) = (op.kinds(c), c.types_of(op.results(c)), c.current_location());
-    let identities = kinds
-        .iter()
-        .zip(&types)
-        .map(|(&kind, &ty)| identity(c, kind, ty));
-    let identities = identities.collect::<Option<Vec<_>>>()?;
-    let sides = op
-        .bounds(c)
-        .map(|side| (side.map.clone(), side.operands.to_vec(), side.groups));
-    let mut bounds = [Vec::new(), Vec::new()];
-    for (((map, operands, groups), pick), bounds) in sides
-        .into_iter()
-        .zip([greatest as Pick, least])
-        .zip(&mut bounds)
-    {
-        let mut values = &build(c, &map.results, map.dimensions, &operands)?[..];
-        for size in groups {
-            bounds.push(pick_among(c, values.split_off(..size as usize)?, pick)?);
-        }
-    }
-    let (body, mut steps) = (c.entry_block(op.region(c))?, integers(c, op.steps(c)));
-    if steps.is_empty() {
-        // A nest of no loops runs once.
-        bounds = [vec![index(c, 0)], vec![index(c, 1)]];
-        steps.push(1);
-        c.add_argument(body, Type::INDEX, location);
-    }
-    let steps = Vec::from_iter(steps.into_iter().map(|step| index(c, step)));
-    let inits = Vec::from_iter(
-        identities
-            .into_iter()
-            .map(|value| arith::ConstantOp::new(c, value).result(c)),
-    );
-    let new = scf::ParallelOp::new(c, &bounds[0], &bounds[1], &steps, &inits);
-
-    let end = c.last_op(body)?;
-    let (yielded, notes) = (c.operands(end).to_vec(), c.discardable_attributes(end));
-    let reduce = scf::ReduceOp::new(&mut Builder::before(c, end), &yielded, yielded.len());
-    c.set_discardable_attributes(reduce.id(), notes);
-    c.erase_op(end);
-    for ((region, kind), ty) in reduce
-        .reductions(c)
-        .to_vec()
-        .into_iter()
-        .zip(kinds)
-        .zip(types)
-    {
-        let block = c.entry_block(region)?;
-        let [lhs, rhs] = [ty; 2].map(|ty| c.add_argument(block, ty, location));
-        c.within(block, |b| {
-            let combined = combine(b, kind, lhs, rhs);
-            scf::ReduceReturnOp::new(b, combined)
-        });
-    }
-    let (source, target) = (op.region(c), new.region(c));
-    move_region(c, source, target);
-    replace(c, op, new)
-}
-
-/// Lowers an op that takes memrefs with subscripts.
-fn access(c: &mut Converter<'_>, op: OpId) -> Option<()> {
-    /// The memref of `$op`, and the values of its indices.
-    macro_rules! place {
-        ($op:ident) => {
-            place!($op, memref, map)
-        };
-        ($op:ident, $memref:ident, $map:ident) => {{
-            let (map, operands) = ($op.$map(c), $op.indices(c).to_vec());
-            ($op.$memref(c), results(c, map, &operands)?)
-        }};
-    }
-    if let Some(op) = c.cast::<LoadOp>(op) {
-        let (buffer, indices) = place!(op);
-        let new = memref::LoadOp::new(c, buffer, &indices);
-        return replace(c, op, new);
-    } else if let Some(op) = c.cast::<StoreOp>(op) {
-        let (value, (buffer, indices)) = (op.value(c), place!(op));
-        let new = memref::StoreOp::new(c, value, buffer, &indices);
-        return replace(c, op, new);
-    } else if let Some(op) = c.cast::<PrefetchOp>(op) {
-        let (is_write, locality, is_data) =
-            (op.is_write(c), op.locality_hint(c), op.is_data_cache(c));
-        let (buffer, indices) = place!(op);
-        let new = memref::PrefetchOp::new(c, buffer, &indices, is_write, locality, is_data);
-        return replace(c, op, new);
-    } else if let Some(op) = c.cast::<DmaWaitOp>(op) {
-        let (count, (tag, indices)) = (op.num_elements(c), place!(op, tag, tag_map));
-        let new = memref::DmaWaitOp::new(c, tag, &indices, count);
-        c.remove_attribute(op.id(), "tag_map");
-        return replace(c, op, new);
-    }
-    #[cfg(feature = "vector")]
-    if let Some(op) = c.cast::<VectorLoadOp>(op) {
-        let (ty, (buffer, indices)) = (c.type_of(op.result(c)), place!(op));
-        let new = crate::vector::LoadOp::new(c, buffer, &indices, ty);
-        return replace(c, op, new);
-    } else if let Some(op) = c.cast::<VectorStoreOp>(op) {
-        let (value, (buffer, indices)) = (op.value(c), place!(op));
-        let new = crate::vector::StoreOp::new(c, value, buffer, &indices);
-        return replace(c, op, new);
-    }
-    let op = c.cast(op)?;
-    dma_start(c, op)
-}
-
-fn dma_start(c: &mut Converter<'_>, op: DmaStartOp) -> Option<()> {
-    let Transfer { accesses, numbers } = Transfer::of(c, op)?;
-    let accesses = accesses
-        .into_iter()
-        .map(|(buffer, map, inputs)| (buffer, map.clone(), inputs.to_vec()));
-    let (accesses, numbers, mut operands) =
-        (Vec::from_iter(accesses), numbers.to_vec(), Vec::new());
-    // In `memref`, the number of elements comes before the tag.
-    for ((buffer, map, inputs), after) in
-        accesses
-            .into_iter()
-            .zip([&[], &numbers[..1], &numbers[1..]])
-    {
-        operands.push(buffer);
-        operands.extend(build(c, &map.results, map.dimensions, &inputs)?);
-        operands.extend(after);
-    }
-    let new = memref::DmaStartOp::new(c, &operands);
-    for name in ["src_map", "dst_map", "tag_map"] {
-        c.remove_attribute(op.id(), name);
     }
     replace(c, op, new)
 }
