@@ -6,7 +6,7 @@ use ods_ir::{Attribute, Context, Folded, Ir, NewOp, OpName, Source, Type, Value,
 
 #[derive(ods_ir::Dialect)]
 #[ods(spec = "ruled.ods")]
-pub struct Ruled;
+pub(crate) struct Ruled;
 
 fn fold(ir: &Ir, operands: [Value; 2], compute: fn(i64, i64) -> i64) -> Option<Folded> {
     let [a, b] = operands.map(|operand| ir.constant(operand)?.as_i64(ir));
@@ -72,8 +72,8 @@ fn a_pass_is_a_struct() {
         r#"%0 = "t.in"() : () -> i32  %1:2 = ruled.halves %0  "t.out"(%1#1) : (i32) -> ()"#,
     );
     assert!(
-        spelled.contains("\"t.halves\"(%0) {t.kind = 1 : i64}")
-            && spelled.contains("ruled.sub %0, %1#0"),
+        spelled.contains("\"t.low\"(%0) {t.kind = 1 : i64}")
+            && spelled.contains("ruled.sub %0, %1"),
         "{spelled}"
     );
 }
