@@ -103,7 +103,12 @@ fn a_crate_around_a_spec_with_hooks_passes_its_tests() {
         made.stderr
     );
     let package = folder.path().join("My-func");
-    assert_eq!(read(&package, "src/My-func.ods"), HOOKED);
+    let formatted = run(&mut ods(folder.path(), &["fmt", "given.ods"]));
+    assert_eq!(formatted.status, 0);
+    assert_eq!(
+        read(&package, "src/My-func.ods"),
+        read(folder.path(), "given.ods")
+    );
     assert!(cargo(&package, &["test"]).contains("mlir_files ... ok"));
 }
 

@@ -51,14 +51,23 @@ impl Ir {
                 .attribute(op, "value")
                 .filter(|_| self.passes_own_checks(op));
         }
-        match self.fold(op)?.results() {
+        match self.fold_by_hook(op)?.results() {
             &[FoldResult::Constant(constant)] => Some(constant),
             _ => None,
         }
     }
 
-    /// What the op's fold hook makes of it, unless its own checks fail. The IR does not change.
+    /// What the op's fold hook makes of it, or else a rule outside any pass that builds nothing but
+    /// constants. An op whose own checks fail does not fold. The IR does not change.
     pub fn fold(&self, op: OpId) -> Option<Folded> {
+        let has_rules = !self.op_info(self.op_name(op)).rules.is_empty();
+        self.fold_by_hook(op).or_else(|| {
+            (has_rules && self.passes_own_checks(op))
+                .then(|| super::rules::fold_by_rules(self, op))?
+        })
+    }
+
+    pub(crate) fn fold_by_hook(&self, op: OpId) -> Option<Folded> {
         let fold = self.definition(op)?.code.fold?;
         self.passes_own_checks(op).then(|| fold(self, op))?
     }
@@ -75,7 +84,7 @@ pub(super) fn apply(ir: &mut Ir, op: OpId) -> Result<bool, Diagnostic> {
     if ir.has_traits(op, Traits::CONSTANT_LIKE) {
         return Ok(false);
     }
-    if let Some(folded) = ir.fold(op) {
+    if let Some(folded) = ir.fold_by_hook(op) {
         let (given, wanted) = (folded.results().len(), ir.results(op).len());
         if given != wanted {
             let message = format_args!("has {wanted} results, but its fold hook gave {given}");

@@ -367,7 +367,7 @@ pub(crate) fn check_hooks(ir: &Ir, root: OpId) -> Result<(), Diagnostics> {
         copy
     };
     for op in ir.walk(root, Order::Pre).skip(1) {
-        if ir.fold(op).is_some() {
+        if ir.fold_by_hook(op).is_some() {
             fold::apply(&mut copy(), op)?;
         }
         if ir

@@ -4,17 +4,22 @@ use ods_ir::load::Spec;
 use ods_ir::pass::PassRegistry;
 use ods_ir::{Context, Ir, PrintOptions, Source};
 
-/// The text after `canonicalize`, or after the pass `pp` if `rules` declare it, or else the errors.
-/// The trace comes second.
-fn traced(rules: &str, text: &str, options: &PrintOptions) -> (String, String) {
+fn parsed(rules: &str, text: &str) -> (Ir, ods_ir::OpId) {
     let mut context = Context::new();
     context.allow_unregistered_dialect("t");
     let user = Spec::new("r.ods", format!("dialect r; use d::D;\n{rules}"));
     context
         .load([Spec::new("d.ods", include_str!("rules.ods")), user])
         .unwrap();
+    Ir::parse(context.into(), Source::new("in.mlir", text)).unwrap()
+}
+
+/// The text after `canonicalize`, or after the pass `pp` if `rules` declare it, or else the errors.
+/// The trace comes second.
+fn traced(rules: &str, text: &str, options: &PrintOptions) -> (String, String) {
+    let (mut ir, module) = parsed(rules, text);
     let mut registry = PassRegistry::new();
-    registry.register_spec_passes(&context);
+    registry.register_spec_passes(&ir);
     let name = if rules.contains("\"pp\"") {
         "pp"
     } else {
@@ -23,7 +28,6 @@ fn traced(rules: &str, text: &str, options: &PrintOptions) -> (String, String) {
     let mut passes = registry
         .parse_pipeline(&format!("builtin.module({name})"))
         .unwrap();
-    let (mut ir, module) = Ir::parse(context.into(), Source::new("in.mlir", text)).unwrap();
     ir.verify(module).unwrap();
     let mut run = |ir: &mut Ir| {
         let mut printed = Vec::new();
@@ -79,6 +83,24 @@ fn constants_compute_as_their_type_does() {
         );
         assert_gives(rule, &function(ty, &body), &[wanted]);
     }
+}
+
+#[test]
+fn a_rule_that_builds_only_constants_is_a_fold() {
+    let rules =
+        "rule Sub($x, $x) => const 0; rule Neg(Neg($x)) => $x; rule Neg($x) => Sub(const 0, $x);";
+    let body = "%0 = d.sub %x, %x : i8  %1 = d.neg %0 : i8  %r = d.neg %1 : i8";
+    let (ir, module) = parsed(rules, &function("i8", body));
+    let ops = ir
+        .walk(module, ods_ir::Order::Pre)
+        .filter(|&op| ir.name(op).starts_with("d."));
+    let ops: Vec<_> = ops.collect();
+    let zero = ods_ir::Attribute::integer(&ir, ods_ir::Type::I8, 0);
+    let folded = ops.iter().map(|&op| Some(ir.fold(op)?.results()[0]));
+    assert_eq!(
+        Vec::from_iter(folded),
+        [Some(zero.into()), None, Some(ir.results(ops[0])[0].into())]
+    );
 }
 
 #[test]

@@ -133,9 +133,9 @@ impl SetChecker<'_, '_> {
                 .find(|(_, row)| row.len() != table.names.len())
             {
                 let message = format!(
-                    "this row has {} members, but the `for` names {}",
-                    row.len(),
-                    table.names.len()
+                    "the `for` has {} names, but this row has {}",
+                    table.names.len(),
+                    row.len()
                 );
                 self.sink.error(*span, message);
                 return None;
@@ -335,7 +335,7 @@ fn check_head(sink: &mut Sink, pass: &Pass) {
             flag.span,
             format!("{:?} cannot be the name of a pass", flag.text),
         )
-        .help("start with a letter, and go on with letters, digits, `-` and `_`");
+        .help("start with a letter, and go on with one or more letters, digits, `-` and `_`");
     } else if flag.text.starts_with("mlir-") || flag.text.starts_with("ods-") {
         sink.error(flag.span, format!("a pass cannot be called `{flag}`"))
             .help("names that start with `mlir-` or `ods-` are kept for the tool's own flags");

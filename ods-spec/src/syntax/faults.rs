@@ -28,6 +28,7 @@ fn expectation(rule: Rule) -> Option<&'static str> {
         Rule::unknown_rule => "`rule`, `type`, `keep` or `for`",
         Rule::no_rules => "`{`",
         Rule::no_end_of_block => "`;` or `}`",
+        Rule::no_result => "a result",
         Rule::no_tree => "an op, a variable, `const`, `[` or `_`",
         Rule::no_in => "`in`",
         Rule::no_hook => "`hook`",
@@ -243,9 +244,7 @@ impl Reader<'_> {
                     }
                 }
             }
-            (Rule::no_end_of_block, "}") => {
-                "the last expression of a block is its result, and has no `;`"
-            }
+            (Rule::no_result, _) => "the last expression of a block is its result, and has no `;`",
             (Rule::no_colon, "=") if statement == Rule::let_member => respelling(second_word)
                 .unwrap_or("a type variable is declared as `let T: AnyType;`"),
             (Rule::no_colon, _) if statement == Rule::field => {

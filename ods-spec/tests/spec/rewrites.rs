@@ -116,7 +116,7 @@ mistakes! {
         "conversion C \"cc\" { keep ..; type Pair<$a, $b> => [$a, $b]; rule Join($a, _) => $a; }",
         "conversion C \"cc\" { keep ..; type Pair<$a, $b> => [$a, $b]; rule Neg([$a, $b]) => $a; }",
         "conversion C \"cc\" { keep ..; type I32 => F32; rule Small($x) => Neg($x); }",
-        "conversion C \"cc\" { keep ..; type AnyInteger => F32; type I8 => F16; }",
+        "conversion C \"cc\" { keep ..; type I<$n> => F32; type I<$m> when $m = 8 => F16; }",
     ],
 }
 

@@ -47,10 +47,12 @@ fn run_once(
 
 /// Replaces an op that picks one of its regions by that region, if constants decide which.
 fn run_chosen(rewriter: &mut Rewriter<'_>, op: OpId) -> bool {
-    let Some(Destination::Region(region)) = rewriter.chosen_destination(op) else {
-        return false;
-    };
-    run_once(rewriter, op, region, &[], 0);
+    match rewriter.chosen_destination(op) {
+        Some(Destination::Region(region)) => run_once(rewriter, op, region, &[], 0),
+        // It picks an empty region, so it has no results.
+        Some(Destination::Results) => rewriter.erase_op(op),
+        Some(Destination::Block(_)) | None => return false,
+    }
     true
 }
 

@@ -9,6 +9,7 @@ mod apply;
 mod effects;
 mod filter;
 mod hooks;
+mod identity;
 mod number;
 mod plan;
 mod query;
@@ -20,6 +21,7 @@ use ods_program::{Rule, RuleGroup, RuleSet};
 
 pub(crate) use self::filter::Filter;
 pub use self::hooks::{RuleArgument, RuleHook};
+pub(crate) use self::identity::fold_by_rules;
 pub(crate) use self::number::{element, splat};
 pub(crate) use self::query::{Answer, Asker, Memo};
 pub(crate) use self::trace::RuleTrace;
