@@ -14,7 +14,7 @@ use super::{FastMathAttr, FastMathFlags, NegFOp};
 binary_folds! { |op, ir| Float;
     AddFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], a + b);
     SubFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], a - b);
-    MulFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], a * b);
+    MulFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], product(ir, op.fastmath(ir), a, b)?);
     DivFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], divided(b, a / b)?);
     RemFOp: |&a, &b| defined(ir, op.fastmath(ir), [a, b], divided(b, a % b)?);
 
@@ -51,6 +51,18 @@ fn defined<const N: usize>(
         .chain([result])
         .all(|value| keeps_promises(ir, fastmath, value));
     (kept && is_arithmetic(result.kind())).then_some(result)
+}
+
+/// Whether a product with zero may be that zero: there is no NaN, and no sign of a zero.
+pub(super) fn zero_absorbs(ir: &Ir, fastmath: FastMathAttr) -> bool {
+    fastmath
+        .value(ir)
+        .contains(FastMathFlags::NNAN | FastMathFlags::NSZ)
+}
+
+/// Where a zero absorbs, a rule gives that zero, whatever the sign of the product would be.
+fn product(ir: &Ir, fastmath: FastMathAttr, a: Float, b: Float) -> Option<Float> {
+    (!((a.is_zero() || b.is_zero()) && zero_absorbs(ir, fastmath))).then(|| a * b)
 }
 
 /// A division by zero has no result in a format with only finite numbers.

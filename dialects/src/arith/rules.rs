@@ -9,16 +9,15 @@ use ods_ir::rewrite::Rewriter;
 use ods_ir::{Float, FloatKind, Integer, Ir, Value};
 
 use super::constant::{Constant, filled};
-use super::fold_floats::is_arithmetic;
+use super::fold_floats::{is_arithmetic, zero_absorbs};
 use super::{
-    CmpFOp, CmpIOp, CmpIPredicate, CompareAsInteger, ConvertsExactly, FastMathAttr, FastMathFlags,
-    HoldsAll, SIToFPOp, ZeroAbsorbs, element,
+    CmpFOp, CmpIOp, CmpIPredicate, CompareAsInteger, ConvertsExactly, FastMathAttr, HoldsAll,
+    SIToFPOp, ZeroAbsorbs, element,
 };
 
 impl Function<bool> for ZeroAbsorbs {
     fn call(self, ir: &Ir) -> Option<bool> {
-        let flags = FastMathAttr::cast(ir, self.flags)?.value(ir);
-        Some(flags.contains(FastMathFlags::NNAN | FastMathFlags::NSZ))
+        Some(zero_absorbs(ir, FastMathAttr::cast(ir, self.flags)?))
     }
 }
 

@@ -80,11 +80,18 @@ impl Ir {
 }
 
 /// Folds the op, or else moves its constant operands last. Says whether the IR changed.
-pub(super) fn apply(ir: &mut Ir, op: OpId) -> Result<bool, Diagnostic> {
+///
+/// A driver that `runs_rules` tries those itself, in their order.
+pub(super) fn apply(ir: &mut Ir, op: OpId, runs_rules: bool) -> Result<bool, Diagnostic> {
     if ir.has_traits(op, Traits::CONSTANT_LIKE) {
         return Ok(false);
     }
-    if let Some(folded) = ir.fold_by_hook(op) {
+    let folded = if runs_rules {
+        ir.fold_by_hook(op)
+    } else {
+        ir.fold(op)
+    };
+    if let Some(folded) = folded {
         let (given, wanted) = (folded.results().len(), ir.results(op).len());
         if given != wanted {
             let message = format_args!("has {wanted} results, but its fold hook gave {given}");

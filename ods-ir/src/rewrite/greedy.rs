@@ -285,13 +285,19 @@ impl<'p> GreedyDriver<'p> {
     ) -> Result<bool, Diagnostic> {
         let (mut changed, mut rewrites) = (false, 0);
         runner.applied = None;
+        let runs_rules = self
+            .patterns
+            .iter()
+            .any(|pattern| matches!(pattern, Pattern::Rules(_)));
         while rewrites < self.rewrites_per_round
             && let Some(op) = round.worklist.pop(ir)
         {
             let (name, location) = (ir.op_name(op), ir.location(op));
             if ir.is_dead(op) && ir.try_erase(&[op], &[]).is_ok() {
                 changed = true;
-            } else if (self.fold && fold::apply(ir, op)?) || self.apply_patterns(ir, op, runner)? {
+            } else if (self.fold && fold::apply(ir, op, runs_rules)?)
+                || self.apply_patterns(ir, op, runner)?
+            {
                 changed = true;
                 rewrites += 1;
                 if rewrites + WATCHED_REWRITES > round.max_rewrites {
@@ -368,7 +374,7 @@ pub(crate) fn check_hooks(ir: &Ir, root: OpId) -> Result<(), Diagnostics> {
     };
     for op in ir.walk(root, Order::Pre).skip(1) {
         if ir.fold_by_hook(op).is_some() {
-            fold::apply(&mut copy(), op)?;
+            fold::apply(&mut copy(), op, true)?;
         }
         if ir
             .definition(op)

@@ -93,7 +93,7 @@ fn a_rule_that_builds_only_constants_is_a_fold() {
     let (ir, module) = parsed(rules, &function("i8", body));
     let ops = ir
         .walk(module, ods_ir::Order::Pre)
-        .filter(|&op| ir.name(op).starts_with("d."));
+        .filter(|&op| !ir.results(op).is_empty());
     let ops: Vec<_> = ops.collect();
     let zero = ods_ir::Attribute::integer(&ir, ods_ir::Type::I8, 0);
     let folded = ops.iter().map(|&op| Some(ir.fold(op)?.results()[0]));

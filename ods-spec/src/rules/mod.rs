@@ -7,11 +7,14 @@
 //! Invariant: a rule reports its first mistake only, and is then left out.
 
 mod builder;
+mod conditions;
 mod derive;
 mod expressions;
 mod group;
 mod hooks;
 mod loops;
+mod new_op;
+mod operands;
 mod ops;
 mod pattern;
 mod result;

@@ -38,6 +38,8 @@ pub(crate) enum Selection {
     Set(usize),
     /// Only the rule at this address.
     Rule(usize),
+    /// No rule, not even as a fold.
+    Nothing,
 }
 
 fn address<T>(target: &T) -> usize {
@@ -58,6 +60,7 @@ impl Selection {
             Self::Canonical => set.name.is_empty(),
             Self::Set(wanted) => wanted == address(set),
             Self::Rule(_) => true,
+            Self::Nothing => false,
         }
     }
 

@@ -223,7 +223,9 @@ impl Tester {
 
 /// The constant that each operand of `sink` folds to.
 fn folded(mut ir: Ir, module: OpId, sink: OpId) -> Checked<Vec<Option<Attribute>>> {
-    checks::guarded("folding", || GreedyDriver::new().run(&mut ir, module))?
+    // A rule that took part in folding would agree with itself.
+    let folder = GreedyDriver::new().rules(Selection::Nothing);
+    checks::guarded("folding", || folder.run(&mut ir, module))?
         .map_err(|errors| errors.to_string())?;
     Ok(ir
         .operands(sink)
