@@ -91,13 +91,7 @@ impl Width {
             ("subi", "overflow<nsw>", self.fit_signed(x.checked_sub(y))),
             ("subi", "overflow<nuw>", a.checked_sub(b)),
             ("muli", "", Some(a.wrapping_mul(b))),
-            // In `i1`, -1 times -1 overflows, but is also `x * 1`, whose rule may stand for the poison.
-            (
-                "muli",
-                "overflow<nsw>",
-                self.fit_signed(x.checked_mul(y))
-                    .or((self.0 == 1).then_some(a)),
-            ),
+            ("muli", "overflow<nsw>", self.fit_signed(x.checked_mul(y))),
             ("muli", "overflow<nuw>", self.fit_unsigned(a.checked_mul(b))),
             ("divsi", "", self.fit_signed(quotient)),
             (

@@ -60,9 +60,18 @@ impl Ir {
     /// What the op's fold hook makes of it, or else a rule outside any pass that builds nothing but
     /// constants. An op whose own checks fail does not fold. The IR does not change.
     pub fn fold(&self, op: OpId) -> Option<Folded> {
-        let has_rules = !self.op_info(self.op_name(op)).rules.is_empty();
         self.fold_by_hook(op).or_else(|| {
-            (has_rules && self.passes_own_checks(op))
+            let has_rules = !self.op_info(self.op_name(op)).rules.is_empty();
+            // A hook that declines an op of nothing but constants has found it to be undefined.
+            let is_declined = || {
+                self.definition(op)
+                    .is_some_and(|definition| definition.code.fold.is_some())
+                    && self
+                        .operands(op)
+                        .iter()
+                        .all(|&operand| self.constant(operand).is_some())
+            };
+            (has_rules && !is_declined() && self.passes_own_checks(op))
                 .then(|| super::rules::fold_by_rules(self, op))?
         })
     }

@@ -281,7 +281,7 @@ impl<'p, 'a> FormPrinter<'p, 'a> {
             .region(index)
             .and_then(|(ir, region)| ir.first_op(ir.entry_block(region)?));
         if let Some(inner) = inner {
-            self.ops().print_generic_op(inner);
+            self.ops().print_wrapped_op(inner);
         }
     }
 

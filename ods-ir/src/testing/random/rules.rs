@@ -119,8 +119,10 @@ impl Tester {
         };
         let mut ir = maker.ir;
         let (results, made) = (ir.results(op).to_vec(), Vec::from_iter(ir.ops(block).rev()));
-        Builder::at_end(&mut ir, block)
-            .create(NewOp::new(OpName::new(ctx, SINK)).operands(&results));
+        if !ir.has_traits(op, crate::Traits::TERMINATOR) {
+            Builder::at_end(&mut ir, block)
+                .create(NewOp::new(OpName::new(ctx, SINK)).operands(&results));
+        }
         // The draws that failed would count as uses, and clutter a report.
         for other in made.into_iter().filter(|&other| other != op) {
             _ = ir.try_erase(&[other], &[]);

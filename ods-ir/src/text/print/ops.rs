@@ -251,6 +251,13 @@ impl<'a> OpPrinter<'a> {
         self.flush_if_full();
     }
 
+    /// Prints in generic form an op that is part of another op's custom form.
+    pub(crate) fn print_wrapped_op(&mut self, op: OpId) {
+        let outer = (!self.is_collecting()).then(|| self.naming.enter(op));
+        self.print_generic_op(op);
+        outer.into_iter().for_each(|outer| self.naming.leave(outer));
+    }
+
     /// Whether anything but the op's location may take an alias.
     fn may_need_aliases(&self, op: OpId) -> bool {
         let ir = self.ir;

@@ -105,13 +105,7 @@ fn a_partial_conversion_leaves_casts() {
 #[test]
 fn rules_are_tested_with_random_ops() {
     let coverage = ods_ir::testing::check_random_ops::<Ruled>(&Context::new(), 0..10).unwrap();
-    let untested = coverage.rules_without_instance();
-    assert!(
-        untested
-            .iter()
-            .all(|rule| rule.contains("hook Whole") || rule.contains("count($rest)")),
-        "{coverage}"
-    );
+    assert!(coverage.rules_without_instance().is_empty(), "{coverage}");
 }
 
 #[test]
