@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
+use criterion::{BatchSize, Criterion};
 use ods_ir::load::Spec;
 use ods_ir::rewrite::GreedyDriver;
 use ods_ir::{Context, Ir, OpId, Source};
@@ -35,7 +35,8 @@ fn chain(other_rules: usize) -> (Ir, OpId) {
     Ir::parse(context.into(), Source::new("chain.mlir", text)).expect("the text is right")
 }
 
-fn rules(criterion: &mut Criterion) {
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
     for other_rules in [0, 500] {
         let (ir, module) = chain(other_rules);
         let rewrite = |mut ir: Ir| {
@@ -51,7 +52,5 @@ fn rules(criterion: &mut Criterion) {
             bench.iter_batched(|| ir.clone(), rewrite, BatchSize::LargeInput)
         });
     }
+    criterion.final_summary();
 }
-
-criterion_group!(benches, rules);
-criterion_main!(benches);

@@ -114,6 +114,10 @@ pub trait Effects {
 )]
 pub trait Speculate {
     /// Whether the op itself always ends and never traps, whatever its traits say.
+    #[expect(
+        clippy::wrong_self_convention,
+        reason = "an op is a handle, which every hook takes by value"
+    )]
     fn is_speculatable(self, ir: &Ir) -> bool;
 }
 

@@ -30,8 +30,8 @@ impl Choose for ForOp {
             ir.constant(upper)?.as_integer(ir)?,
         );
         let order = match self.unsigned_cmp(ir) {
-            true => lower.unsigned_cmp(&upper),
-            false => lower.signed_cmp(&upper),
+            true => lower.unsigned_cmp(upper),
+            false => lower.signed_cmp(upper),
         };
         Some(match order.is_lt() {
             true => Destination::Region(self.region(ir)),

@@ -188,8 +188,8 @@ pub(crate) fn materialize_in<'d>(
     ty: Type,
 ) -> Option<OpId> {
     let ctx = Arc::clone(builder.context());
-    let mut dialects: SmallVec<[&DialectDefinition; 8]> =
-        near.into_iter().map(|dialect| &*dialect).collect();
+    let mut dialects = SmallVec::<[&DialectDefinition; 8]>::new();
+    near.into_iter().for_each(|dialect| dialects.push(dialect));
     let mut asked = 0;
     while let Some(&dialect) = dialects.get(asked) {
         asked += 1;

@@ -29,7 +29,6 @@ const UPDATE_VARIABLE: &str = "ODS_UPDATE_EXPECTED";
 /// The output must equal `NAME.expected`, which a file that has only errors does not need. With
 /// `ODS_UPDATE_EXPECTED=1` in the environment, those files are rewritten instead.
 ///
-
 /// ```no_run
 /// use ods_ir::{opt::Tool, testing::check_folder};
 ///

@@ -94,7 +94,7 @@ impl SetChecker<'_, '_> {
         let (mut expanded, mut count) = (Vec::new(), 0usize);
         for statement in statements {
             let (tables, rules) = match statement {
-                Statement::Rule(rule) => (&[][..], std::slice::from_ref(rule)),
+                Statement::Rule(rule) => (&[][..], std::slice::from_ref(&**rule)),
                 Statement::For(tables, rules) => (&tables[..], &rules[..]),
                 Statement::Keep(..) => continue,
             };

@@ -43,7 +43,7 @@ pub(crate) struct Function {
 
 #[derive(Debug)]
 pub(crate) enum Statement {
-    Rule(Rule),
+    Rule(Box<Rule>),
     /// `for (A, B) in (X, Y), (Z, W) { rules }`, with one table for each `for`.
     For(Vec<Table>, Vec<Rule>),
     /// `keep A, "d.b", ..;`, with the word, the ops and whether it has the `..`.

@@ -107,7 +107,9 @@ impl Reader<'_> {
             return None;
         }
         match node.as_rule() {
-            Rule::rule_item | Rule::type_rule => self.rule(node, doc).map(Statement::Rule),
+            Rule::rule_item | Rule::type_rule => {
+                self.rule(node, doc).map(Box::new).map(Statement::Rule)
+            }
             Rule::for_item => Some(self.repetition(node, &doc)),
             Rule::keep => {
                 let word = self.span(&node.clone().into_inner().next()?);

@@ -201,7 +201,7 @@ impl<'a> Printer<'a> {
             return self.write_bytes(&low);
         }
         // All eight digits are worked out in one word, whose lanes are halved three times.
-        let halves = value / 10_000 | (value % 10_000) << 32;
+        let halves = (value / 10_000) | ((value % 10_000) << 32);
         let hundreds = (halves * 10_486) >> 20 & 0x7F_0000_007F;
         let pairs = hundreds | (halves - 100 * hundreds) << 16;
         let tens = (pairs * 103) >> 10 & 0x000F_000F_000F_000F;

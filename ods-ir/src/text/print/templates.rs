@@ -15,6 +15,8 @@ use crate::{Attribute, OpId, Value};
 const LONGEST_TEXT: u32 = 1000;
 const MOST_TEMPLATES: usize = 7000;
 
+type PrintedValues = SmallVec<[(Range<usize>, Value); 4]>;
+
 /// A generic form, or what follows the name in a custom form.
 struct Template {
     /// Where its text starts in `Templates::text`.
@@ -36,7 +38,7 @@ pub(super) struct Templates {
     by_likeness: [HashMap<Likeness, Template>; 2],
     text: Vec<u8>,
     /// While a template is made, where each value has been printed.
-    pub(super) recorded: Option<SmallVec<[(Range<usize>, Value); 4]>>,
+    pub(super) recorded: Option<PrintedValues>,
 }
 
 impl OpPrinter<'_> {

@@ -16,7 +16,7 @@ fn printed(text: &str) -> String {
     let (mut output, mut errors) = (Vec::new(), Vec::new());
     let flags = ["--mlir-print-local-scope"];
     let _ = (tool.allow_unregistered_dialect("t")).run(
-        &flags,
+        flags,
         &mut text.as_bytes(),
         &mut output,
         &mut errors,

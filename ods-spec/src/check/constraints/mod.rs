@@ -19,7 +19,7 @@ pub(crate) enum Meaning {
     /// It is the type variable with this index.
     Variable(usize),
     /// It has this number, which is resolved once all fields are declared.
-    Number(Measure, Expr),
+    Number(Measure, Box<Expr>),
 }
 
 /// A type variable, or a number that is no constant, inside a constraint.

@@ -60,7 +60,7 @@ impl Resolver<'_> {
             return self.expected("a constant outside an op", number);
         }
         Some(Carried {
-            meaning: Meaning::Number(measure, number.clone()),
+            meaning: Meaning::Number(measure, Box::new(number.clone())),
             steps: Vec::new(),
             span: number.span,
         })
