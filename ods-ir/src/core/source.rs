@@ -7,8 +7,6 @@ use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 
-use crate::support::buffer::Buffer;
-
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// How many bits of a packed position hold the column.
@@ -18,7 +16,7 @@ const COLUMN_BITS: u32 = 10;
 #[derive(Clone)]
 pub struct Source {
     name: String,
-    bytes: Buffer,
+    bytes: Vec<u8>,
     first_line: u32,
     /// Whether there is no text, and an offset is itself a line and a column.
     is_packed: bool,
@@ -28,17 +26,12 @@ pub struct Source {
 impl Source {
     /// Wraps `bytes`, which need not be UTF-8. The `name` is usually a path.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self::of_buffer(name.into(), Buffer::Heap(bytes.into()))
-    }
-
-    pub(crate) fn of_buffer(name: String, mut bytes: Buffer) -> Self {
+        let mut bytes = bytes.into();
         if bytes.starts_with(BYTE_ORDER_MARK) {
-            let mut all = bytes.into_vec();
-            all.drain(..BYTE_ORDER_MARK.len());
-            bytes = Buffer::Heap(all);
+            bytes.drain(..BYTE_ORDER_MARK.len());
         }
         Self {
-            name,
+            name: name.into(),
             bytes,
             first_line: 1,
             is_packed: false,

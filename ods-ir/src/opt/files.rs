@@ -9,57 +9,36 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::limits::MAX_FILE_SIZE;
-use crate::support::buffer::Buffer;
 
-/// The least that a thread of its own reads.
-#[cfg(target_os = "linux")]
-const LEAST_SHARE: usize = 2 << 20;
+/// The least that a thread of its own reads. Most of the time goes into mapping fresh memory.
+const LEAST_SHARE: usize = 4 << 20;
 
 /// Reads a file, with up to `threads` threads.
-pub(super) fn read_file(path: &Path, threads: usize) -> io::Result<Buffer> {
+pub(super) fn read_file(path: &Path, threads: usize) -> io::Result<Vec<u8>> {
     let mut file = File::open(path)?;
     let size = file.metadata()?.len();
     check_size(size)?;
-    if let Some(bytes) = read_large(&file, size as usize, threads) {
-        return Ok(bytes);
-    }
-    read_rest(&mut file, Vec::with_capacity(size as usize)).map(Buffer::Heap)
+    let bytes = match threads.min(size as usize / LEAST_SHARE) {
+        #[cfg(unix)]
+        threads @ 2.. => read_start(&mut file, size as usize, threads)?,
+        _ => Vec::with_capacity(size as usize),
+    };
+    read_rest(&mut file, bytes)
 }
 
-/// Reads a file of just this `size` into huge pages, since most of the time goes into mapping fresh
-/// memory. After `None`, the file is to be read in the plain way, which also reports any error.
-#[cfg(target_os = "linux")]
-fn read_large(file: &File, size: usize, threads: usize) -> Option<Buffer> {
+/// Reads the first `size` bytes in equal shares, and moves past them.
+#[cfg(unix)]
+fn read_start(file: &mut File, size: usize, threads: usize) -> io::Result<Vec<u8>> {
+    use std::io::{Seek, SeekFrom};
     use std::os::unix::fs::FileExt;
 
-    let threads = Some(threads.min(size / LEAST_SHARE)).filter(|&threads| threads > 0)?;
-    let mut bytes = memmap2::MmapMut::map_anon(size).ok()?;
-    // Small pages do as well, only more slowly.
-    let _ = bytes.advise(memmap2::Advice::HugePage);
-    let share = size.div_ceil(threads);
+    let (mut bytes, share, shared) = (vec![0; size], size.div_ceil(threads), &*file);
     let shares = (0..).step_by(share).zip(bytes.chunks_mut(share));
     crate::support::threads::try_all(shares, threads, |queue| {
-        queue.serve(|(at, share)| file.read_exact_at(share, at));
-    })
-    .ok()?;
-    let has_ended = file.read_at(&mut [0], size as u64).ok()? == 0;
-    has_ended.then(|| Buffer::Mapped(bytes.into()))
-}
-
-#[cfg(not(target_os = "linux"))]
-fn read_large(_: &File, _: usize, _: usize) -> Option<Buffer> {
-    None
-}
-
-/// Standard output, without the buffer that searches all that is written for line breaks.
-pub(super) fn standard_output() -> Box<dyn Write + Send> {
-    #[cfg(unix)]
-    if io::stdout().flush().is_ok()
-        && let Ok(copy) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()
-    {
-        return Box::new(File::from(copy));
-    }
-    Box::new(io::stdout())
+        queue.serve(|(at, share)| shared.read_exact_at(share, at));
+    })?;
+    file.seek(SeekFrom::Start(size as u64))?;
+    Ok(bytes)
 }
 
 /// Adds all that `input` has left to `bytes`.
@@ -76,6 +55,17 @@ fn check_size(size: u64) -> io::Result<()> {
         return Err(io::Error::other("it is larger than the limit of 4 GiB"));
     }
     Ok(())
+}
+
+/// Standard output, without the buffer that searches all that is written for line breaks.
+pub(super) fn standard_output() -> Box<dyn Write + Send> {
+    #[cfg(unix)]
+    if io::stdout().flush().is_ok()
+        && let Ok(copy) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()
+    {
+        return Box::new(File::from(copy));
+    }
+    Box::new(io::stdout())
 }
 
 /// The destination of `-o`.
@@ -131,7 +121,7 @@ fn follow_links(path: &Path) -> PathBuf {
     path
 }
 
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(test)]
 mod tests {
     use std::io::Write;
 
@@ -144,7 +134,7 @@ mod tests {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(&bytes).unwrap();
         for threads in [1, 2, 3, 8] {
-            assert!(*read_file(file.path(), threads).unwrap() == bytes);
+            assert!(read_file(file.path(), threads).unwrap() == bytes);
         }
     }
 }

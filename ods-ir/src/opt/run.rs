@@ -14,7 +14,7 @@ use super::flags::Flags;
 use super::{Tool, chunks, round_trip, specs};
 
 use crate::pass::Instruments;
-use crate::support::buffer::Buffer;
+
 use crate::{Context, Diagnostics, Ir, OpId, Source};
 
 /// What to read if the command line names no file.
@@ -168,15 +168,14 @@ impl Job<'_> {
                 path.display().to_string(),
                 files::read_file(path, self.context.thread_count()),
             ),
-            (None, Input::Stream(stream)) => (
-                "<stdin>".to_owned(),
-                files::read_rest(stream, Vec::new()).map(Buffer::Heap),
-            ),
+            (None, Input::Stream(stream)) => {
+                ("<stdin>".to_owned(), files::read_rest(stream, Vec::new()))
+            }
             (None, Input::Source(source)) => return Some(source),
         };
         let report = |error| self.run.report_io("read", &format!("'{name}'"), &error);
         let bytes = bytes.map_err(report).ok()?;
-        Some(Source::of_buffer(name, bytes))
+        Some(Source::new(name, bytes))
     }
 
     fn process_file(&mut self, file: Source, output: &mut (dyn Write + Send)) -> io::Result<()> {

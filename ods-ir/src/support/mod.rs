@@ -1,7 +1,7 @@
 //! Plumbing that knows nothing of the IR.
 
-pub(crate) mod buffer;
 pub(crate) mod bytes;
+pub(crate) mod hex;
 pub(crate) mod intern;
 pub(crate) mod shared;
 pub(crate) mod stack;

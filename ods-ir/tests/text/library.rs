@@ -97,3 +97,58 @@ fn no_prefix_of_a_file_panics() {
         }
     }
 }
+
+#[test]
+fn large_elements_are_the_same_however_they_are_spelled() {
+    let ctx = ods_ir::Context::new();
+    let bytes = Vec::from_iter((0..70_000_u32).map(|at| (at % 251) as u8));
+    let digits = String::from_iter(bytes.iter().map(|byte| format!("{byte:02X}")));
+    let text = |digits: &str| format!("dense<\"0x{digits}\"> : tensor<17500xi32>");
+    let read = |digits: &str| ods_ir::Attribute::parse(&ctx, &text(digits));
+    let capital = read(&digits).unwrap();
+    assert!(capital.display(&ctx).to_string() == text(&digits));
+    assert_eq!(read(&digits).unwrap(), capital);
+    assert_eq!(read(&digits.to_lowercase()).unwrap(), capital);
+    assert!(capital.as_dense_elements(&ctx).unwrap().as_le_bytes() == Some(&bytes[..]));
+    assert_ne!(read(&digits.replacen("FA00", "FA01", 1)).unwrap(), capital);
+    assert!(read(&digits.replacen("FA", "FG", 1)).is_err());
+    assert!(read(&digits[2..]).is_err());
+    let splat = read(&"0A000000".repeat(17_500)).unwrap();
+    assert_eq!(
+        splat.display(&ctx).to_string(),
+        "dense<10> : tensor<17500xi32>"
+    );
+}
+
+#[test]
+fn a_run_of_positions_is_read_as_any_definitions_are() {
+    let run = |third: &str| {
+        let uses = "\"t.a\"() {a = [#loc2, #loc3]} : () -> ()";
+        let text = format!("#loc1 = loc(\"f\":1:2)\n#loc2 = loc(\"f\":3:4)\n{third}\n{uses}");
+        crate::run(&["--mlir-print-local-scope"], text)
+    };
+    for third in [
+        "\"f\":5:6",
+        "\"g\":5:6",
+        "\"f\":5:6 to :7",
+        "\"f\":4000000000:1",
+    ] {
+        let wanted = format!("[loc(\"f\":3:4), loc({third})]");
+        assert!(
+            run(&format!("#loc3 = loc({third})"))
+                .output
+                .contains(&wanted),
+            "{third}"
+        );
+    }
+    assert!(
+        run("#loc2 = loc(\"f\":5:6)")
+            .errors
+            .starts_with("<stdin>:3:1: error: redefinition")
+    );
+    assert!(
+        run("#loc03 = loc(\"f\":5:6)")
+            .errors
+            .contains("undefined symbol alias id 'loc3'")
+    );
+}

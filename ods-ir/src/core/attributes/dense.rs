@@ -214,12 +214,14 @@ impl DenseElements {
         let is_as_stored = layout.scalar.width() as usize == 8 * layout.scalar.size()
             && count.checked_mul(size as u64) == Some(raw.len() as u64)
             && raw.len() > size
-            && raw[size..] != raw[..raw.len() - size];
+            && !raw.repeats(size);
+        if is_as_stored {
+            return Some(Self::with_data(ctx, ty, false, DenseData::Numbers(raw)));
+        }
+        if !layout.packs_bits() {
+            return Self::from_le_bytes(ctx, ty, raw.into_vec());
+        }
         let bytes = match raw[..] {
-            _ if is_as_stored => {
-                return Some(Self::with_data(ctx, ty, false, DenseData::Numbers(raw)));
-            }
-            _ if !layout.packs_bits() => raw.into_vec(),
             [all @ (0 | 0xFF)] => vec![all & 1],
             _ if count.div_ceil(8) == raw.len() as u64 => (0..count as usize)
                 .map(|index| raw[index / 8] >> (index % 8) & 1)

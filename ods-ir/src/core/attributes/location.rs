@@ -75,7 +75,16 @@ impl Attribute {
         start: (u32, u32),
         end: (u32, u32),
     ) -> Self {
-        let (file, (line, column), (end_line, end_column)) = (Self::string(ctx, file), start, end);
+        Self::range_location(ctx, Self::string(ctx, file), start, end)
+    }
+
+    /// The same, with the file's name as a string attribute.
+    pub(crate) fn range_location(
+        ctx: &Context,
+        file: Attribute,
+        (line, column): (u32, u32),
+        (end_line, end_column): (u32, u32),
+    ) -> Self {
         Self::location(
             ctx,
             LocationKind::File {

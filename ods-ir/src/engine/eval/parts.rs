@@ -12,12 +12,22 @@ use crate::engine::eval::terms::{EvaluateTerm, Fields, Stuck, Types};
 use crate::{Attribute, BlockId, Context, Ir, RegionId, Type};
 
 /// What is known of one operand or result field.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Group {
     pub(crate) types: Types,
     pub(crate) typed: bool,
     /// For operands, how many there are.
     pub(crate) count: usize,
+}
+
+impl Clone for Group {
+    /// The derived one would copy the types one by one.
+    fn clone(&self) -> Self {
+        Self {
+            types: Types::from_slice(&self.types),
+            ..*self
+        }
+    }
 }
 
 #[derive(Clone)]

@@ -26,7 +26,7 @@ pub(super) struct Aliases<'a> {
 
 /// A file with locations has an alias such as `#loc123` for each op. Those are kept by number.
 #[derive(Clone, Default)]
-struct AttributeAliases<'a> {
+pub(super) struct AttributeAliases<'a> {
     named: HashMap<&'a str, Attribute>,
     locations: Vec<Option<Attribute>>,
     most_locations: usize,
@@ -53,18 +53,30 @@ impl<'a> AttributeAliases<'a> {
     }
 
     fn insert(&mut self, name: &'a str, value: Attribute) {
-        let Some(number) = self.location_number(name) else {
-            self.named.insert(name, value);
-            return;
-        };
-        if self.locations.len() <= number {
+        match self
+            .location_number(name)
+            .and_then(|number| self.numbered_location(number))
+        {
+            Some(place) => *place = Some(value),
+            None => _ = self.named.insert(name, value),
+        }
+    }
+
+    /// Where the value of `#locN` is kept, unless that is among the named ones.
+    #[inline]
+    pub(super) fn numbered_location(&mut self, number: usize) -> Option<&mut Option<Attribute>> {
+        if (self.locations.len()..self.most_locations).contains(&number) {
             self.locations.resize(number + 1, None);
         }
-        self.locations[number] = Some(value);
+        self.locations.get_mut(number)
     }
 }
 
-impl Aliases<'_> {
+impl<'a> Aliases<'a> {
+    pub(super) fn attributes_mut(&mut self) -> &mut AttributeAliases<'a> {
+        Arc::make_mut(&mut self.attributes)
+    }
+
     pub(super) fn new(input_size: usize) -> Self {
         Self {
             types: Arc::default(),
@@ -119,7 +131,8 @@ impl<'a> Parser<'a> {
         match self.parse_alias_value(is_type)? {
             Item::Type(ty) => _ = Arc::make_mut(&mut self.aliases.types).insert(name, ty),
             Item::Attribute(attribute) => {
-                Arc::make_mut(&mut self.aliases.attributes).insert(name, attribute);
+                self.aliases.attributes_mut().insert(name, attribute);
+                self.parse_positions_like(attribute);
             }
         }
         Ok(())

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::{ParseResult, Parser, Token, TokenKind};
-use crate::core::attributes::{ElementLayout, Scalar};
+use crate::core::attributes::{Bytes, ElementLayout, Scalar};
 use crate::{Attribute, Context, DenseArray, DenseElements, Signedness, Type};
 
 /// Numbers up to this many bytes take about as much memory as text; wider ones count as expansion.
@@ -298,13 +298,18 @@ impl Parser<'_> {
         layout: ElementLayout,
         offset: usize,
     ) -> ParseResult<DenseElements> {
-        let Some(bytes) = self.hex_value(token) else {
+        let in_place = self
+            .file
+            .filter(|_| self.bytes[token.start..].starts_with(b"\"0x"));
+        let in_place =
+            in_place.and_then(|file| Bytes::of_hex(file, token.start + 3..token.end - 1));
+        let Some(bytes) = in_place.or_else(|| self.hex_value(token).map(Bytes::from)) else {
             return Err(self.error_at(
                 token.start,
                 "expected string containing hex digits starting with `0x`",
             ));
         };
-        DenseElements::from_raw(self.ctx, ty, layout, bytes.into())
+        DenseElements::from_raw(self.ctx, ty, layout, bytes)
             .ok_or_else(|| self.wrong_hex_size(ty, offset))
     }
 

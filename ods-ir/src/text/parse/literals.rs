@@ -8,6 +8,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 
 use super::{ParseResult, Parser, Token, TokenKind};
 use crate::limits::MAX_DECIMAL_DIGITS;
+use crate::support::hex;
 use crate::{Attribute, Float, FloatKind, Integer, Signedness};
 
 /// The value of a decimal or hexadecimal digit.
@@ -23,23 +24,13 @@ fn hex_digit(byte: u8) -> u8 {
 
 /// The bytes that `0x0AFF` spells.
 pub(crate) fn decode_hex(text: &[u8]) -> Option<Vec<u8>> {
-    let (pairs, []) = text.strip_prefix(b"0x")?.as_chunks::<2>() else {
-        return None;
-    };
-    // Both loops are shaped to be vectorized, and a block stays in the cache between them.
-    let is_digit = |c: u8| (c.wrapping_sub(b'0') < 10) | ((c | 0x20).wrapping_sub(b'a') < 6);
-    let mut bytes = Vec::with_capacity(pairs.len());
-    for block in pairs.chunks(4096) {
-        let digits = block.as_flattened().iter();
-        if !digits.fold(true, |valid, &c| valid & is_digit(c)) {
-            return None;
-        }
-        bytes.extend(block.iter().map(|&pair| {
-            // Bit 6 marks a letter, whose low bits count from 1 where its value counts from 10.
-            let pair = u16::from_le_bytes(pair);
-            let nibbles = (pair & 0x0F0F) + (pair >> 6 & 0x0101) * 9;
-            (nibbles << 4 | nibbles >> 8) as u8
-        }));
+    let digits = text
+        .strip_prefix(b"0x")
+        .filter(|digits| digits.len() % 2 == 0)?;
+    let mut bytes = Vec::with_capacity(digits.len() / 2);
+    // A block stays in the cache between the two steps.
+    for block in digits.chunks(8192) {
+        hex::are_digits(block, true).then(|| bytes.extend(hex::decode(block)))?;
     }
     Some(bytes)
 }

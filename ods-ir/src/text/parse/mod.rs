@@ -21,6 +21,7 @@ mod op_names;
 mod ops;
 mod pending;
 mod pieces;
+mod positions;
 mod regions;
 mod resources;
 mod scopes;
@@ -102,6 +103,8 @@ pub struct Parser<'a> {
     ctx: &'a Context,
     /// The input; cut short while the body of a dialect's type or attribute is read.
     bytes: &'a [u8],
+    /// What owns the input, if attributes may keep parts of that.
+    file: Option<&'a Arc<Source>>,
     /// The input up to its first byte that is not UTF-8.
     valid_text: &'a str,
     token: Token,
@@ -133,16 +136,20 @@ impl fmt::Debug for Parser<'_> {
 }
 
 impl<'a> Parser<'a> {
-    pub(crate) fn new(ctx: &'a Context, source: &'a Source) -> Self {
+    pub(crate) fn new(ctx: &'a Context, source: &'a Arc<Source>) -> Self {
         let bytes = source.bytes();
         let valid_text = std::str::from_utf8(bytes)
             .unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
-        Self::of_text(ctx, bytes, valid_text)
+        Self {
+            file: Some(source),
+            ..Self::of_text(ctx, bytes, valid_text)
+        }
     }
 
     fn of_text(ctx: &'a Context, bytes: &'a [u8], valid_text: &'a str) -> Self {
         Self {
             body_start: None,
+            file: None,
             ctx,
             bytes,
             valid_text,

@@ -197,6 +197,7 @@ impl Parser<'_> {
             aliases: self.aliases.clone(),
             later_aliases: self.later_aliases.fork(),
             depth: self.depth,
+            file: self.file,
             ..Self::of_text(self.ctx, self.bytes, self.valid_text)
         }
     }

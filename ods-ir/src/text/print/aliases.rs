@@ -11,6 +11,7 @@ use super::Printer;
 use super::attributes::Elide;
 use crate::core::attributes::Body;
 use crate::core::item::{Item, Search};
+use crate::support::bytes::same_text;
 use crate::support::stack::with_stack;
 use crate::support::threads;
 use crate::{Attribute, Context, LocationKind};
@@ -20,14 +21,16 @@ const DEFINITIONS_PER_BATCH: usize = 4096;
 /// An item that takes an alias, or that holds one that does.
 struct Node {
     item: Item,
-    prefix: Option<&'static str>,
+    /// Its place among [`Aliases::prefixes`].
+    prefix: Option<u8>,
     /// Tells aliases with one prefix apart; 0 is not printed.
-    number: u64,
+    number: u32,
     /// The longest path down to an alias, counting both ends; 0 if there is none.
     depth: u32,
     /// Whether only the locations of ops use it, so that it may be defined after them.
     deferred: bool,
-    children: Vec<usize>,
+    /// One more than the place of its newest entry among [`Aliases::children`], or 0.
+    last_child: u32,
 }
 
 #[derive(Default)]
@@ -35,6 +38,9 @@ pub(super) struct Aliases {
     collecting: bool,
     nodes: Vec<Node>,
     positions: Positions,
+    prefixes: Vec<&'static str>,
+    /// Lists of nodes: each entry has a position, and a link to the entry before it.
+    children: Vec<(u32, u32)>,
     /// While collecting, the node that is being printed.
     parent: Option<usize>,
     /// The nodes that take an alias, in the order of their definitions.
@@ -89,8 +95,8 @@ impl Item {
 }
 
 impl Node {
-    fn name(&self) -> String {
-        let (sigil, prefix) = (self.item.sigil(), self.prefix.unwrap_or_default());
+    fn name(&self, prefix: &str) -> String {
+        let sigil = self.item.sigil();
         match self.number {
             0 => format!("{sigil}{prefix}"),
             number => format!("{sigil}{prefix}{number}"),
@@ -103,6 +109,17 @@ impl Aliases {
         self.avoided.extend(body.undefined_aliases().map(Box::from));
     }
 
+    fn prefix_number(&mut self, prefix: &'static str) -> u8 {
+        let known = self
+            .prefixes
+            .iter()
+            .position(|known| same_text(known, prefix));
+        known.unwrap_or_else(|| {
+            self.prefixes.push(prefix);
+            self.prefixes.len() - 1
+        }) as u8
+    }
+
     fn define_early(&mut self, position: usize) {
         if !self.nodes[position].deferred {
             return;
@@ -111,7 +128,9 @@ impl Aliases {
         while let Some(position) = pending.pop() {
             let node = &mut self.nodes[position];
             if std::mem::take(&mut node.deferred) {
-                pending.extend(&node.children);
+                let entry = |link: u32| self.children.get(link.checked_sub(1)? as usize);
+                let entries = std::iter::successors(entry(node.last_child), |last| entry(last.1));
+                pending.extend(entries.map(|entry| entry.0 as usize));
             }
         }
     }
@@ -165,24 +184,28 @@ impl<'a> Printer<'a> {
             nodes,
             definitions,
             avoided,
+            prefixes,
             ..
         } = &mut self.aliases;
         *collecting = false;
         definitions.extend((0..nodes.len()).filter(|&position| nodes[position].prefix.is_some()));
+        let rank = |own| prefixes.iter().filter(|&other| other < own).count();
+        let ranks = Vec::from_iter(prefixes.iter().map(rank));
         definitions.sort_by_key(|&position| {
             let node = &nodes[position];
             (
                 node.depth,
                 matches!(node.item, Item::Attribute(_)),
-                node.prefix,
+                node.prefix.map(|prefix| ranks[usize::from(prefix)]),
             )
         });
-        let mut counts = HashMap::new();
+        let mut counts = vec![0; prefixes.len()];
         for &position in definitions.iter() {
             let node = &mut nodes[position];
-            let next = counts.entry(node.prefix).or_insert(0);
+            let prefix = usize::from(node.prefix.unwrap_or_default());
+            let next = &mut counts[prefix];
             node.number = *next;
-            while !avoided.is_empty() && avoided.contains(node.name().as_bytes()) {
+            while !avoided.is_empty() && avoided.contains(node.name(prefixes[prefix]).as_bytes()) {
                 node.number += 1;
             }
             *next = node.number + 1;
@@ -201,6 +224,7 @@ impl<'a> Printer<'a> {
                 Item::Type(ty) => ty.alias_prefix(self.ctx),
                 Item::Attribute(attribute) => attribute.kind(self.ctx).alias_prefix(),
             };
+            let prefix = prefix.map(|prefix| aliases.prefix_number(prefix));
             let depth = prefix.is_some().into();
             aliases.nodes.push(Node {
                 item,
@@ -208,7 +232,7 @@ impl<'a> Printer<'a> {
                 number: 0,
                 depth,
                 deferred,
-                children: Vec::new(),
+                last_child: 0,
             });
             let is_position = |value: Attribute| {
                 matches!(value.as_location(self.ctx), Some(LocationKind::File { .. }))
@@ -224,7 +248,10 @@ impl<'a> Printer<'a> {
         let depth = self.aliases.nodes[position].depth;
         if let Some(parent) = parent.filter(|_| depth > 0) {
             let parent = &mut self.aliases.nodes[parent];
-            parent.children.push(position);
+            self.aliases
+                .children
+                .push((position as u32, parent.last_child));
+            parent.last_child = self.aliases.children.len() as u32;
             parent.depth = parent.depth.max(depth + 1);
         }
     }
@@ -255,10 +282,11 @@ impl<'a> Printer<'a> {
         else {
             return false;
         };
+        let prefix = aliases.prefixes[usize::from(prefix)];
         self.write(item.sigil());
         self.write(prefix);
         if number > 0 {
-            self.write_unsigned(number);
+            self.write_unsigned(number.into());
         }
         true
     }

@@ -37,6 +37,8 @@ impl Printer<'_> {
             self.write("\"0x");
             if layout.packs_bits() && !self.unpacks_bools {
                 self.write_hex(&pack_bits(bytes));
+            } else if let Some(digits) = bytes.digits() {
+                self.write_long(digits);
             } else {
                 self.write_hex(bytes);
             }

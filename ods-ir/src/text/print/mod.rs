@@ -119,6 +119,14 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// [`Self::write_large`], unless a caller is still to look at the text.
+    fn write_long(&mut self, text: &[u8]) {
+        match self.holds {
+            0 => self.write_large(text),
+            _ => self.write_bytes(text),
+        }
+    }
+
     /// Runs `print`, and says whether it wrote any text.
     pub(crate) fn writes_anything(&mut self, print: impl FnOnce(&mut Self)) -> bool {
         self.held(print) < self.buffer.len()
