@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ods_ir::hooks::Canonicalize;
 use ods_ir::rewrite::Rewriter;
-use ods_ir::{AffineExpr, AffineMap, Attribute, Ir, Type, Value};
+use ods_ir::{AffineExpr, AffineMap, Attribute, Ir, Value};
 
 use super::evaluate::{Part, evaluate};
 use super::{ForOp, LoadOp, PrefetchOp, StoreOp, VectorLoadOp, VectorStoreOp};
@@ -96,14 +96,6 @@ impl ForOp {
             .map(|(lower, upper)| i128::from(upper) - i128::from(lower));
         if length.is_some_and(|length| length <= 0) {
             r.replace_op(self.id(), &inits);
-            return Some(());
-        } else if length.is_some_and(|length| length <= self.step(r).into()) {
-            let counter =
-                r.create_constant(Attribute::integer(r, Type::INDEX, lower?), Type::INDEX)?;
-            r.inline_block_before(body, self.id(), &[&[counter], &inits[..]].concat());
-            let yielded = r.operands(end).to_vec();
-            r.erase_op(end);
-            r.replace_op(self.id(), &yielded);
             return Some(());
         }
 

@@ -1,11 +1,13 @@
 //! Simplifies `scf.for` and `scf.while`.
 
+use std::collections::HashMap;
+
 use ods_ir::hooks::Canonicalize;
 use ods_ir::meaning::Destination;
 use ods_ir::rewrite::Rewriter;
 use ods_ir::{Attribute, Ir, Value};
 
-use super::{feeds_itself, retain_results, run_once, yielded};
+use super::{feeds_itself, keep_results, retain_results, run_once, yielded};
 use crate::arith::{AddIOp, OverflowFlags};
 use crate::scf::{ForOp, WhileOp};
 
@@ -115,16 +117,85 @@ impl ForOp {
 }
 
 impl Canonicalize for WhileOp {
-    /// A loop whose condition is false is its first region.
     fn canonicalize(self, rewriter: &mut Rewriter<'_>) -> bool {
+        if feeds_itself(rewriter, self.id()) {
+            return false;
+        }
         let (before, inits) = (self.before(rewriter), self.inits(rewriter).to_vec());
         let condition = yielded(rewriter, before)
             .first()
             .and_then(|&condition| rewriter.constant(condition));
-        let applies = condition == Some(Attribute::FALSE) && !feeds_itself(rewriter, self.id());
-        if applies {
+        // A loop whose condition is false is its first region.
+        if condition == Some(Attribute::FALSE) {
             run_once(rewriter, self.id(), before, &inits, 1);
+            return true;
         }
-        applies
+        self.replace_invariants(rewriter);
+        self.drop_unused_values(rewriter).is_some()
+    }
+}
+
+impl WhileOp {
+    /// Leaves the values that never change without a use.
+    fn replace_invariants(self, rewriter: &mut Rewriter<'_>) {
+        let (before, after) = (self.before(rewriter), self.after(rewriter));
+        let (entering, passed) = (
+            self.before_arguments(rewriter).to_vec(),
+            self.after_arguments(rewriter).to_vec(),
+        );
+        let handed = |ir: &Ir| {
+            yielded(ir, before)
+                .iter()
+                .skip(1)
+                .copied()
+                .collect::<Vec<_>>()
+        };
+        let sources: HashMap<_, _> = passed.iter().copied().zip(handed(rewriter)).collect();
+        for (index, argument) in entering.into_iter().enumerate() {
+            let (init, next) = (self.inits(rewriter)[index], yielded(rewriter, after)[index]);
+            if [init, argument].contains(sources.get(&next).unwrap_or(&next)) {
+                rewriter.replace_all_uses(argument, init);
+            }
+        }
+        for (index, value) in handed(rewriter).into_iter().enumerate() {
+            if !rewriter.is_defined_in(value, before) {
+                let result = self.results(rewriter)[index];
+                rewriter.replace_all_uses(result, value);
+                rewriter.replace_all_uses(passed[index], value);
+            }
+        }
+    }
+
+    /// Takes out the values that nothing reads, if there are any.
+    fn drop_unused_values(self, rewriter: &mut Rewriter<'_>) -> Option<()> {
+        let ir: &Ir = rewriter;
+        let (before, after) = (
+            ir.entry_block(self.before(ir))?,
+            ir.entry_block(self.after(ir))?,
+        );
+        let (condition, end) = (ir.last_op(before)?, ir.last_op(after)?);
+        let enters = Vec::from_iter(
+            ir.arguments(before)
+                .iter()
+                .map(|&argument| ir.is_used(argument)),
+        );
+        let passed = std::iter::zip(self.results(ir), ir.arguments(after));
+        let passes = Vec::from_iter(
+            passed.map(|(&result, &argument)| ir.is_used(result) || ir.is_used(argument)),
+        );
+        (enters.contains(&false) || passes.contains(&false)).then_some(())?;
+
+        let inits = self
+            .inits(ir)
+            .iter()
+            .zip(&enters)
+            .filter(|(_, enters)| **enters);
+        let inits = Vec::from_iter(inits.map(|(&init, _)| init));
+        rewriter.retain_operands(condition, |index, _| index == 0 || passes[index - 1]);
+        rewriter.retain_operands(end, |index, _| enters[index]);
+        rewriter.retain_arguments(before, |index, _| enters[index]);
+        rewriter.retain_arguments(after, |index, _| passes[index]);
+        keep_results(rewriter, self.id(), &inits, &passes);
+        Some(())
     }
 }

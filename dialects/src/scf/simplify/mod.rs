@@ -87,6 +87,16 @@ fn retain_results(
         .collect();
     ends.into_iter()
         .for_each(|end| rewriter.retain_operands(end, |index, _| is_kept[index]));
+    keep_results(rewriter, op, operands, is_kept)
+}
+
+/// Replaces `op` by one with these operands, and only the results that are marked.
+fn keep_results(
+    rewriter: &mut Rewriter<'_>,
+    op: OpId,
+    operands: &[Value],
+    is_kept: &[bool],
+) -> OpId {
     let kept = rewriter
         .results(op)
         .iter()

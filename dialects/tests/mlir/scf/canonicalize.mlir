@@ -43,3 +43,30 @@ func.func @only_effects_stay(%c: i1, %n: index, %m: index, %x: i32) {
   scf.yield %true, %true : i1, i1
 }
 "tf.Use"(%b) : (i1) -> ()
+
+// -----
+
+func.func @while_values(%n: i32, %x: i32, %y: i32) -> (i32, i32) {
+  %one = arith.constant 1 : i32
+  %r:3 = scf.while (%i = %x, %same = %y, %unread = %x) : (i32, i32, i32) -> (i32, i32, i32) {
+    %more = arith.cmpi slt, %i, %n : i32
+    scf.condition(%more) %i, %same, %unread : i32, i32, i32
+  } do {
+  ^bb0(%i: i32, %same: i32, %unread: i32):
+    %next = arith.addi %i, %same : i32
+    %square = arith.muli %i, %i : i32
+    scf.yield %next, %same, %square : i32, i32, i32
+  }
+  return %r#0, %r#1 : i32, i32
+}
+
+func.func @while_swaps(%x: i32, %y: i32) -> i32 {
+  %r:2 = scf.while (%a = %x, %b = %y) : (i32, i32) -> (i32, i32) {
+    %more = "tf.More"() : () -> i1
+    scf.condition(%more) %a, %b : i32, i32
+  } do {
+  ^bb0(%a: i32, %b: i32):
+    scf.yield %b, %a : i32, i32
+  }
+  return %r#0 : i32
+}

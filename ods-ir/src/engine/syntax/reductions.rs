@@ -89,7 +89,7 @@ fn is_argument_of(ir: &Ir, value: Value, block: crate::BlockId) -> bool {
 }
 
 impl<'a> FormParser<'_, 'a> {
-    /// Reads the name of an op. The region is made by [`Self::finish_applied`].
+    /// Reads the name of an op. The region is made by `finish_applied`.
     pub fn applies(&mut self, region: usize, ty: &'a Term) -> ParseResult {
         let (ctx, offset) = (self.context(), self.text().offset());
         let name = ctx.intern_op_name(self.text().parse_keyword()?);
