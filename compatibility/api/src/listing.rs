@@ -23,8 +23,53 @@ const IMPLIED_TRAITS: [&str; 6] = [
     "UnwindSafe",
 ];
 
+/// The internal crate from which the runtime exports a few enums.
+const PROGRAM: &str = "ods_program";
+
 /// The lines of these crates, whose JSON is in `folder`. The first is the runtime.
 pub fn of(folder: &Path, crates: &[&str]) -> Result<BTreeSet<String>, Box<dyn Error>> {
+    let (mut lines, program) = (own_lines(folder, crates)?, own_lines(folder, &[PROGRAM])?);
+    let exports = lines
+        .iter()
+        .filter_map(|line| line.strip_prefix("pub use "));
+    // The others are derive macros, whose names the internal crate has for other things.
+    let is_enum = |path: &&str| {
+        program
+            .iter()
+            .any(|line| line.contains("pub enum ") && moved_to(path, line).is_some())
+    };
+    let exported: Vec<_> = exports
+        .filter(is_enum)
+        .flat_map(|path| program.iter().filter_map(move |line| moved_to(path, line)))
+        .collect();
+    lines.extend(exported);
+
+    // Which hooks a shipped op implements is not promised.
+    let hook_prefix = format!("pub trait {}::hooks::", crates[0]);
+    let hooks = lines.iter().filter_map(|line| {
+        line.strip_prefix(&hook_prefix)?
+            .split([' ', '<', ':'])
+            .next()
+    });
+    let hooks: HashSet<String> = hooks.map(str::to_owned).collect();
+    lines.retain(|line| {
+        let implemented = line
+            .strip_prefix("impl ")
+            .and_then(|rest| rest.split([' ', '<']).next());
+        !implemented.is_some_and(|name| hooks.contains(name))
+    });
+    Ok(lines)
+}
+
+/// A line of the internal crate with `path` for its item, if it is about the item of that name.
+fn moved_to(path: &str, line: &str) -> Option<String> {
+    let name = path.rsplit("::").next()?;
+    let (before, after) = line.split_once(&format!("{PROGRAM}::{name}"))?;
+    (!after.starts_with(char::is_alphanumeric)).then(|| format!("{before}{path}{after}"))
+}
+
+/// The same, without following what a crate exports from another.
+fn own_lines(folder: &Path, crates: &[&str]) -> Result<BTreeSet<String>, Box<dyn Error>> {
     let (mut lines, mut runtime_traits) = (BTreeSet::new(), HashSet::new());
     for name in crates {
         let file = folder.join(format!("{name}.json"));
@@ -167,6 +212,16 @@ fn has_default(member: &Item) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_exported_item_takes_its_public_path() {
+        let moved = |line| moved_to("own::syntax::Kind", line);
+        assert_eq!(
+            moved("pub ods_program::Kind::A").as_deref(),
+            Some("pub own::syntax::Kind::A")
+        );
+        assert_eq!(moved("pub ods_program::Kinds::A"), None);
+    }
 
     #[test]
     fn only_the_items_own_path_stays_whole() {
