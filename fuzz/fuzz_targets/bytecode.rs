@@ -5,32 +5,20 @@
 
 #![no_main]
 
-use std::sync::{Arc, Mutex};
+mod contexts;
 
-use ods_ir::{BytecodeOptions, Context, Diagnostics, Ir, OpId, PrintOptions, Source};
+use ods_ir::{BytecodeOptions, Diagnostics, Ir, OpId, PrintOptions, Source};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if !bytes.starts_with(b"ML\xEFR") {
         return;
     }
-    if let Err(errors) = Ir::parse(context(), Source::new("input.mlirbc", bytes)).and_then(check) {
+    if let Err(errors) =
+        Ir::parse(contexts::shared(), Source::new("input.mlirbc", bytes)).and_then(check)
+    {
         drop(errors.to_string());
     }
 });
-
-/// Making a context takes longer than reading an input, and one only grows. So each serves a while.
-fn context() -> Arc<Context> {
-    static CURRENT: Mutex<(usize, Option<Arc<Context>>)> = Mutex::new((0, None));
-    let (uses, current) = &mut *CURRENT.lock().expect("a panic ends the process");
-    *uses += 1;
-    current.take_if(|_| *uses % 1000 == 0);
-    let make = || {
-        let mut context = ods_dialects::tool("fuzz").context();
-        context.allow_unregistered_dialects(true);
-        Arc::new(context)
-    };
-    Arc::clone(current.get_or_insert_with(make))
-}
 
 fn check((ir, module): (Ir, OpId)) -> Result<(), Diagnostics> {
     let expected = print(&ir, module);

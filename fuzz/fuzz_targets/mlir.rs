@@ -5,21 +5,21 @@
 
 #![no_main]
 
-use std::sync::Arc;
+mod contexts;
 
 use ods_ir::pass::{Canonicalize, Cse, PassManager};
-use ods_ir::{Context, Ir, OpId, PrintOptions, Source};
+use ods_ir::{Diagnostics, Ir, OpId, PrintOptions, Source};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (mut ir, module) = match Ir::parse(context(), Source::new("input.mlir", bytes)) {
+    let (mut ir, module) = match parse("input.mlir", bytes) {
         Ok(parsed) => parsed,
         Err(errors) => return drop(errors.to_string()),
     };
     if let Err(errors) = ir.verify(module) {
         drop(errors.to_string());
-        drop(Ir::parse(
-            context(),
-            Source::new("printed.mlir", print(&ir, module, &PrintOptions::new())),
+        drop(parse(
+            "printed.mlir",
+            &print(&ir, module, &PrintOptions::new()),
         ));
         return;
     }
@@ -32,12 +32,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_reads_back(&ir, module);
 });
 
-/// A new one for each text, since a context keeps what it has interned, and renames a resource
-/// that it has seen before.
-fn context() -> Arc<Context> {
-    let mut context = ods_dialects::tool("fuzz").context();
-    context.allow_unregistered_dialects(true);
-    Arc::new(context)
+/// A context renames a resource that it has seen before, so a text with one needs its own.
+fn parse(name: &str, text: &[u8]) -> Result<(Ir, OpId), Diagnostics> {
+    let has_resources = text.windows(8).any(|word| word == b"resource");
+    let context = if has_resources {
+        contexts::fresh()
+    } else {
+        contexts::shared()
+    };
+    Ir::parse(context, Source::new(name, text))
 }
 
 fn print(ir: &Ir, module: OpId, options: &PrintOptions) -> Vec<u8> {
@@ -57,7 +60,7 @@ fn assert_reads_back(ir: &Ir, module: OpId) {
     ] {
         let text = print(ir, module, &options);
         let shown = String::from_utf8_lossy(&text);
-        let (copy, root) = Ir::parse(context(), Source::new("printed.mlir", &text[..]))
+        let (copy, root) = parse("printed.mlir", &text)
             .unwrap_or_else(|errors| panic!("printed text does not parse:\n{errors}\n{shown}"));
         let found = print(&copy, root, &custom);
         assert!(
