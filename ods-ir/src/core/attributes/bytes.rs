@@ -47,7 +47,7 @@ impl Bytes {
     pub(crate) fn of_hex(file: &Arc<Source>, range: Range<usize>) -> Option<Self> {
         let digits = &file.bytes()[range.clone()];
         let fits = digits.len() >= 2 * LEAST_SHARED
-            && digits.len() % 2 == 0
+            && digits.len().is_multiple_of(2)
             && hex::are_digits(digits, false);
         fits.then(|| {
             Self::Hex(Arc::new(HexText {
