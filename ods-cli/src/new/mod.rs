@@ -51,7 +51,12 @@ const AROUND_A_SPEC: Templates = templates! {
 const SAMPLE_SPEC: &str = include_str!("../../templates/sample/spec.ods.in");
 
 /// The shipped dialects that every new tool knows: the module and the struct of each.
-const COMPANIONS: [(&str, &str); 2] = [("arith", "Arith"), ("func", "Func")];
+const COMPANIONS: [(&str, &str); 4] = [
+    ("arith", "Arith"),
+    ("cf", "Cf"),
+    ("func", "Func"),
+    ("scf", "Scf"),
+];
 
 /// What stands for each `@@key@@` of a template.
 type Values = Vec<(&'static str, String)>;
@@ -69,7 +74,7 @@ impl NewCrate {
     /// The crate of the sample dialect, under the package's name.
     pub fn sample(package: &PackageName, origin: &Origin) -> Result<NewCrate, String> {
         let name = package.identifier();
-        if COMPANIONS.iter().any(|(companion, _)| *companion == name) {
+        if ["arith", "func"].contains(&name.as_str()) {
             return Err(format!(
                 "the sample's tests use the shipped dialect `{name}`; choose another name, or give your own `{name}` with --spec"
             ));
@@ -187,7 +192,9 @@ fn values(
                 .iter()
                 .any(|known| known.item.rust_name == wanted)
     };
-    let companions = COMPANIONS.iter().filter(|(module, _)| module != name);
+    // `scf` would bring the shipped `arith` with it.
+    let clashes = |module: &str| module == name || module == "scf" && name == "arith";
+    let companions = COMPANIONS.iter().filter(|(module, _)| !clashes(module));
     let registrations = companions
         .clone()
         .map(|(module, name)| format!("        .dialect::<ods_dialects::{module}::{name}>()\n"));
