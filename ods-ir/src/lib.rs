@@ -113,6 +113,7 @@ pub mod syntax {
 /// | `spec = "src/NAME.ods"` | The spec's file: beside this source file, or else under the crate's root |
 /// | `inline = "..."` | The spec's text, in place of `spec` |
 /// | `ops(A, path::B)` | The dialect's ops that [`derive(Op)`](macro@Op) defines |
+/// | `local_hooks` | No hook panics if the function around its op has no parent, so passes may use [threads](pass::Pass::fork) |
 /// | `crate = path` | The path of `ods-ir`, if that is not `::ods_ir` |
 ///
 /// The spec's items appear in the struct's module, with its visibility and with their doc comments:

@@ -23,6 +23,7 @@ pub(crate) struct Options {
     pub(crate) spec: Option<LitStr>,
     pub(crate) inline: Option<LitStr>,
     pub(crate) ops: Vec<Path>,
+    pub(crate) local_hooks: bool,
     pub(crate) dialect: Option<Path>,
     pub(crate) mnemonic: Option<LitStr>,
     pub(crate) traits: Option<TokenStream>,
@@ -40,6 +41,7 @@ impl Options {
             spec: None,
             inline: None,
             ops: Vec::new(),
+            local_hooks: false,
             dialect: None,
             mnemonic: None,
             traits: None,
@@ -71,6 +73,7 @@ impl Options {
                     list.parse_terminated(Path::parse, Token![,])?;
                 self.ops.extend(ops);
             }
+            (Derive::Dialect, Some("local_hooks")) => self.local_hooks = true,
             (Derive::Op, Some("dialect")) => {
                 set_once(&mut self.dialect, meta.value()?.parse()?, meta)?;
             }
@@ -83,7 +86,9 @@ impl Options {
                 set_once(&mut self.traits, list.parse()?, meta)?;
             }
             (Derive::Dialect, _) => {
-                return Err(meta.error("expected `spec`, `inline`, `ops` or `crate`"));
+                return Err(
+                    meta.error("expected `spec`, `inline`, `ops`, `local_hooks` or `crate`")
+                );
             }
             (Derive::Op, _) => {
                 return Err(

@@ -88,6 +88,7 @@ fn registration(
         .iter()
         .map(|hook| emitter.rule_hook_entry(hook));
     let positions = (0..uses.len()).map(index);
+    let local_hooks = options.local_hooks;
     quote! {
         static __ods_dialect: rt::DialectDefinition = rt::DialectDefinition {
             program: #program,
@@ -98,6 +99,7 @@ fn registration(
             links: rt::Shared::Static(&__ods_links),
             uses: __ods::List::Static(&[#(rt::Use::Compiled(<#uses as rt::Dialect>::definition)),*]),
             rule_hooks: &[#(#hooks),*],
+            has_local_hooks: #local_hooks,
             spec: __ods::Text::Borrowed(<#root as rt::Dialect>::SPEC),
             path: rt::Some(__ods::Text::Borrowed(::core::concat!(::core::module_path!(), "::", ::core::stringify!(#root)))),
         };

@@ -40,6 +40,8 @@ data! {
         /// Whether that has only operands, types and attributes, on one line. Ops that differ only
         /// in their operands then have texts that differ only in the operands' names.
         pub has_plain_format: bool,
+        /// Whether an op fits its form if one does that has the same types and attributes.
+        pub has_plain_conditions: bool,
         /// The checks that look at more than its types and attributes, if all others can be left out
         /// for an op that is like a valid one. These come before the nested ops.
         pub rechecks: Option<List<crate::Check>>,
@@ -222,6 +224,7 @@ impl Op {
         layout: Layout::EMPTY,
         has_format: false,
         has_plain_format: false,
+        has_plain_conditions: false,
         rechecks: None,
         names_results: false,
         effects: List::Static(&[]),

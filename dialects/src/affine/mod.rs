@@ -14,7 +14,7 @@ use ods_ir::{AffineMap, Builder, Ir, Type, Value};
 
 /// The `affine` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/affine/affine.ods")]
+#[ods(spec = "src/affine/affine.ods", local_hooks)]
 pub struct Affine;
 
 /// How many operands a map takes.

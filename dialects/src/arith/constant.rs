@@ -87,10 +87,20 @@ pub(super) struct Constant<'a> {
 
 impl<'a> Constant<'a> {
     /// The constant that `value` is, if it is a number or dense numbers.
+    #[inline]
     pub(super) fn of(ir: &'a Ir, value: Value) -> Option<Self> {
-        let attribute = ir
-            .constant(value)
-            .filter(|constant| constant.ty(ir) == Some(ir.type_of(value)))?;
+        Self::read(ir, value, ir.constant(value)?)
+    }
+
+    /// The constants that both values are. Most often one is none, and then neither is read.
+    #[inline]
+    pub(super) fn pair(ir: &'a Ir, left: Value, right: Value) -> Option<(Self, Self)> {
+        let (first, second) = (ir.constant(left)?, ir.constant(right)?);
+        Some((Self::read(ir, left, first)?, Self::read(ir, right, second)?))
+    }
+
+    fn read(ir: &'a Ir, value: Value, attribute: Attribute) -> Option<Self> {
+        (attribute.ty(ir)? == ir.type_of(value)).then_some(())?;
         let element = element(ir, ir.type_of(value));
         let bytes = match attribute.kind(ir) {
             AttributeKind::Integer { value, .. } => bytes_of(value).into(),
@@ -214,7 +224,7 @@ macro_rules! binary_folds {
         impl ods_ir::hooks::Fold for super::$name {
             fn fold(self, $ir: &ods_ir::Ir) -> Option<ods_ir::Folded> {
                 let $op = self;
-                let (right, left) = (Constant::of($ir, $op.rhs($ir))?, Constant::of($ir, $op.lhs($ir))?);
+                let (left, right) = Constant::pair($ir, $op.lhs($ir), $op.rhs($ir))?;
                 Some(left.zip::<$number, $number>(&right, $op.result($ir), $compute)?.into())
             }
         }

@@ -17,7 +17,7 @@ use ods_ir::{Ir, Names, Type};
 
 /// The `arith` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/arith/arith.ods")]
+#[ods(spec = "src/arith/arith.ods", local_hooks)]
 pub struct Arith;
 
 /// The type of the elements of a shaped type, or a scalar type itself.

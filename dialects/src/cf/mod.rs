@@ -9,7 +9,7 @@ use ods_ir::{Diagnostic, Ir};
 
 /// The `cf` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/cf/cf.ods")]
+#[ods(spec = "src/cf/cf.ods", local_hooks)]
 pub struct Cf;
 
 impl Verify for CondBranchOp {

@@ -8,7 +8,7 @@ use crate::support::{Verdict, ensure, may_be_equal, show};
 
 /// The `chlo` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/chlo/chlo.ods")]
+#[ods(spec = "src/chlo/chlo.ods", local_hooks)]
 pub struct Chlo;
 
 impl hooks::NameValues for ScanOp {

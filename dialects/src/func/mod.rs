@@ -8,7 +8,7 @@ use ods_ir::{Attribute, Diagnostic, Ir, Names, OpId, SymbolTables, Traits, Type}
 
 /// The `func` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/func/func.ods")]
+#[ods(spec = "src/func/func.ods", local_hooks)]
 pub struct Func;
 
 impl FuncOp {

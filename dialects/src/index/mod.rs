@@ -7,7 +7,7 @@ use crate::support::{Verdict, ensure};
 
 /// The `index` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/index/index.ods")]
+#[ods(spec = "src/index/index.ods", local_hooks)]
 pub struct Index;
 
 impl NameValues for ConstantOp {

@@ -2,5 +2,5 @@
 
 /// The `math` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/math/math.ods")]
+#[ods(spec = "src/math/math.ods", local_hooks)]
 pub struct Math;

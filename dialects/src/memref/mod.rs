@@ -12,7 +12,7 @@ use crate::reshaping::{asked_size, fold_dim};
 
 /// The `memref` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/memref/memref.ods")]
+#[ods(spec = "src/memref/memref.ods", local_hooks)]
 pub struct MemRef;
 
 impl AtomicKind {

@@ -9,7 +9,7 @@ use ods_ir::{Context, Float};
 
 /// The `quant` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/quant/quant.ods")]
+#[ods(spec = "src/quant/quant.ods", local_hooks)]
 pub struct Quant;
 
 /// The least and the greatest integer of a storage type, if that is allowed.

@@ -14,7 +14,7 @@ pub use to_cf::ConvertScfToCf;
 
 /// The `scf` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/scf/scf.ods")]
+#[ods(spec = "src/scf/scf.ods", local_hooks)]
 pub struct Scf;
 
 fn last_op(ir: &Ir, region: RegionId) -> Option<OpId> {

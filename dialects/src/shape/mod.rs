@@ -9,7 +9,7 @@ use ods_ir::{DYNAMIC, Diagnostic, Folded, Ir, OpId, Type, Value};
 
 /// The `shape` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/shape/shape.ods")]
+#[ods(spec = "src/shape/shape.ods", local_hooks)]
 pub struct Shape;
 
 /// Checks that `result` is of the type called `wanted` if an operand of `op` can be an error.

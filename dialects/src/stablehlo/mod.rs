@@ -10,7 +10,7 @@ use ods_ir::{Attribute, Context, Ir, Names, hooks};
 
 /// The `stablehlo` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/stablehlo/stablehlo.ods")]
+#[ods(spec = "src/stablehlo/stablehlo.ods", local_hooks)]
 pub struct Stablehlo;
 
 impl hooks::NameValues for ConstantOp {

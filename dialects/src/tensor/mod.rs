@@ -10,7 +10,7 @@ use crate::support::{Verdict, element, ensure, shape, show};
 
 /// The `tensor` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/tensor/tensor.ods")]
+#[ods(spec = "src/tensor/tensor.ods", local_hooks)]
 pub struct Tensor;
 
 impl Fold for DimOp {

@@ -7,5 +7,5 @@ mod verify;
 
 /// The `tf_device` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/tf_device/tf_device.ods")]
+#[ods(spec = "src/tf_device/tf_device.ods", local_hooks)]
 pub struct TfDevice;

@@ -8,5 +8,5 @@ mod verify;
 
 /// The `tf_executor` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/tf_executor/tf_executor.ods")]
+#[ods(spec = "src/tf_executor/tf_executor.ods", local_hooks)]
 pub struct TfExecutor;

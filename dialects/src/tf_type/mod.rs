@@ -10,5 +10,5 @@ pub use relations::{
 
 /// The `tf_type` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/tf_type/tf_type.ods")]
+#[ods(spec = "src/tf_type/tf_type.ods", local_hooks)]
 pub struct TfType;

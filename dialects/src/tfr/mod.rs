@@ -15,7 +15,7 @@ use crate::arith;
 
 /// The `tfr` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/tfr/tfr.ods")]
+#[ods(spec = "src/tfr/tfr.ods", local_hooks)]
 pub struct Tfr;
 
 impl Verify for ConstantTensorOp {

@@ -2,5 +2,5 @@
 
 /// The `ub` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/ub/ub.ods")]
+#[ods(spec = "src/ub/ub.ods", local_hooks)]
 pub struct Ub;

@@ -13,7 +13,7 @@ use crate::support::{Verdict, ensure};
 
 /// The `vector` dialect.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/vector/vector.ods")]
+#[ods(spec = "src/vector/vector.ods", local_hooks)]
 pub struct Vector;
 
 /// An op that may stand in a `vector.mask`.

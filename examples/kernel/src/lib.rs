@@ -22,7 +22,7 @@
 
 /// The dialect. Its ops and types are generated beside it.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/kernel.ods")]
+#[ods(spec = "src/kernel.ods", local_hooks)]
 pub struct Kernel;
 
 /// The command line of `kernel-opt`.

@@ -5,7 +5,7 @@ use crate::{BlockId, Diagnostic, Folded, Ir};
 
 /// The dialect of `builtin.module`.
 #[derive(Clone, Copy, Debug, crate::Dialect)]
-#[ods(spec = "src/builtin/builtin.ods")]
+#[ods(spec = "src/builtin/builtin.ods", local_hooks)]
 pub struct Builtin;
 
 impl ModuleOp {

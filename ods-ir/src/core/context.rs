@@ -27,6 +27,8 @@ use crate::{Dialect, Traits};
 /// Register dialects first, then share the context between any number of [`Ir`](crate::Ir)s and
 /// threads. Handles such as [`Type`] and [`Attribute`] mean nothing in another context, and a
 /// debug build panics if one is used there.
+// The counts of an `Arc` around it, which threads write, then share no cache line with what they read.
+#[repr(align(128))]
 pub struct Context {
     pub(crate) types: Interner<TypeRecord>,
     pub(crate) attributes: Interner<AttributeRecord>,
@@ -87,6 +89,8 @@ pub(crate) struct OpInfo {
     pub(crate) name_fault: Option<&'static str>,
     pub(crate) definition: Option<Shared<OpDefinition>>,
     pub(crate) traits: Traits,
+    /// Whether the symbol table around the op has to check what it refers to.
+    pub(crate) uses_symbols: bool,
     pub(crate) dialect: Option<Shared<DialectDefinition>>,
     pub(crate) property_names: Box<[Identifier]>,
     pub(crate) property_defaults: Box<[Option<Attribute>]>,
@@ -164,9 +168,14 @@ impl Context {
             }));
             self.dialects.push(dialect);
         }
+        if self.dialects.len() == first_new {
+            return;
+        }
         for id in self.op_names.ids() {
-            let dialect = self.dialect(OpName(id).dialect(self)).cloned();
-            self.op_names.get_mut(id).dialect = dialect;
+            if self.op_info(OpName(id)).dialect.is_none() {
+                let dialect = self.dialect(OpName(id).dialect(self)).cloned();
+                self.op_names.get_mut(id).dialect = dialect;
+            }
         }
         // A default may be an attribute of any of the new dialects, so the ops come last.
         for index in first_new..self.dialects.len() {
@@ -232,6 +241,7 @@ impl Context {
         info.implicit_terminator = terminator;
         info.definition = Some(definition.clone());
         info.traits = Traits::of(&definition.traits);
+        info.uses_symbols = definition.call.is_some() || definition.code.verify_symbols.is_some();
         info.property_names = names;
         info.property_defaults = defaults;
         self.registered_ops.insert(definition.address(), name);
@@ -306,6 +316,7 @@ impl Context {
                 },
                 definition: None,
                 traits: Traits::NONE,
+                uses_symbols: false,
                 dialect: self.dialect(namespace(name)).cloned(),
                 property_names: Box::default(),
                 property_defaults: Box::default(),
@@ -350,10 +361,15 @@ impl Context {
         self.keeps_value_names = keep;
     }
 
-    /// Lets large IR be read, verified and printed on several threads, which is the default. The output
-    /// and the order of errors are the same either way.
+    /// Lets large IR be read, verified, transformed and printed on several threads, which is the default.
+    /// The output and the order of errors are the same either way.
     pub fn allow_threads(&mut self, allow: bool) {
         self.allows_threads = allow;
+    }
+
+    /// Whether all hooks that a pass may call can be run on an isolated op that has no parent.
+    pub(crate) fn has_local_hooks(&self) -> bool {
+        self.foreign.is_empty() && self.dialects.iter().all(|dialect| dialect.has_local_hooks)
     }
 
     pub(crate) fn thread_count(&self) -> usize {

@@ -48,6 +48,8 @@ pub struct DialectDefinition {
     pub path: Option<Text>,
     /// The Rust that its rules call. A loaded dialect has none.
     pub rule_hooks: &'static [crate::rewrite::rules::RuleHook],
+    /// Whether its hooks can be run on an isolated op that has no parent.
+    pub has_local_hooks: bool,
 }
 
 /// A dialect's rules for one op, as a context finds them under that op's name.
@@ -156,6 +158,7 @@ pub static NO_DIALECT: DialectDefinition = DialectDefinition {
     spec: Text::Borrowed(""),
     path: None,
     rule_hooks: &[],
+    has_local_hooks: false,
 };
 
 impl Use {

@@ -88,6 +88,12 @@ pub(crate) struct ForeignImplementations {
     of_values: Vec<(&'static str, Arc<Covers>, Arc<dyn Any + Send + Sync>)>,
 }
 
+impl ForeignImplementations {
+    pub(super) fn is_empty(&self) -> bool {
+        self.of_ops.is_empty() && self.of_values.is_empty()
+    }
+}
+
 fn key<I: Interface + ?Sized>(definition: &OpDefinition) -> (TypeId, usize) {
     (TypeId::of::<I>(), std::ptr::from_ref(definition).addr())
 }

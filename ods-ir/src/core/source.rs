@@ -20,7 +20,7 @@ pub struct Source {
     first_line: u32,
     /// Whether there is no text, and an offset is itself a line and a column.
     is_packed: bool,
-    line_starts: OnceLock<Vec<usize>>,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
@@ -76,10 +76,12 @@ impl Source {
         self.first_line
     }
 
-    fn line_starts(&self) -> &[usize] {
+    /// The starts that an offset can reach.
+    fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let breaks = memchr::memchr_iter(b'\n', &self.bytes);
-            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+            let starts = breaks.map_while(|at| u32::try_from(at + 1).ok());
+            std::iter::once(0).chain(starts).collect()
         })
     }
 
@@ -88,12 +90,12 @@ impl Source {
         if self.is_packed {
             return (offset >> COLUMN_BITS, offset % (1 << COLUMN_BITS));
         }
-        let offset = (offset as usize).min(self.bytes.len());
+        let offset = (offset as usize).min(self.bytes.len()) as u32;
         let starts = self.line_starts();
         let index = starts.partition_point(|&start| start <= offset) - 1;
         (
             self.first_line.saturating_add(index as u32),
-            ((offset - starts[index]) as u32).saturating_add(1),
+            (offset - starts[index]).saturating_add(1),
         )
     }
 
@@ -103,10 +105,10 @@ impl Source {
             .checked_sub(self.first_line)
             .filter(|_| !self.is_packed)? as usize;
         let starts = self.line_starts();
-        let start = *starts.get(index)?;
+        let start = *starts.get(index)? as usize;
         let end = starts
             .get(index + 1)
-            .map_or(self.bytes.len(), |next| next - 1);
+            .map_or(self.bytes.len(), |&next| next as usize - 1);
         let text = &self.bytes[start..end];
         Some(text.strip_suffix(b"\r").unwrap_or(text))
     }

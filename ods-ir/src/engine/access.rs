@@ -45,7 +45,25 @@ pub fn optional_value(ir: &Ir, op: OpId, field: Field) -> Option<Value> {
 
 #[track_caller]
 pub fn value(ir: &Ir, op: OpId, field: Field) -> Value {
-    let Some(value) = optional_value(ir, op, field) else {
+    required_value(ir, op, optional_value(ir, op, field))
+}
+
+/// [`value`], for an operand that only single ones come before.
+#[track_caller]
+pub fn operand_at(ir: &Ir, op: OpId, place: usize) -> Value {
+    required_value(ir, op, ir.operands(op).get(place).copied())
+}
+
+/// [`value`], for a result that only single ones come before.
+#[track_caller]
+pub fn result_at(ir: &Ir, op: OpId, place: usize) -> Value {
+    required_value(ir, op, ir.results(op).get(place).copied())
+}
+
+#[inline]
+#[track_caller]
+fn required_value(ir: &Ir, op: OpId, value: Option<Value>) -> Value {
+    let Some(value) = value else {
         panic!(
             "'{}' has lost an operand or result that its definition requires",
             ir.name(op)

@@ -182,9 +182,7 @@ pub(crate) fn materialize_constant(
             state.attribute(index, Some(value));
             state.results(0, &[&[ty]]);
             let op = state.create(builder);
-            if definition.verify(builder, op).is_ok()
-                && definition.verify_regions(builder, op).is_ok()
-            {
+            if definition.verify_leaf(builder, op).is_ok() {
                 return Some(op);
             }
             builder.erase_op(op);

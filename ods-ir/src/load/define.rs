@@ -84,6 +84,7 @@ pub(super) fn register(
         spec: spec.into(),
         path: path.map(Into::into),
         rule_hooks: &[],
+        has_local_hooks: true,
     }));
 }
 

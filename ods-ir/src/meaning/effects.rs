@@ -212,6 +212,7 @@ impl Ir {
     }
 
     /// Whether the op [is erasable](Ir::is_erasable), and nothing uses its results.
+    #[inline]
     pub fn is_dead(&self, op: OpId) -> bool {
         !self.results(op).iter().any(|&result| self.is_used(result)) && self.is_erasable(op)
     }

@@ -108,6 +108,10 @@ impl Pass for Canonicalize {
         ]
     }
 
+    fn fork(&self) -> Option<Box<dyn Pass>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn run(&mut self, ir: &mut Ir, op: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let rounds = usize::try_from(self.max_iterations).unwrap_or(usize::MAX);
         let driver = GreedyDriver::new().canonicalization_patterns();

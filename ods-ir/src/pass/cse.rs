@@ -30,6 +30,10 @@ impl Pass for Cse {
         "Merge ops that compute or read the same"
     }
 
+    fn fork(&self) -> Option<Box<dyn Pass>> {
+        Some(Box::new(*self))
+    }
+
     fn run(&mut self, ir: &mut Ir, op: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let mut merger = Merger {
             known: HashTable::with_capacity(USUAL_OPS),

@@ -29,6 +29,11 @@ impl<'a> Instruments<'a> {
         self.dumper.is_some()
     }
 
+    /// Whether each run of a pass is printed or timed.
+    pub(super) fn watches_passes(&self) -> bool {
+        self.prints() || self.timings.is_some()
+    }
+
     /// Verifies after each pass, and does nothing else.
     pub fn new() -> Self {
         Self {

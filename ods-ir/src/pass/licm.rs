@@ -20,6 +20,10 @@ impl Pass for LoopInvariantCodeMotion {
         "Move ops that are the same in each turn out of their loops"
     }
 
+    fn fork(&self) -> Option<Box<dyn Pass>> {
+        Some(Box::new(*self))
+    }
+
     fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let mut dominance = Dominance::new();
         let ops = ir

@@ -1,30 +1,24 @@
-//! Runs a pipeline of passes.
+//! Builds a pipeline of passes.
 //!
-//! Invariant: after a pass, the op that it ran on is verified, and nothing else. An op
-//! around it is verified once, when the nested pipeline has run on all its ops.
-
-use std::time::Instant;
+//! Invariant: a pipeline holds no IR, so one can run on any number of ops.
 
 use super::{Instruments, Pass, options};
-use crate::{Context, Diagnostics, Ir, OpId, Traits};
+use crate::{Context, Diagnostics, Ir, OpId};
 
 /// A pipeline: passes that run on one kind of op, and pipelines for the ops directly in it.
 #[derive(Debug, Default)]
 pub struct PassManager {
     anchor: Option<String>,
-    entries: Vec<Entry>,
+    pub(super) entries: Vec<Entry>,
 }
 
 #[derive(Debug)]
-enum Entry {
+pub(super) enum Entry {
     Pass(Box<dyn Pass>),
     Nested(PassManager),
     /// A pass with an anchor: it runs here if this is that op, and else on those directly within.
     Anchored(Box<dyn Pass>),
 }
-
-/// The reasons are in the run's report.
-struct Failed;
 
 impl PassManager {
     /// An empty pipeline for any op.
@@ -77,6 +71,21 @@ impl PassManager {
         }
     }
 
+    /// A copy for another thread, if each pass has one.
+    pub(super) fn fork(&self) -> Option<Self> {
+        let entries = self.entries.iter().map(|entry| {
+            Some(match entry {
+                Entry::Pass(pass) => Entry::Pass(pass.fork()?),
+                Entry::Nested(nested) => Entry::Nested(nested.fork()?),
+                Entry::Anchored(pass) => Entry::Anchored(pass.fork()?),
+            })
+        });
+        Some(Self {
+            anchor: self.anchor.clone(),
+            entries: entries.collect::<Option<_>>()?,
+        })
+    }
+
     /// Registers the dialects that the passes build. Call it before the context is shared.
     pub fn register_dialects(&self, context: &mut Context) {
         for entry in &self.entries {
@@ -113,19 +122,7 @@ impl PassManager {
             let message = format_args!("can't run '{anchor}' pass manager on '{}' op", ir.name(op));
             return Err(ir.error_at(op, message).into());
         }
-        let mut run = Run {
-            ir,
-            instruments,
-            report: Diagnostics::new(),
-            path: Vec::new(),
-            unverified: None,
-        };
-        let result = run.pipeline(self, op);
-        let report = run.ir.locate(run.report);
-        match result {
-            Ok(()) => Ok(report),
-            Err(Failed) => Err(report),
-        }
+        super::run::reporting(self, ir, op, instruments)
     }
 
     /// The pipeline as [`PassRegistry::parse_pipeline`](super::PassRegistry::parse_pipeline) reads
@@ -156,7 +153,7 @@ impl PassManager {
     }
 
     /// The name of the op that the pipeline runs on, which for `any` its passes may decide.
-    fn required_op(&self) -> Option<&str> {
+    pub(super) fn required_op(&self) -> Option<&str> {
         self.anchor().or_else(|| {
             self.entries.iter().find_map(|entry| match entry {
                 Entry::Pass(pass) => pass.anchor(),
@@ -170,155 +167,4 @@ fn nested_text(anchor: &str, entries: &[String]) -> String {
     let lines = entries.join(",\n");
     let lines = lines.lines().map(|line| format!("  {line}\n"));
     format!("{anchor}(\n{})", String::from_iter(lines))
-}
-
-struct Run<'r, 'i> {
-    ir: &'r mut Ir,
-    instruments: &'r mut Instruments<'i>,
-    report: Diagnostics,
-    /// The index of the current entry in each enclosing pipeline.
-    path: Vec<usize>,
-    /// While nothing else will run on the current op, the ops that wait to be verified together, and
-    /// those whose own checks then follow.
-    unverified: Option<(Vec<OpId>, Vec<OpId>)>,
-}
-
-impl Run<'_, '_> {
-    fn pipeline(&mut self, manager: &mut PassManager, op: OpId) -> Result<(), Failed> {
-        let count = manager.entries.len();
-        for (index, entry) in manager.entries.iter_mut().enumerate() {
-            self.path.push(index);
-            let waiting = self.unverified.take_if(|_| index + 1 < count);
-            let result = self.entry(entry, op);
-            self.unverified = self.unverified.take().or(waiting);
-            self.path.pop();
-            result?;
-        }
-        Ok(())
-    }
-
-    fn entry(&mut self, entry: &mut Entry, op: OpId) -> Result<(), Failed> {
-        match entry {
-            Entry::Pass(pass) => self.pass(&mut **pass, op),
-            Entry::Anchored(pass) if pass.anchor() == Some(self.ir.name(op)) => {
-                self.pass(&mut **pass, op)
-            }
-            Entry::Anchored(pass) => self.within(op, pass.anchor(), &mut |run, child| {
-                run.path.push(0);
-                let result = run.pass(&mut **pass, child);
-                run.path.pop();
-                result
-            }),
-            Entry::Nested(nested) => {
-                let anchor = nested.required_op().map(str::to_owned);
-                self.within(op, anchor.as_deref(), &mut |run, child| {
-                    run.pipeline(nested, child)
-                })
-            }
-        }
-    }
-
-    /// Calls `run` on the ops directly in `op` that are called `anchor`, or on all isolated ones.
-    fn within(
-        &mut self,
-        op: OpId,
-        anchor: Option<&str>,
-        run: &mut dyn FnMut(&mut Self, OpId) -> Result<(), Failed>,
-    ) -> Result<(), Failed> {
-        let start = Instant::now();
-        let is_isolated = |ir: &Ir, op| ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE);
-        let ir = &*self.ir;
-        let is_selected =
-            |&op: &OpId| anchor.map_or_else(|| is_isolated(ir, op), |name| ir.name(op) == name);
-        let children: Vec<_> = ir.children(op).filter(is_selected).collect();
-        let starts_batch = self.unverified.is_none() && !self.instruments.prints();
-        if starts_batch {
-            self.unverified = Some(Default::default());
-        }
-        let mut result = Ok(());
-        for child in children {
-            if self.ir.is_erased(child) {
-                continue;
-            }
-            if !is_isolated(self.ir, child) {
-                let message =
-                    "cannot have passes of its own, because it is not isolated from above";
-                result = self.check(Err(self.ir.op_error(child, message).into()));
-                break;
-            }
-            result = result.and(run(self, child));
-        }
-        if result.is_ok() && self.instruments.verify_each {
-            match &mut self.unverified {
-                Some((_, holders)) => holders.push(op),
-                None => result = self.check(self.ir.verify_shallow(op)),
-            }
-        }
-        if let Some((ops, holders)) = self.unverified.take_if(|_| starts_batch) {
-            let ir = &*self.ir;
-            let shallow = |()| holders.iter().try_for_each(|&op| ir.verify_shallow(op));
-            result = result.and(self.check(ir.verify_each(&ops).and_then(shallow)));
-        }
-        let label = || format!("'{}' pipeline", anchor.unwrap_or("any"));
-        self.instruments.record(&self.path, label, start.elapsed());
-        result
-    }
-
-    fn pass(&mut self, pass: &mut dyn Pass, op: OpId) -> Result<(), Failed> {
-        let start = Instant::now();
-        let (name, location) = (pass.name(), self.ir.location(op));
-        let error =
-            |what: &str| crate::Diagnostic::error(location, format_args!("pass `{name}` {what}"));
-        if let Some(anchor) = pass.anchor().filter(|&anchor| anchor != self.ir.name(op)) {
-            let what = format!("runs on `{anchor}` and not on `{}`", self.ir.name(op));
-            return self.check(Err(error(&what).into()));
-        }
-
-        if let Some(dumper) = &mut self.instruments.dumper
-            && let Err(cause) = dumper.before(self.ir, op, name)
-        {
-            let what = format!("got IR that cannot be printed: {cause}");
-            return self.check(Err(error(&what).into()));
-        }
-        let mut report = Diagnostics::new();
-        let mut result = pass.run(self.ir, op, &mut report);
-        if result.is_ok() && self.instruments.expects_errors && pass.recovers() {
-            self.report.extend(std::mem::take(&mut report));
-        }
-        if let Err(errors) = &mut result {
-            report.extend(std::mem::take(errors));
-            if !report.has_errors() {
-                report.push(error("failed"));
-            }
-        } else if self.ir.is_erased(op) {
-            report.push(error("erased the op that it ran on"));
-        } else if self.instruments.verify_each && !report.has_errors() {
-            match &mut self.unverified {
-                Some((ops, _)) => ops.push(op),
-                None => report.extend(self.ir.verify(op).err().unwrap_or_default()),
-            }
-        }
-        let has_failed = report.has_errors();
-        self.report.extend(report);
-        self.instruments
-            .record(&self.path, || name.to_owned(), start.elapsed());
-
-        if !self.ir.is_erased(op)
-            && let Some(dumper) = &mut self.instruments.dumper
-            && let Err(cause) = dumper.after(self.ir, op, name, has_failed)
-        {
-            return self.check(Err(error(&format!(
-                "left IR that cannot be printed: {cause}"
-            ))
-            .into()));
-        }
-        if has_failed { Err(Failed) } else { Ok(()) }
-    }
-
-    fn check(&mut self, result: Result<(), Diagnostics>) -> Result<(), Failed> {
-        result.map_err(|errors| {
-            self.report.extend(errors);
-            Failed
-        })
-    }
 }

@@ -55,10 +55,12 @@ mod instruments;
 mod licm;
 mod manager;
 mod options;
+mod parallel;
 mod pipeline;
 mod reconcile_casts;
 mod registry;
 pub(crate) mod rules;
+mod run;
 mod sccp;
 mod strip_debug_info;
 mod symbol_dce;
@@ -111,6 +113,15 @@ pub trait Pass: Send {
     /// The fields that a pipeline's text may set. Their present values are the defaults.
     fn options(&mut self) -> Vec<PassOption<'_>> {
         Vec::new()
+    }
+
+    /// A copy for another thread, which lets a nested pipeline run on several ops at once.
+    ///
+    /// The copy is given another `Ir`, with other ids, in which its op has no parent. If it asks for one
+    /// or reports anything, its work is dropped and this pass runs on that op in place. So a copy must
+    /// not panic at a missing parent, and must keep nothing that matters after its run.
+    fn fork(&self) -> Option<Box<dyn Pass>> {
+        None
     }
 
     /// Runs on `op`. The pass may change `op` and all that is in it, but not erase or move `op`.

@@ -24,6 +24,10 @@ impl Pass for ReconcileUnrealizedCasts {
         "Remove the unrealized casts that undo each other or are unused"
     }
 
+    fn fork(&self) -> Option<Box<dyn Pass>> {
+        Some(Box::new(*self))
+    }
+
     fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let casts = ir
             .walk(root, Order::Pre)

@@ -55,6 +55,10 @@ impl Pass for RulePass {
         }
     }
 
+    fn fork(&self) -> Option<Box<dyn Pass>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn run(&mut self, ir: &mut Ir, op: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let (rules, name) = (self.rules(), &self.dialect.name);
         if ir

@@ -26,6 +26,10 @@ impl Pass for Sccp {
         "Replace the values that are constant on every path that can run"
     }
 
+    fn fork(&self) -> Option<Box<dyn Pass>> {
+        Some(Box::new(*self))
+    }
+
     fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         let (graph, mut folding) = (Graph::of(ir, root), Folding);
         let mut solver = Solver::new(ir, root, &graph, &mut folding);

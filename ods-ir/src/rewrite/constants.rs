@@ -9,6 +9,9 @@ use hashbrown::{HashMap, HashSet};
 use crate::support::intern::Marks;
 use crate::{Attribute, BlockId, Ir, Location, OpId, OpName, RegionId, Traits, Type};
 
+/// Room for those of a common function, so that the tables seldom grow.
+const USUAL_CONSTANTS: usize = 24;
+
 /// What became of an op.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fate {
@@ -28,15 +31,23 @@ impl Constants {
     pub(crate) fn new(outermost: RegionId) -> Self {
         Self {
             outermost,
-            by_value: HashMap::new(),
-            kept: HashSet::new(),
+            by_value: HashMap::with_capacity(USUAL_CONSTANTS),
+            kept: HashSet::with_capacity(USUAL_CONSTANTS),
         }
     }
 
     /// Hoists or merges the op if it is a constant. One that is merged into, or that
     /// leaves its block, loses its location, because it no longer stands for one place.
+    #[inline]
     pub(crate) fn add(&mut self, ir: &mut Ir, op: OpId) -> Fate {
-        let (&[result], []) = (ir.results(op), ir.operands(op)) else {
+        match ir.operands(op) {
+            [] => self.add_leaf(ir, op),
+            _ => Fate::Stayed,
+        }
+    }
+
+    fn add_leaf(&mut self, ir: &mut Ir, op: OpId) -> Fate {
+        let &[result] = ir.results(op) else {
             return Fate::Stayed;
         };
         let Some((constant, home)) = ir

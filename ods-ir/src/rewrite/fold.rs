@@ -35,8 +35,8 @@ impl Ir {
     /// Saves [`Ir::constant`] from checking and folding the op again, until that is edited.
     #[inline]
     pub(super) fn remember_constant(&mut self, op: OpId) {
-        if self.has_traits(op, Traits::CONSTANT_LIKE)
-            && self.operands(op).is_empty()
+        if self.operands(op).is_empty()
+            && self.has_traits(op, Traits::CONSTANT_LIKE)
             && self.is_flat(op)
             && self.known_constants[op.index()].is_none()
         {
@@ -44,6 +44,7 @@ impl Ir {
         }
     }
 
+    #[inline(never)]
     fn value_of_constant(&self, op: OpId) -> Option<Attribute> {
         let code = &self.definition(op)?.code;
         if code.fold.is_none() && !code.lacks_fold {

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::Range;
 
 use super::constants::{Constants, Fate};
 use super::rules::{RuleRunner, Selection};
@@ -207,9 +208,10 @@ impl<'p> GreedyDriver<'p> {
         let (mut outcome, mut runner) = (Outcome::Unchanged, RuleRunner::default());
         // Whether the last round has left neither unreachable blocks nor dead code.
         let mut is_swept = false;
+        let mut windows = None;
         for number in 0..self.max_rounds {
             ir.changes = Some(Vec::new());
-            let mut round = self.start_round(ir, scope);
+            let mut round = self.start_round(ir, scope, &mut windows);
             if round.moved_constants {
                 (outcome, is_swept) = (Outcome::Converged, false);
             }
@@ -233,17 +235,31 @@ impl<'p> GreedyDriver<'p> {
         Ok(Outcome::Unfinished)
     }
 
-    fn start_round(&self, ir: &mut Ir, scope: RegionId) -> Round {
+    /// The first round finds out where the indices of old ops lie, and where those of new ones start.
+    fn start_round(
+        &self,
+        ir: &mut Ir,
+        scope: RegionId,
+        windows: &mut Option<(Range<usize>, usize)>,
+    ) -> Round {
         let order = if self.top_down {
             Order::Pre
         } else {
             Order::Post
         };
         let ops: Vec<OpId> = ir.ops_in(scope, order);
-        ir.known_constants = WindowTable::new(ir.window_of(&ops));
+        let (old, new) = windows.get_or_insert_with(|| {
+            let (old, new) = (ir.window_of(&ops), ir.op_count());
+            ir.known_constants = WindowTable::new(old.clone()).with_tail(new);
+            (old, new)
+        });
         let size: usize = ops.iter().map(|&op| 1 + ir.operands(op).len()).sum();
         let mut round = Round {
-            worklist: Worklist::new(ir, scope, &ops),
+            worklist: Worklist::new(
+                scope,
+                ops.len(),
+                WindowTable::new(old.clone()).with_tail(*new),
+            ),
             max_rewrites: self
                 .max_rewrites
                 .unwrap_or(BASE_REWRITES + REWRITES_PER_OP * size),

@@ -48,6 +48,9 @@ fn reachable_blocks(ir: &Ir, region: RegionId) -> HashSet<BlockId> {
 /// Erases the dead ops and block arguments in `scope`. Says whether there were any.
 pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diagnostic> {
     let ops: Vec<OpId> = ir.ops_in(scope, Order::Pre);
+    if !may_have_dead_code(ir, scope, &ops) {
+        return Ok(false);
+    }
     let nested = ops.iter().flat_map(|&op| ir.regions(op));
     // The arguments of an entry block belong to the op that holds it.
     let blocks = nested
@@ -98,6 +101,17 @@ pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
         }
     }
     Ok(true)
+}
+
+/// Where every use comes after its definition, the last of any dead ops has no uses at all.
+fn may_have_dead_code(ir: &Ir, scope: RegionId, ops: &[OpId]) -> bool {
+    let has_branches = |&region: &RegionId| ir.blocks(region).nth(1).is_some();
+    has_branches(&scope)
+        || ops.iter().any(|&op| {
+            ir.is_dead(op)
+                || !ir.has_earlier_operands(op)
+                || ir.regions(op).iter().any(has_branches)
+        })
 }
 
 struct Liveness {

@@ -38,7 +38,7 @@ pub(super) struct Worklist {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
+pub(super) struct Entry {
     is_queued: bool,
     visits: u32,
     /// The uses that its results have taken over in bulk since it was last looked at.
@@ -46,27 +46,28 @@ struct Entry {
 }
 
 impl Worklist {
-    pub(super) fn new(ir: &Ir, scope: RegionId, ops: &[OpId]) -> Self {
+    /// An empty one for about `count` ops, whose `entries` are all defaults.
+    pub(super) fn new(scope: RegionId, count: usize, entries: WindowTable<Entry>) -> Self {
         Self {
             scope,
-            stack: Vec::with_capacity(2 * ops.len()),
+            stack: Vec::with_capacity(2 * count),
             late_jumps: VecDeque::new(),
             heirs: BinaryHeap::new(),
             waiting: VecDeque::new(),
-            entries: WindowTable::new(ir.window_of(ops)),
+            entries,
             jump_counts: HashMap::new(),
         }
     }
 
     /// Queues the op and then the ops around it, if it lies within the scope.
     pub(super) fn add(&mut self, ir: &Ir, mut op: OpId) {
-        if ir.parent_region(op) == Some(self.scope) {
+        if ir.visible_parent_region(op) == Some(self.scope) {
             return self.push(op);
         }
         let mut path = SmallVec::<[OpId; 8]>::new();
         loop {
             path.push(op);
-            let Some(region) = ir.parent_region(op) else {
+            let Some(region) = ir.visible_parent_region(op) else {
                 return;
             };
             match ir.region_parent_op(region) {

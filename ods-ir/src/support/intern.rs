@@ -21,7 +21,7 @@ pub(crate) struct Interner<T> {
     settled: Vec<T>,
     records: boxcar::Vec<T>,
     /// Each id with its hash, so that growing never reads or hashes a record again.
-    table: Mutex<HashTable<(u32, NonZeroU32)>>,
+    table: OwnLine<Mutex<HashTable<(u32, NonZeroU32)>>>,
     /// The id last seen for some bits of a hash, with that hash above it: most lookups end here, without the lock.
     recent: Box<[AtomicU64]>,
     hasher: foldhash::fast::RandomState,
@@ -29,12 +29,16 @@ pub(crate) struct Interner<T> {
     pub(crate) stamp: Stamp,
 }
 
+/// Keeps what threads write out of the cache lines that they only read.
+#[repr(align(128))]
+struct OwnLine<T>(T);
+
 impl<T> Interner<T> {
     pub(crate) fn new() -> Self {
         Self {
             settled: Vec::new(),
             records: boxcar::Vec::new(),
-            table: Mutex::default(),
+            table: OwnLine(Mutex::default()),
             recent: (0..RECENT_SLOTS).map(|_| AtomicU64::new(0)).collect(),
             hasher: foldhash::fast::RandomState::default(),
             stamp: Stamp::NOBODY,
@@ -98,7 +102,7 @@ impl<T> Interner<T> {
             return id;
         }
         let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let mut table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut table = self.table.0.lock().unwrap_or_else(PoisonError::into_inner);
         let same = |&(other, id): &(u32, NonZeroU32)| other == hash && matches(self.get(id), &key);
         let id = match table.entry(spread(hash), same, |entry| spread(entry.0)) {
             Entry::Occupied(entry) => entry.get().1,

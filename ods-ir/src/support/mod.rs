@@ -3,6 +3,7 @@
 pub(crate) mod bytes;
 pub(crate) mod hex;
 pub(crate) mod intern;
+pub(crate) mod paged;
 pub(crate) mod shared;
 pub(crate) mod stack;
 pub(crate) mod stamp;

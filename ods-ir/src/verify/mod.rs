@@ -131,6 +131,7 @@ impl<'a> Verifier<'a> {
         let ir = self.ir;
         match step {
             Step::Scope(op) => {
+                ir.prefetch(op);
                 let isolated = self.isolated.len();
                 self.steps.push(Step::EndScope { op, isolated });
                 self.enter(op)

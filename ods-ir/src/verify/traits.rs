@@ -97,7 +97,7 @@ pub(crate) fn symbol(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
         return fail(ir.op_error(op, "symbols must not have results"));
     }
     if ir
-        .parent_op(op)
+        .visible_parent_op(op)
         .is_some_and(|parent| !ir.might_have_traits(parent, Traits::SYMBOL_TABLE))
     {
         return fail(ir.op_error(op, "symbol's parent must have the SymbolTable trait"));
@@ -137,18 +137,13 @@ pub(crate) fn symbol_table(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
 
 /// Runs the checks of the ops in `table` that refer to symbols, in the order of [`for_each_within`].
 fn symbol_users(ir: &Ir, table: OpId) -> Result<(), Diagnostics> {
-    let check = |user, tables: &mut SymbolTables| {
-        let Some(definition) = ir.definition(user) else {
-            return Ok(());
-        };
-        if definition.call.is_some() {
-            super::meaning::call(ir, user, tables)?;
-        }
-        let verify = definition.code.verify_symbols;
-        verify.map_or(Ok(()), |verify| Ok(verify(ir, user, tables)?))
+    let check = |user, tables: &mut SymbolTables| match ir.op_info(ir.op_name(user)).uses_symbols {
+        true => symbol_user(ir, user, tables),
+        false => Ok(()),
     };
     let check_within = |holders: &[OpId], tables: &mut SymbolTables| {
-        let mut regions = holders.iter().flat_map(|&op| ir.regions(op).iter().rev());
+        let holders = holders.iter().inspect(|&&op| ir.prefetch(op));
+        let mut regions = holders.flat_map(|&op| ir.regions(op).iter().rev());
         regions.try_for_each(|&region| {
             for_each_within(
                 ir,
@@ -174,6 +169,15 @@ fn symbol_users(ir: &Ir, table: OpId) -> Result<(), Diagnostics> {
         let mut tables = SymbolTables::new();
         queue.serve(|batch| check_within(batch, &mut tables));
     })
+}
+
+#[inline(never)]
+fn symbol_user(ir: &Ir, user: OpId, tables: &mut SymbolTables) -> Result<(), Diagnostics> {
+    super::meaning::call(ir, user, tables)?;
+    let verify = ir
+        .definition(user)
+        .and_then(|found| found.code.verify_symbols);
+    verify.map_or(Ok(()), |verify| Ok(verify(ir, user, tables)?))
 }
 
 /// No op in the op's regions uses a value from outside them.

@@ -6,6 +6,7 @@ mod expectations;
 mod folders;
 mod library;
 mod lit;
+mod parallel_passes;
 mod pass_flags;
 mod pieces;
 mod print_flags;

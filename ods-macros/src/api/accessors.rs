@@ -53,12 +53,12 @@ impl Emitter<'_> {
             Field::Operand(at) => {
                 let operand = &op.operands[at];
                 let (get, set) = (
-                    self.values(operand, of, "operand"),
+                    self.values(&op.operands[..=at], of, "operand"),
                     set_operand(operand, at),
                 );
                 quote!(#get #set)
             }
-            Field::Result(at) => self.values(&op.results[at], of, "result"),
+            Field::Result(at) => self.values(&op.results[..=at], of, "result"),
             Field::Attribute(at) => self.attribute(&op.attributes[at], at),
             Field::Region(at) => region(op, at),
             Field::Successor(at) => successor(op, at),
@@ -67,15 +67,28 @@ impl Emitter<'_> {
         accessors.collect()
     }
 
-    fn values(&self, values: &ValueField, of: Field, kind: &str) -> TokenStream {
+    /// The getter of the last of `fields`.
+    fn values(&self, fields: &[ValueField], of: Field, kind: &str) -> TokenStream {
+        let place = fields.len() - 1;
+        let values = &fields[place];
         let (ty, reader) = match values.arity {
             Arity::Single => (quote!(rt::Value), quote!(value)),
             Arity::Optional => (quote!(rt::Option<rt::Value>), quote!(optional_value)),
             Arity::Variadic => (quote!(&[rt::Value]), quote!(values)),
             Arity::Groups(_) => (quote!(rt::Vec<&[rt::Value]>), quote!(value_groups)),
         };
-        let (ir, of, name) = (local("ir"), self.data(&of), &values.name);
-        let body = quote!(rt::#reader(#ir, self.0, #of));
+        let (ir, name) = (local("ir"), &values.name);
+        let is_fixed = fields
+            .iter()
+            .all(|field| matches!(field.arity, Arity::Single));
+        let body = match of {
+            Field::Operand(_) if is_fixed => quote!(rt::operand_at(#ir, self.0, #place)),
+            Field::Result(_) if is_fixed => quote!(rt::result_at(#ir, self.0, #place)),
+            _ => {
+                let of = self.data(&of);
+                quote!(rt::#reader(#ir, self.0, #of))
+            }
+        };
         getter(&ident(&name.rust), &field_doc(name, kind), &ty, &body)
     }
 

@@ -86,6 +86,7 @@ pub fn op(dialect: &Dialect, op: &Op) -> program::Op {
         lowered.steps.print = printer::steps(&requirements);
     }
     lowered.has_plain_format = lowered.has_format && repeats::has_plain_format(&lowered);
+    lowered.has_plain_conditions = repeats::has_plain_conditions(&lowered);
     lowered.rechecks = repeats::rechecks(&lowered);
     lowered
 }

@@ -6,7 +6,7 @@
 //! Invariant: a check or a directive that is not listed here is taken to look at more than that.
 
 use ods_program::reflect::{Data, Reflect};
-use ods_program::{Check, List, Op};
+use ods_program::{Check, List, Op, Requirement, Test};
 
 /// The directives whose text is a function of types and attributes, and of operands' names.
 const PLAIN_DIRECTIVES: [&str; 11] = [
@@ -30,6 +30,35 @@ pub(super) fn has_plain_format(op: &Op) -> bool {
         op.layout.conditions.reflect(),
     ];
     is_leaf(op) && parts.iter().all(is_plain)
+}
+
+/// Whether the conditions of the op's format hold for all ops that are alike, if they do for one.
+pub(super) fn has_plain_conditions(op: &Op) -> bool {
+    is_plain(&op.layout.conditions.reflect()) && are_plain(&op.layout.conditions)
+}
+
+/// Whether the conditions see no more of a region than its arguments and what its last op takes.
+fn are_plain(conditions: &[Requirement]) -> bool {
+    conditions.iter().all(|condition| match &condition.test {
+        Test::AnyOf(branches) => branches.iter().all(|branch| are_plain(branch)),
+        Test::IfAnyPresent(_, inner) | Test::Items(_, inner) => are_plain(inner),
+        test => matches!(
+            test,
+            Test::Present(_)
+                | Test::AnyPresent(_)
+                | Test::Absent(_)
+                | Test::Readable(_)
+                | Test::Is(..)
+                | Test::Types(_)
+                | Test::Satisfies(..)
+                | Test::Compare(..)
+                | Test::NoLeadingFunction(_)
+                | Test::Writable(..)
+                | Test::Mixed(..)
+                | Test::Complete(_)
+                | Test::Arguments(..)
+        ),
+    })
 }
 
 pub(super) fn rechecks(op: &Op) -> Option<List<Check>> {

@@ -3,7 +3,7 @@
 //! Invariant: a registered op keeps what it declares in slots. An unregistered op has
 //! at most one slot, which holds all that it prints between `<` and `>`.
 
-use super::Span;
+use super::{Properties, Span};
 use crate::core::item::Item;
 use crate::{Attribute, Ir, NamedAttribute, OpId};
 
@@ -96,6 +96,7 @@ impl Ir {
 
     fn store_dictionary(&mut self, op: OpId, dictionary: Attribute) {
         let old = std::mem::replace(&mut self.op_mut(op).attributes, dictionary);
+        self.note_unlike(op);
         self.touch_if(old != dictionary, op);
     }
 
@@ -122,17 +123,18 @@ impl Ir {
 
     #[inline]
     pub(crate) fn property_slots(&self, op: OpId) -> &[Option<Attribute>] {
-        &self.properties[self.op(op).properties.range()]
+        &self.properties[self.op(op).properties.span().range()]
     }
 
     pub(crate) fn set_property_slot(&mut self, op: OpId, slot: usize, value: Option<Attribute>) {
         if self.op(op).properties.len == 0 && !self.is_registered(op) {
-            self.op_mut(op).properties = Span::new(self.properties.len(), 1);
+            self.op_mut(op).properties = Properties::new(Span::new(self.properties.len(), 1));
             self.properties.push(None);
         }
-        let slots = self.op(op).properties.range();
+        let slots = self.op(op).properties.span().range();
         value.inspect(|&value| self.admit(Item::Attribute(value)));
         let old = std::mem::replace(&mut self.properties[slots][slot], value);
+        self.note_unlike(op);
         self.touch_if(old != value, op);
     }
 }

@@ -137,8 +137,8 @@ impl Ir {
         }
         let holder = self.region_parent_op(region);
         if self.first_op(block).is_some() {
-            let mut holders = std::iter::successors(holder, |&op| self.parent_op(op));
-            let is_inside = holders.any(|op| self.parent_block(op) == Some(block));
+            let mut holders = std::iter::successors(holder, |&op| self.visible_parent_op(op));
+            let is_inside = holders.any(|op| self.op(op).parent == Some(block));
             assert!(!is_inside, "cannot move {block:?} into itself");
         }
         self.detach_block(block);

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{BlockData, OpData, Owner, RegionData, Span, Structure, ValueData};
+use super::{BlockData, OpData, Owner, Properties, RegionData, Span, Structure, ValueData};
 use crate::core::item::Item;
 use crate::{
     Attribute, BlockId, Ir, Location, NamedAttribute, OpId, OpName, RegionId, Type, Value,
@@ -120,6 +120,7 @@ impl Ir {
         self.create_op_from(&new)
     }
 
+    #[inline(always)]
     pub(super) fn create_op_from(&mut self, new: &NewOp<'_>) -> OpId {
         let op = OpId::new(self.ops.len(), self.stamp.0);
         let location = self.admit_location(new.location.unwrap_or_default());
@@ -152,7 +153,7 @@ impl Ir {
             order: 0,
             operands,
             results,
-            properties,
+            properties: Properties::new(properties),
             attributes,
             structure,
         });
@@ -179,10 +180,11 @@ impl Ir {
             self.link_successor(slot);
         }
         self.structures.push(structure);
-        (self.structures.len() - 1) as u32
+        self.structures.len() as u32
     }
 
     /// Fills the op's slots, and gives them with its dictionary of other attributes.
+    #[inline(always)]
     fn create_attributes(&mut self, new: &NewOp<'_>) -> (Span, Attribute) {
         let info = self.context.op_info(new.name);
         let start = self.properties.len();
@@ -206,6 +208,13 @@ impl Ir {
         if new.attributes.is_empty() {
             return (slots, new.discardable);
         }
+        (slots, self.add_attributes(new, start))
+    }
+
+    /// Puts the op's named attributes in its slots, which are from `start` on, and gives the rest.
+    #[inline(never)]
+    fn add_attributes(&mut self, new: &NewOp<'_>, start: usize) -> Attribute {
+        let info = self.context.op_info(new.name);
 
         let given = new.discardable.as_dictionary(&self.context);
         let mut others = SmallVec::<[NamedAttribute; 8]>::from_slice(given.unwrap_or_default());
@@ -220,7 +229,7 @@ impl Ir {
             }
         }
         let others = others.iter().map(|entry| (entry.name, entry.value));
-        (slots, Attribute::dictionary(&self.context, others))
+        Attribute::dictionary(&self.context, others)
     }
 
     #[inline]

@@ -37,7 +37,7 @@ impl Ir {
     }
 
     /// Creates an op last in `block`, which must not lie in the new op's regions.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn create_last_op(&mut self, block: BlockId, new: &NewOp<'_>) -> OpId {
         let op = self.create_op_from(new);
         let previous = self.block_mut(block).last.replace(op);
@@ -93,7 +93,7 @@ impl Ir {
     pub(super) fn unlink_op(&mut self, op: OpId) {
         let data = self.op(op);
         let (Some(block), previous, next) = (data.parent, data.previous, data.next) else {
-            return;
+            return self.note_look_outside(op);
         };
         match previous {
             Some(previous) => self.op_mut(previous).next = next,

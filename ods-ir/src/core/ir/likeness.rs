@@ -5,6 +5,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
+use super::Flag;
 use crate::{Attribute, Ir, OpId, Value};
 
 const WORDS: usize = 16;
@@ -71,6 +72,27 @@ impl Filler<'_> {
 }
 
 impl Ir {
+    /// Whether the op has been [noted](Self::note_checked), and its likeness has not changed since.
+    #[inline]
+    pub(crate) fn is_checked(&self, op: OpId) -> bool {
+        self.op(op).properties.is_checked.get()
+    }
+
+    /// Notes that the op has passed the checks that depend only on its likeness.
+    #[inline]
+    pub(crate) fn note_checked(&self, op: OpId) {
+        // An edit in a region would not clear the note.
+        if self.is_flat(op) {
+            self.op(op).properties.is_checked.set();
+        }
+    }
+
+    /// Notes an edit that may have changed the op's likeness.
+    #[inline]
+    pub(super) fn note_unlike(&mut self, op: OpId) {
+        self.op_mut(op).properties.is_checked = Flag::default();
+    }
+
     /// `None` for an op with successors, with a region that is not one block, or with too many parts.
     #[inline(always)]
     pub(crate) fn likeness(&self, op: OpId) -> Option<Likeness> {
@@ -81,12 +103,13 @@ impl Ir {
         };
         filler.add(data.name?.bits())?;
         filler.add(data.attributes.bits())?;
-        filler.add(data.properties.len << 16 | data.operands.len << 8 | data.results.len)?;
+        let properties = data.properties.span();
+        filler.add(properties.len << 16 | data.operands.len << 8 | data.results.len)?;
         filler.add_types(self, &self.operands.targets[data.operands.range()])?;
         for result in &self.values[data.results.range()] {
             filler.add(result.ty?.bits())?;
         }
-        for slot in &self.properties[data.properties.range()] {
+        for slot in &self.properties[properties.range()] {
             filler.add(slot.map_or(0, Attribute::bits))?;
         }
         if data.structure != 0 {

@@ -11,13 +11,17 @@ mod builder;
 mod clone;
 mod create;
 mod erase;
+mod excerpt;
 mod forward;
 mod functions;
 mod ids;
 mod layout;
 mod likeness;
 mod operands;
+mod origins;
+mod prefetch;
 mod query;
+mod renumber;
 mod use_pool;
 mod walk;
 mod written_names;
@@ -25,15 +29,18 @@ mod written_names;
 use std::fmt;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use absorb::Shift;
 pub use builder::{Builder, InsertionPoint};
 pub use clone::Mapping;
 pub use create::NewOp;
+pub(crate) use excerpt::Excerpt;
 use hashbrown::HashMap;
 pub use ids::{BlockId, OpId, RegionId, Value};
 pub(crate) use likeness::{Likeness, Likenesses};
 pub use operands::Use;
+pub(crate) use renumber::Renumbering;
 use smallvec::SmallVec;
 use use_pool::{Slot, UsePool};
 pub use walk::{Order, Walk};
@@ -64,6 +71,7 @@ pub struct Ir {
     stamp: NextStamp,
     pub(crate) kept_resources: KeptResources,
     pub(crate) written_names: written_names::WrittenNames,
+    edge: excerpt::Edge,
 
     ops: Vec<OpData>,
     blocks: Vec<BlockData>,
@@ -78,7 +86,7 @@ pub struct Ir {
     operand_limits: HashMap<OpId, u32>,
     successors: UsePool<BlockId>,
     region_lists: Vec<RegionId>,
-    /// The first entry is empty, and shared by all ops without regions and successors.
+
     structures: Vec<Structure>,
     properties: Vec<Option<Attribute>>,
 
@@ -139,11 +147,63 @@ struct OpData {
     order: u64,
     operands: Span,
     results: Span,
-    properties: Span,
+    properties: Properties,
     attributes: Attribute,
+    /// One more than the index of its regions and successors, or 0 if it has none.
     structure: u32,
 }
 const _: () = assert!(size_of::<OpData>() == 64 || cfg!(debug_assertions));
+
+/// An op's slots, of which a spec allows few, and in the room that this leaves a note of the verifier's.
+#[derive(Clone)]
+struct Properties {
+    start: u32,
+    len: u16,
+    /// Whether the op has passed the checks that depend only on its [`Likeness`], and is still the same.
+    is_checked: Flag,
+}
+
+impl Properties {
+    #[inline]
+    fn new(span: Span) -> Self {
+        Self {
+            start: span.start,
+            len: span.len as u16,
+            is_checked: Flag::default(),
+        }
+    }
+
+    #[inline]
+    fn span(&self) -> Span {
+        Span {
+            start: self.start,
+            len: self.len.into(),
+        }
+    }
+}
+
+/// A fact that is noted through `&Ir`, on any thread.
+#[derive(Default)]
+struct Flag(AtomicBool);
+
+impl Flag {
+    #[inline]
+    fn get(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    #[inline]
+    fn set(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Clone for Flag {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(AtomicBool::new(self.get()))
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 struct Structure {
@@ -261,6 +321,7 @@ impl Ir {
             stamp: NextStamp(Stamp::fresh()),
             kept_resources: KeptResources::default(),
             written_names: Default::default(),
+            edge: Default::default(),
             ops: Vec::new(),
             blocks: Vec::new(),
             regions: Vec::new(),
@@ -271,7 +332,7 @@ impl Ir {
             operand_limits: HashMap::new(),
             successors: UsePool::new(),
             region_lists: Vec::new(),
-            structures: vec![Structure::default()],
+            structures: Vec::new(),
             properties: Vec::new(),
             changes: None,
             known_constants: WindowTable::default(),
@@ -306,10 +367,7 @@ impl Ir {
     /// after that.
     #[cfg(feature = "opt")]
     pub(crate) fn forget_source(&mut self) {
-        if !self
-            .has_positions
-            .load(std::sync::atomic::Ordering::Relaxed)
-        {
+        if !self.has_positions.load(Ordering::Relaxed) {
             self.set_source(Arc::new(Source::new("", [])));
         }
     }

@@ -50,11 +50,14 @@ impl Ir {
 
     #[inline]
     fn retarget_operand(&mut self, slot: usize, value: Value) {
-        self.value(value);
+        let (ty, op) = (self.value(value).ty, self.operands.owner(slot));
         self.unlink_operand(slot);
         let old = std::mem::replace(&mut self.operands.targets[slot], value);
         self.link_operand(slot);
-        self.touch_if(old != value, self.operands.owner(slot));
+        if self.values[old.index()].ty != ty {
+            self.note_unlike(op);
+        }
+        self.touch_if(old != value, op);
     }
 
     /// The operands that are this value, the most recently set first.
@@ -141,11 +144,11 @@ impl Ir {
         let length = old.len as usize - range.len() + values.len();
         let room = |&limit: &u32| limit - old.start;
         let room = self.operand_limits.get(&op).map_or(old.len, room) as usize;
-        let kept = if length > room { 0 } else { range.start };
+        let kept = range.start;
 
         let operands = self.operands(op);
         let differs = operands[range.clone()] != *values;
-        let rewritten = [&operands[kept..range.start], values, &operands[range.end..]].concat();
+        let rewritten = [values, &operands[range.end..]].concat();
         for slot in old.range().skip(kept) {
             self.unlink_operand(slot);
         }
@@ -155,6 +158,11 @@ impl Ir {
             let grown = self.operands.allocate(op, filler);
             self.operand_limits.insert(op, grown.start + grown.len);
             start = grown.start;
+            // The order of uses must not tell how much room there was.
+            for (from, to) in old.range().zip(grown.range()).take(kept) {
+                let head = &mut self.values[self.operands.targets[from].index()].first_use;
+                self.operands.relocate(from, to, head);
+            }
         }
         let new = Span::new(start as usize, length);
         for (slot, value) in new.range().skip(kept).zip(rewritten) {
@@ -162,6 +170,7 @@ impl Ir {
             self.link_operand(slot);
         }
         self.op_mut(op).operands = new;
+        self.note_unlike(op);
         self.touch_if(differs, op);
     }
 
@@ -216,6 +225,7 @@ impl Ir {
     /// Updates the recorded lengths of operand lists after the operands at the sorted
     /// indices `erased` have gone.
     fn shorten_segments(&mut self, op: OpId, erased: &[usize]) {
+        self.note_unlike(op);
         self.touch(op);
         let Some(definition) = self.op_info(self.op_name(op)).definition.clone() else {
             return;

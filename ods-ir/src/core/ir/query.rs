@@ -2,6 +2,8 @@
 //!
 //! Invariant: every query here takes constant time, but for those about ancestors.
 
+use smallvec::SmallVec;
+
 use crate::core::definition::OpDefinition;
 use crate::core::item::Item;
 use crate::{BlockId, Ir, Location, Op, OpId, OpName, RegionId, Traits, Type, Value};
@@ -162,7 +164,8 @@ impl Ir {
 
     #[inline]
     pub(super) fn structure(&self, op: OpId) -> super::Structure {
-        self.structures[self.op(op).structure as usize]
+        let index = (self.op(op).structure as usize).wrapping_sub(1);
+        self.structures.get(index).copied().unwrap_or_default()
     }
 }
 
@@ -183,6 +186,12 @@ impl Ir {
     pub fn set_type(&mut self, value: Value, ty: Type) {
         self.admit(Item::Type(ty));
         let differs = self.value_mut(value).ty.replace(ty) != Some(ty);
+        if differs {
+            let bearers = self.users(value).chain(self.defining_op(value));
+            for op in SmallVec::<[OpId; 8]>::from_iter(bearers) {
+                self.note_unlike(op);
+            }
+        }
         match (self.defining_op(value), self.defining_block(value)) {
             (Some(op), _) => self.touch_if(differs, op),
             (_, Some(block)) if differs => self.touch_parent(block),
@@ -242,7 +251,28 @@ impl Ir {
     /// The block that holds the op.
     #[inline]
     pub fn parent_block(&self, op: OpId) -> Option<BlockId> {
-        self.op(op).parent
+        self.placed(op).parent
+    }
+
+    /// The op's entry, for a question about its place.
+    #[inline]
+    fn placed(&self, op: OpId) -> &super::OpData {
+        let data = self.op(op);
+        if data.parent.is_none() {
+            self.note_look_outside(op);
+        }
+        data
+    }
+
+    /// [`Ir::parent_region`], for a question whose answer does not depend on what is outside an excerpt.
+    #[inline]
+    pub(crate) fn visible_parent_region(&self, op: OpId) -> Option<RegionId> {
+        self.block_parent_region(self.op(op).parent?)
+    }
+
+    /// The op that holds [`Self::visible_parent_region`].
+    pub(crate) fn visible_parent_op(&self, op: OpId) -> Option<OpId> {
+        self.region_parent_op(self.visible_parent_region(op)?)
     }
 
     /// The region that holds the block.
@@ -289,7 +319,7 @@ impl Ir {
     #[inline]
     pub fn ancestor_in(&self, mut op: OpId, region: RegionId) -> Option<OpId> {
         loop {
-            let enclosing = self.parent_region(op)?;
+            let enclosing = self.visible_parent_region(op)?;
             if enclosing == region {
                 return Some(op);
             }
@@ -376,13 +406,13 @@ impl Ir {
     /// The op after this one in its block.
     #[inline]
     pub fn next_op(&self, op: OpId) -> Option<OpId> {
-        self.op(op).next
+        self.placed(op).next
     }
 
     /// The op before this one in its block.
     #[inline]
     pub fn previous_op(&self, op: OpId) -> Option<OpId> {
-        self.op(op).previous
+        self.placed(op).previous
     }
 
     /// The block's first op that has successors.

@@ -5,7 +5,7 @@
 
 use std::num::NonZeroU32;
 
-use super::{OpId, Shift, Span};
+use super::{OpId, Span};
 
 /// A place in a [`UsePool`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub(super) struct Slot(NonZeroU32);
 
 impl Slot {
     #[inline]
-    fn new(index: usize) -> Self {
+    pub(super) fn new(index: usize) -> Self {
         Self(NonZeroU32::MIN.saturating_add(index as u32))
     }
 
@@ -21,25 +21,20 @@ impl Slot {
     pub(super) fn index(self) -> usize {
         self.0.get() as usize - 1
     }
-
-    #[inline]
-    pub(super) fn shifted(slot: Option<Self>, by: usize) -> Option<Self> {
-        slot.map(|slot| Self::new(slot.index() + by))
-    }
 }
 
 #[derive(Clone, Copy)]
-struct Link {
-    owner: OpId,
-    previous: Option<Slot>,
-    next: Option<Slot>,
+pub(super) struct Link {
+    pub(super) owner: OpId,
+    pub(super) previous: Option<Slot>,
+    pub(super) next: Option<Slot>,
 }
 
 /// Targets are kept apart from links so that an op's targets are a plain slice.
 #[derive(Clone)]
 pub(super) struct UsePool<T> {
     pub(super) targets: Vec<T>,
-    links: Vec<Link>,
+    pub(super) links: Vec<Link>,
 }
 
 impl<T: Copy> UsePool<T> {
@@ -80,22 +75,9 @@ impl<T: Copy> UsePool<T> {
         });
     }
 
-    /// Moves all slots of `other` to the end of this pool.
-    pub(super) fn absorb(
-        &mut self,
-        other: &mut Self,
-        shift: Shift,
-        shift_target: impl Fn(Shift, T) -> T,
-    ) {
-        let start = self.targets.len();
-        let targets = other.targets.drain(..);
-        self.targets
-            .extend(targets.map(|target| shift_target(shift, target)));
-        self.links.extend(other.links.drain(..).map(|link| Link {
-            owner: shift.op(link.owner),
-            previous: Slot::shifted(link.previous, start),
-            next: Slot::shifted(link.next, start),
-        }));
+    pub(super) fn clear(&mut self) {
+        self.targets.clear();
+        self.links.clear();
     }
 
     /// Puts a slot first on the list that starts at `head`.
@@ -120,6 +102,19 @@ impl<T: Copy> UsePool<T> {
         }
         if let Some(next) = next {
             self.links[next.index()].previous = previous;
+        }
+    }
+
+    /// Moves a use to a free slot of the same op. It keeps its place on the list that starts at `head`.
+    pub(super) fn relocate(&mut self, from: usize, to: usize, head: &mut Option<Slot>) {
+        let (link, slot) = (self.links[from], Some(Slot::new(to)));
+        (self.targets[to], self.links[to]) = (self.targets[from], link);
+        match link.previous {
+            Some(previous) => self.links[previous.index()].next = slot,
+            None => *head = slot,
+        }
+        if let Some(next) = link.next {
+            self.links[next.index()].previous = slot;
         }
     }
 

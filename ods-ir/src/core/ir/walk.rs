@@ -152,8 +152,11 @@ impl Ir {
     /// together, so it tends to hold theirs.
     pub(crate) fn window_of(&self, ops: &[OpId]) -> Range<usize> {
         let middle = ops.get(ops.len() / 2).map_or(0, |op| op.index());
-        let end = (middle + 2 * ops.len()).min(self.op_count());
-        middle.saturating_sub(2 * ops.len())..end
+        let bounds = |(start, end): (usize, usize), op: &OpId| {
+            (start.min(op.index()), end.max(op.index() + 1))
+        };
+        let (start, end) = ops.iter().fold((middle, middle), bounds);
+        start.max(middle.saturating_sub(4 * ops.len()))..end.min(middle + 4 * ops.len())
     }
 
     /// Calls `visit` on `root` and on each op that is nested in it when the walk starts.

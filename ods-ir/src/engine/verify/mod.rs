@@ -143,6 +143,10 @@ impl<'v> Verifier<'v> {
     }
 
     pub fn has_parent(&self, names: &[Text]) -> Verdict {
+        // The root of an excerpt has the parent with which it was verified before.
+        if self.ir.is_cut_off(self.op) {
+            return Ok(());
+        }
         let parent = self.ir.parent_op(self.op);
         let is_named = |parent| {
             names

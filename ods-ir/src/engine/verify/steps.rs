@@ -20,36 +20,58 @@ impl OpDefinition {
         self.verify_once(ir, op, true)
     }
 
-    /// Leaves out the checks that an op like this one has passed.
+    /// Whether the op passes its checks, and those look at nothing but its likeness. The IR around it may
+    /// be unfinished.
+    pub(crate) fn passes_anywhere(&self, ir: &Ir, op: OpId) -> bool {
+        self.rechecks
+            .as_ref()
+            .is_some_and(|rechecks| rechecks.is_empty())
+            && self.layout.regions.is_empty()
+            && !ir.has_suspects()
+            && self.verify_leaf(ir, op).is_ok()
+    }
+
+    /// Leaves out the checks that the op has passed before.
+    #[inline(always)]
     fn verify_once(&self, ir: &Ir, op: OpId, is_leaf: bool) -> Verdict {
+        match &self.rechecks {
+            Some(rechecks) if ir.is_checked(op) => recheck(ir, op, rechecks),
+            _ => self.verify_unchecked(ir, op, is_leaf),
+        }
+    }
+
+    /// Leaves out the checks that an op like this one has passed.
+    #[inline(never)]
+    fn verify_unchecked(&self, ir: &Ir, op: OpId, is_leaf: bool) -> Verdict {
+        let last_checks = || match is_leaf {
+            true => self.verify_regions(ir, op),
+            false => Ok(()),
+        };
+        let Some(rechecks) = &self.rechecks else {
+            self.verify_afresh(ir, op)?;
+            return last_checks();
+        };
         // Constants have many values, which are not to crowd out the other ops.
         let valid = &ir.valid_ops[usize::from(self.layout.operands.is_empty())];
-        let likeness = if self.rechecks.is_some() {
-            ir.likeness(op)
-        } else {
-            None
-        };
+        let likeness = ir.likeness(op);
         // For an op that can have regions, the set speaks only of the checks that come before those.
         let covers_all = self.layout.regions.is_empty();
-        if let (Some(likeness), Some(rechecks)) = (&likeness, &self.rechecks)
-            && valid.contains(likeness)
+        if likeness
+            .as_ref()
+            .is_some_and(|likeness| valid.contains(likeness))
         {
             recheck(ir, op, rechecks)?;
-            return if is_leaf && !covers_all {
-                self.verify_regions(ir, op)
-            } else {
-                Ok(())
-            };
+        } else {
+            self.verify_afresh(ir, op)?;
+            if covers_all && let Err(errors) = self.verify_regions(ir, op) {
+                return if is_leaf { Err(errors) } else { Ok(()) };
+            }
+            likeness.iter().for_each(|likeness| valid.insert(likeness));
         }
-        self.verify_afresh(ir, op)?;
-        if is_leaf {
-            self.verify_regions(ir, op)?;
+        if !covers_all {
+            return last_checks();
         }
-        if let Some(likeness) = &likeness
-            && (is_leaf || !covers_all)
-        {
-            valid.insert(likeness);
-        }
+        ir.note_checked(op);
         Ok(())
     }
 

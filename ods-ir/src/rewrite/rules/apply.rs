@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use ods_program::{Arity, Text};
+use smallvec::SmallVec;
 
 use super::plan::{Ending, Input, Plan, Planned, PlannedOp};
 use super::{RuleHook, effects};
@@ -13,13 +14,15 @@ use crate::engine::View;
 use crate::engine::exports::OperationState;
 use crate::rewrite::conversion::{TypeConverter, check_new_op};
 use crate::rewrite::{Converter, Rewriter, fold};
-use crate::{Attribute, Ir, Location, NewOp, OpId, RegionId, Traits, Value};
+use crate::{Attribute, FoldResult, Ir, Location, NewOp, OpId, RegionId, Traits, Value};
 
 struct Edit<'a> {
     converter: Converter<'a>,
     root: OpId,
     dialect: &'a DialectDefinition,
-    created: Vec<OpId>,
+    /// Without a conversion, each value and type stands for itself.
+    converts: bool,
+    created: SmallVec<[OpId; 4]>,
     /// The regions whose blocks move at the end, and where to.
     moves: Vec<(RegionId, RegionId)>,
 }
@@ -37,7 +40,28 @@ fn fused_location(ir: &Ir, root: OpId, matched: &[OpId]) -> Location {
     Location::from_attribute(Attribute::fused_location(ir, &locations, None))
 }
 
+fn uses_root(ir: &Ir, op: OpId, root: OpId) -> bool {
+    let mut operands = ir.operands(op).iter();
+    op == root || operands.any(|&operand| ir.defining_op(operand) == Some(root))
+}
+
 impl Plan<'_> {
+    /// The values that can replace `root` as they are, if the plan creates nothing.
+    fn old_values(&self, ir: &Ir, root: OpId) -> Option<SmallVec<[Value; 2]>> {
+        let folded = self.ops.is_empty().then(|| self.folded(ir, root))??;
+        let values = folded.results().iter().map(|&result| match result {
+            FoldResult::Value(value)
+                if !ir
+                    .defining_op(value)
+                    .is_some_and(|op| uses_root(ir, op, root)) =>
+            {
+                Some(value)
+            }
+            _ => None,
+        });
+        values.collect()
+    }
+
     /// Edits the IR, or says why not.
     pub(super) fn apply(
         self,
@@ -46,6 +70,12 @@ impl Plan<'_> {
         dialect: &DialectDefinition,
         conversion: Option<&TypeConverter<'_>>,
     ) -> Result<(), String> {
+        if conversion.is_none()
+            && let Some(values) = self.old_values(ir, root)
+        {
+            ir.replace_op(root, &values);
+            return Ok(());
+        }
         let builds = !self.ops.is_empty() || matches!(self.ending, Ending::Hook(..));
         let location = if builds {
             fused_location(ir, root, &self.matched)
@@ -77,7 +107,8 @@ impl Plan<'_> {
             converter,
             root,
             dialect,
-            created: Vec::new(),
+            converts: conversion.is_some(),
+            created: SmallVec::new(),
             moves: Vec::new(),
         };
         match edit.prepare(&self, inputs) {
@@ -131,12 +162,15 @@ impl Edit<'_> {
             self.created.push(op);
         }
         let given = self.values(inputs)?;
-        let values = self.converter.all_values(&given);
+        let values = match self.converts {
+            true => self.converter.all_values(&given),
+            false => given.clone(),
+        };
         let (ir, root): (&Ir, _) = (&self.converter, self.root);
-        let (found, wanted) = (
-            ir.types_of(&values),
-            self.converter.types(&ir.types_of(ir.results(root))),
-        );
+        let (found, mut wanted) = (ir.types_of(&values), ir.types_of(ir.results(root)));
+        if self.converts {
+            wanted = self.converter.types(&wanted);
+        }
         if found != wanted {
             let list = |types: &[crate::Type]| {
                 Vec::from_iter(types.iter().map(|ty| ty.display(ir).to_string())).join(", ")
@@ -147,17 +181,11 @@ impl Edit<'_> {
                 list(&wanted)
             ));
         }
-        let uses_root = |op: OpId| {
-            op == root
-                || ir
-                    .operands(op)
-                    .iter()
-                    .any(|&operand| ir.defining_op(operand) == Some(root))
-        };
+
         if given
             .iter()
             .filter_map(|&value| ir.defining_op(value))
-            .any(uses_root)
+            .any(|op| uses_root(ir, op, root))
         {
             return Err("an op would use its own result".to_owned());
         }
@@ -175,6 +203,7 @@ impl Edit<'_> {
                 Input::Old(value, _) if self.converter.defining_op(*value) == Some(self.root) => {
                     return Err("an op would use its own result".to_owned());
                 }
+                Input::Old(value, None) if !self.converts => values.push(*value),
                 Input::Old(value, None) => values.extend(self.converter.values(*value)),
                 Input::Old(value, Some(part)) => {
                     values.extend_from_slice(&self.converter.values(*value)[part.clone()])
@@ -286,18 +315,24 @@ impl Edit<'_> {
         let is_void = |op: &OpId| {
             self.converter.results(*op).is_empty() && self.converter.results(self.root).is_empty()
         };
-        let heirs: Vec<_> = replacing
+        let heirs: SmallVec<[OpId; 2]> = replacing
             .chain(self.created.last().copied().filter(is_void))
             .collect();
         for heir in heirs {
             inherit_attributes(&mut self.converter, self.root, heir, consumed);
         }
-        self.converter.replace(values);
+        match self.converts {
+            true => self.converter.replace(values),
+            false => self.converter.replace_op(self.root, values),
+        }
     }
 }
 
 /// Gives a new op the root's discardable attributes, but for those that either op has a use for.
 fn inherit_attributes(ir: &mut Ir, root: OpId, heir: OpId, consumed: &[Text]) {
+    if ir.discardable_attributes(root) == Attribute::EMPTY_DICTIONARY {
+        return;
+    }
     let ctx = Arc::clone(ir.context());
     // Constants are merged by their values alone.
     let entries = ir

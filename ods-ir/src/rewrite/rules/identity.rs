@@ -19,9 +19,9 @@ pub(crate) fn fold_by_rules(ir: &Ir, op: OpId) -> Option<Folded> {
         .filter(|rules| Selection::Canonical.has_set(rules.set()))
         .find_map(|rules| {
             let group = rules.group();
-            memo.start(group);
+            let first = rules.first_rule(ir, op, None, &mut memo)?;
             let mut asker = rules.asker(ir, op, None, &mut memo);
-            let variants = group.rules.iter().flat_map(|rule| &rule.variants);
+            let variants = group.rules[first..].iter().flat_map(|rule| &rule.variants);
             variants.filter(is_identity).find_map(|variant| {
                 variant
                     .tests
@@ -34,7 +34,8 @@ pub(crate) fn fold_by_rules(ir: &Ir, op: OpId) -> Option<Folded> {
 }
 
 impl Plan<'_> {
-    fn folded(&self, ir: &Ir, root: OpId) -> Option<Folded> {
+    /// What the plan makes of `root`, if it only gives old values and constants of the right types.
+    pub(super) fn folded(&self, ir: &Ir, root: OpId) -> Option<Folded> {
         let Ending::Values(inputs) = &self.ending else {
             return None;
         };

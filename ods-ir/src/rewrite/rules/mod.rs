@@ -80,10 +80,7 @@ impl IndexedRules {
 
     #[inline]
     fn filter(&self, ir: &Ir) -> Option<&Filter> {
-        let make = || {
-            let root = ir.op_info(self.ops[0]).definition.as_deref()?;
-            Filter::of(self.group(), &self.ops, &root.layout, &self.dialect.env(ir))
-        };
+        let make = || Filter::of(self.group(), &self.ops, &self.dialect.env(ir));
         self.filter.get_or_init(make).as_ref()
     }
 
@@ -105,6 +102,24 @@ impl IndexedRules {
             conversion,
             memo,
         }
+    }
+
+    /// The place of the first rule that may fit the op.
+    #[inline]
+    fn first_rule(
+        &self,
+        ir: &Ir,
+        op: OpId,
+        conversion: Option<&TypeConverter<'_>>,
+        memo: &mut Memo,
+    ) -> Option<usize> {
+        let Some(filter) = self.filter(ir) else {
+            memo.start(self.group());
+            return Some(0);
+        };
+        let left = Some(filter.candidates(ir, op)).filter(|&left| left != 0)?;
+        memo.start(self.group());
+        filter.first_rule(&mut self.asker(ir, op, conversion, memo), left)
     }
 
     fn definition(&self) -> &DialectDefinition {
@@ -137,59 +152,49 @@ impl RuleRunner {
         selection: Selection,
         conversion: Option<&TypeConverter<'_>>,
     ) -> bool {
-        let name = ir.op_name(op);
-        let explains = ir.rule_trace.is_some() || self.refusals.is_some();
-        let may_fit = |rules: &IndexedRules| {
-            selection.has_set(rules.set())
-                && (explains
-                    || rules
-                        .filter(ir)
-                        .is_none_or(|filter| filter.candidates(ir, op) != 0))
-        };
-        if !ir.op_info(name).rules.iter().any(may_fit) {
-            return false;
+        let (name, mut next) = (ir.op_name(op), 0);
+        while let Some(rules) = ir.op_info(name).rules.get(next) {
+            next += 1;
+            if !selection.has_set(rules.set()) {
+                continue;
+            }
+            let first = if self.explains(ir) || matches!(selection, Selection::Rule(_)) {
+                self.memo.start(rules.group());
+                Some(0)
+            } else {
+                rules.first_rule(ir, op, conversion, &mut self.memo)
+            };
+            if let Some(first) = first
+                && self.run_group(ir, op, (next - 1, first), selection, conversion)
+            {
+                return true;
+            }
+            // The driver reports a hook that edits and then declines.
+            if first.is_some() && ir.is_erased(op) {
+                break;
+            }
         }
-        self.run_groups(ir, op, selection, conversion)
+        false
     }
 
+    #[inline]
+    fn explains(&self, ir: &Ir) -> bool {
+        ir.rule_trace.is_some() || self.refusals.is_some()
+    }
+
+    /// Tries one of the op's groups, from its rule `first` on.
     #[inline(never)]
-    fn run_groups(
-        &mut self,
-        ir: &mut Ir,
-        op: OpId,
-        selection: Selection,
-        conversion: Option<&TypeConverter<'_>>,
-    ) -> bool {
-        let (ctx, name) = (Arc::clone(ir.context()), ir.op_name(op));
-        let mut groups = ctx
-            .op_info(name)
-            .rules
-            .iter()
-            .filter(|rules| selection.has_set(rules.set()));
-        groups.any(|rules| self.run_group(ir, op, rules, selection, conversion))
-    }
-
     fn run_group(
         &mut self,
         ir: &mut Ir,
         op: OpId,
-        rules: &IndexedRules,
+        (group, first): (usize, usize),
         selection: Selection,
         conversion: Option<&TypeConverter<'_>>,
     ) -> bool {
+        let (ctx, explains) = (Arc::clone(ir.context()), self.explains(ir));
+        let rules = &ctx.op_info(ir.op_name(op)).rules[group];
         let (group, location) = (rules.group(), ir.location(op));
-        let explains = ir.rule_trace.is_some() || self.refusals.is_some();
-        self.memo.start(group);
-        let first = match rules.filter(ir) {
-            Some(filter) if !explains && !matches!(selection, Selection::Rule(_)) => {
-                let left = filter.candidates(ir, op);
-                filter.first_rule(&mut rules.asker(ir, op, conversion, &mut self.memo), left)
-            }
-            _ => Some(0),
-        };
-        let Some(first) = first else {
-            return false;
-        };
         for rule in group.rules[first..]
             .iter()
             .filter(|rule| selection.has_rule(rule))
@@ -233,7 +238,6 @@ impl RuleRunner {
                 if failure.0 > furthest.0 {
                     furthest = failure;
                 }
-                // The driver reports a hook that edits and then declines.
                 if ir.is_erased(op) {
                     return false;
                 }

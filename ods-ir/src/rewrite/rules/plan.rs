@@ -6,13 +6,15 @@ use std::ops::Range;
 
 use ods_program::{Creation, Field, Replacement, RuleValue, RuleVariant, Text};
 
+use smallvec::SmallVec;
+
 use super::{Answer, Asker, RuleArgument, RuleHook};
 use crate::engine::Types;
 use crate::{Attribute, BlockId, NamedAttribute, OpId, OpName, RegionId, Type, Value};
 
 pub(super) struct Plan<'r> {
     /// The ops of the pattern, other than the root.
-    pub(super) matched: Vec<OpId>,
+    pub(super) matched: SmallVec<[OpId; 4]>,
     pub(super) consumed: &'r [Text],
     pub(super) ops: Vec<Planned>,
     pub(super) ending: Ending<'r>,

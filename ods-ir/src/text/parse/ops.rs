@@ -132,14 +132,22 @@ impl<'a> OpParser<'a> {
 
     /// Reads an op, and appends it to `block`.
     pub(super) fn parse_op(&mut self, block: BlockId) -> ParseResult {
-        let (start, first_name) = (self.position(), self.result_names.len());
+        let (start, end) = (self.position(), self.token().end);
+        // Most ops start so, and need neither a list of names nor a token for the `=`.
+        if self.at(TokenKind::PercentIdentifier) && self.source()[end..].starts_with(b" =") {
+            let name = ValueName {
+                name: self.text(),
+                number: 0,
+                offset: start,
+            };
+            self.resume_at(end + 2);
+            let op = self.parse_either_form(block)?;
+            self.check_result_count(op, 1, start)?;
+            return self.define(name, self.ir.results(op)[0], 1);
+        }
+        let first_name = self.result_names.len();
         let named = self.parse_result_names()?;
-        let parse = match self.token().kind {
-            TokenKind::String => Self::parse_generic_form,
-            TokenKind::BareIdentifier => Self::parse_custom_op,
-            _ => return Err(self.expected("expected operation name in quotes")),
-        };
-        let op = self.parse_or_copy(block, parse)?;
+        let op = self.parse_either_form(block)?;
         if named == 0 {
             return Ok(());
         }
@@ -152,6 +160,16 @@ impl<'a> OpParser<'a> {
         }
         self.result_names.truncate(first_name);
         Ok(())
+    }
+
+    #[inline]
+    fn parse_either_form(&mut self, block: BlockId) -> ParseResult<OpId> {
+        let parse = match self.token().kind {
+            TokenKind::String => Self::parse_generic_form,
+            TokenKind::BareIdentifier => Self::parse_custom_op,
+            _ => return Err(self.expected("expected operation name in quotes")),
+        };
+        self.parse_or_copy(block, parse)
     }
 
     /// Reads `%a, %b:2 =`, if it is next, and returns how many results it names.

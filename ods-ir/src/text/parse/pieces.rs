@@ -173,7 +173,7 @@ impl<'a> OpParser<'a> {
         let shift = self.ir.absorb(&mut piece.ir, block);
         let waiting = piece.waiting_locations.into_iter();
         self.waiting_locations
-            .extend(waiting.map(|waiting| waiting.shifted(shift)));
+            .extend(waiting.map(|waiting| waiting.shifted(&shift)));
         self.deepest_region = self.deepest_region.or(piece.deepest_region);
         self.rewind(piece.end);
         Some(piece.ir)

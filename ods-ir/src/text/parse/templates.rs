@@ -32,6 +32,8 @@ struct Template {
     name: OpName,
     /// Whether the name was written without its dialect.
     is_short: bool,
+    /// Whether its ops are known to pass their checks.
+    is_checked: bool,
     attributes: Attribute,
     key: Range<u32>,
     operands: Range<u32>,
@@ -127,6 +129,9 @@ impl Templates {
             hash,
             name: ir.op_name(op),
             is_short,
+            is_checked: ir
+                .definition(op)
+                .is_some_and(|found| found.passes_anywhere(ir, op)),
             attributes: ir.discardable_attributes(op),
             key: append(&mut self.pools.keys, self.line.key().iter().copied()),
             operands: append(&mut self.pools.operands, operands),
@@ -220,6 +225,9 @@ impl OpParser<'_> {
             .slots(part(&pools.properties, &template.properties))
             .discardable(template.attributes);
         let op = self.ir.create_last_op(block, &new);
+        if template.is_checked {
+            self.ir.note_checked(op);
+        }
         if let Some(location) = location {
             self.locate_op(op, location);
         }

@@ -4,7 +4,7 @@
 //! in which it was asked for, so a copy of a waiting location is right too.
 
 use super::{OpParser, ParseResult, TokenKind};
-use crate::core::ir::Shift;
+use crate::core::ir::{Renumbering, Shift};
 use crate::{Location, OpId, Value};
 
 /// A location that may not be known until the end of the file.
@@ -30,7 +30,7 @@ enum Located {
 pub(super) struct Waiting(Located, ParsedLocation);
 
 impl Waiting {
-    pub(super) fn shifted(self, shift: Shift) -> Self {
+    pub(super) fn shifted(self, shift: &Shift) -> Self {
         let target = match self.0 {
             Located::Op(op) => Located::Op(shift.op(op)),
             Located::Argument(value) => Located::Argument(shift.value(value)),
@@ -44,7 +44,7 @@ impl Waiting {
 
 impl OpParser<'_> {
     /// Reads `loc(...)`, if it is next.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parse_optional_location(&mut self) -> ParseResult<Option<ParsedLocation>> {
         match self.eat_keyword("loc") {
             true => self.parse_trailing_location().map(Some),

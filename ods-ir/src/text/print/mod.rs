@@ -92,7 +92,8 @@ impl<'a> Printer<'a> {
     pub(crate) fn text_of(ctx: &'a Context, print: impl FnOnce(&mut Self)) -> String {
         let mut printer = Self::in_memory(ctx);
         print(&mut printer);
-        String::from_utf8_lossy(&printer.buffer).into_owned()
+        String::from_utf8(printer.buffer)
+            .unwrap_or_else(|text| String::from_utf8_lossy(text.as_bytes()).into_owned())
     }
 
     /// The context of the types and attributes that are printed.
@@ -208,16 +209,26 @@ impl<'a> Printer<'a> {
             let low = [7, 6, 5, 4, 3, 2, 1, 0].map(|power| digit(value / 10_u64.pow(power)));
             return self.write_bytes(&low);
         }
-        // All eight digits are worked out in one word, whose lanes are halved three times.
-        let halves = (value / 10_000) | ((value % 10_000) << 32);
-        let hundreds = (halves * 10_486) >> 20 & 0x7F_0000_007F;
-        let pairs = hundreds | (halves - 100 * hundreds) << 16;
-        let tens = (pairs * 103) >> 10 & 0x000F_000F_000F_000F;
-        let digits = tens | (pairs - 10 * tens) << 8;
-        let zeros = digits.trailing_zeros() / 8;
-        let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros);
-        let end = self.buffer.len() + 8 - zeros as usize;
-        self.buffer.extend_from_slice(&text.to_le_bytes());
+        let (text, length) = digits(value);
+        self.write_word(text, length);
+    }
+
+    /// Writes `%` and a number.
+    #[inline(always)]
+    fn write_numbered(&mut self, number: u32) {
+        if number >= 10_000_000 {
+            self.write("%");
+            return self.write_unsigned(number.into());
+        }
+        let (text, length) = digits(number.into());
+        self.write_word(text << 8 | u64::from(b'%'), length + 1);
+    }
+
+    /// Writes the `length` lowest bytes of `word`.
+    #[inline(always)]
+    fn write_word(&mut self, word: u64, length: usize) {
+        let end = self.buffer.len() + length;
+        self.buffer.extend_from_slice(&word.to_le_bytes());
         self.buffer.truncate(end);
     }
 
@@ -290,6 +301,22 @@ impl<'a> Printer<'a> {
         self.write("@");
         self.print_keyword_or_string(name);
     }
+}
+
+/// The digits of a number that has at most eight, from the lowest byte up, and how many they are.
+#[inline(always)]
+fn digits(value: u64) -> (u64, usize) {
+    // All are worked out in one word, whose lanes are halved three times.
+    let halves = (value / 10_000) | ((value % 10_000) << 32);
+    let hundreds = (halves * 10_486) >> 20 & 0x7F_0000_007F;
+    let pairs = hundreds | (halves - 100 * hundreds) << 16;
+    let tens = (pairs * 103) >> 10 & 0x000F_000F_000F_000F;
+    let digits = tens | (pairs - 10 * tens) << 8;
+    let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
+    (
+        (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros),
+        8 - zeros,
+    )
 }
 
 struct Displayed<'a, T> {

@@ -9,8 +9,10 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 
 use super::{PrintOptions, Printer};
+use crate::core::definition::OpDefinition;
 use crate::core::diagnostic::LocationRepr;
 use crate::support::bytes::same_text;
+use crate::support::paged::PagedTable;
 use crate::support::window::WindowTable;
 use crate::{Attribute, BlockId, Ir, LocationKind, Names, OpId, RegionId, Traits, Value};
 
@@ -22,7 +24,7 @@ const ARGUMENT: StemId = 2;
 const NO_SUFFIX: u32 = u32::MAX;
 
 /// `%7`, `%arg7`, `%stem` or `%stem_7`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Name {
     stem: StemId,
     number: u32,
@@ -49,8 +51,7 @@ struct Counters {
 
 /// The names of all values and blocks under one op.
 pub(super) struct NameTable {
-    /// Each [`Name`] as plain numbers, so that a new table is memory that nothing has touched.
-    values: WindowTable<[u32; 3]>,
+    values: PagedTable<Name>,
     /// One more than each block's position in its region.
     blocks: WindowTable<u32>,
     stems: Vec<Stem>,
@@ -62,7 +63,7 @@ impl NameTable {
     fn new(ir: &Ir, is_sparse: bool) -> Self {
         let window = |count| if is_sparse { 0..0 } else { 0..count };
         Self {
-            values: WindowTable::new(window(ir.value_count())),
+            values: PagedTable::new(window(ir.value_count()).end),
             blocks: WindowTable::new(window(ir.block_count())),
             stems: (UNNAMED..=ARGUMENT).map(|_| Stem::default()).collect(),
             waiting: HashSet::new(),
@@ -76,17 +77,12 @@ impl NameTable {
 
     #[inline]
     fn get(&self, value: Value) -> Name {
-        let [stem, number, member] = self.values[value.index()];
-        Name {
-            stem,
-            number,
-            member,
-        }
+        self.values[value.index()]
     }
 
     #[inline]
     fn set(&mut self, value: Value, name: Name) {
-        self.values[value.index()] = [name.stem, name.number, name.member];
+        self.values[value.index()] = name;
     }
 
     pub(super) fn block_number(&self, block: BlockId) -> Option<u32> {
@@ -94,9 +90,20 @@ impl NameTable {
     }
 
     /// Writes a use of `value`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_use(&self, printer: &mut Printer<'_>, value: Value) {
-        let name = self.get(value);
+        match self.get(value) {
+            Name {
+                stem: NUMBER,
+                number,
+                member: 0,
+            } => printer.write_numbered(number),
+            name => self.write_member(printer, name),
+        }
+    }
+
+    #[inline(never)]
+    fn write_member(&self, printer: &mut Printer<'_>, name: Name) {
         self.write_name(printer, name);
         if name.member != 0 {
             printer.write("#");
@@ -105,11 +112,11 @@ impl NameTable {
     }
 
     /// Writes `%a, %b:2 = ` for the results of one op, if it has any.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_results(&self, printer: &mut Printer<'_>, results: &[Value]) {
         match results {
             [] => return,
-            [only] => self.write_name(printer, self.get(*only)),
+            [only] => self.write_use(printer, *only),
             _ => self.write_groups(printer, results),
         }
         printer.write(" = ");
@@ -228,6 +235,16 @@ impl<'a> Namer<'a> {
         &self.table
     }
 
+    /// A mark for [`Self::forget_since`].
+    pub(super) fn mark(&self) -> usize {
+        self.table.values.page_count()
+    }
+
+    /// Frees the room of the values that were named after `mark`, and will not print again.
+    pub(super) fn forget_since(&mut self, mark: usize) {
+        self.table.values.truncate(mark);
+    }
+
     /// Whether the text of `op` shares no name with what is around it, and so may be named later.
     fn may_wait(&self, op: OpId) -> bool {
         let ir = self.ir;
@@ -241,6 +258,7 @@ impl<'a> Namer<'a> {
     /// Names a region before the regions in it, and those last to first.
     pub(super) fn name_all(&mut self, root: OpId) {
         let ir = self.ir;
+        ir.prefetch(root);
         self.restore(self.style.start);
         self.name_results(root);
         let mut holders = vec![root];
@@ -364,7 +382,20 @@ impl<'a> Namer<'a> {
         true
     }
 
+    #[inline(always)]
     fn name_results(&mut self, op: OpId) {
+        let ir = self.ir;
+        let has_hints = |found: &OpDefinition| found.names_results || found.code.names.is_some();
+        match *ir.results(op) {
+            [only] if !self.style.has_given_names && !ir.definition(op).is_some_and(has_hints) => {
+                let name = self.next_number();
+                self.table.set(only, name);
+            }
+            _ => self.name_each_result(op),
+        }
+    }
+
+    fn name_each_result(&mut self, op: OpId) {
         let ir = self.ir;
         let results = ir.results(op);
         let Some(first) = results.first() else {

@@ -13,6 +13,12 @@ pub(super) struct Naming<'a> {
     own: Namer<'a>,
 }
 
+/// What to restore when an op has been printed.
+pub(super) struct Outer<'a> {
+    shared: Option<&'a NameTable>,
+    mark: usize,
+}
+
 impl<'a> Naming<'a> {
     /// Names all under `root` that cannot wait. `verified` says that every op there is well formed.
     pub(super) fn new(
@@ -43,16 +49,18 @@ impl<'a> Naming<'a> {
 
     /// Names what is in `op`, if that has waited until now. [`Self::leave`] takes the result.
     #[inline]
-    pub(super) fn enter(&mut self, op: OpId) -> Option<&'a NameTable> {
-        if !self.table().has_waited(op) {
-            return self.shared;
+    pub(super) fn enter(&mut self, op: OpId) -> Outer<'a> {
+        let (shared, mark) = (self.shared, self.own.mark());
+        if self.table().has_waited(op) {
+            self.own.name_all(op);
+            self.shared = None;
         }
-        self.own.name_all(op);
-        self.shared.take()
+        Outer { shared, mark }
     }
 
     #[inline]
-    pub(super) fn leave(&mut self, outer: Option<&'a NameTable>) {
-        self.shared = outer;
+    pub(super) fn leave(&mut self, outer: Outer<'a>) {
+        self.own.forget_since(outer.mark);
+        self.shared = outer.shared;
     }
 }

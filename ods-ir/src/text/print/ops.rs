@@ -301,14 +301,14 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// For an op that prints in custom form, the default dialect of its regions.
-    fn choose_form(&self, op: OpId) -> Result<&'a str, Generic<'a>> {
+    fn choose_form(&mut self, op: OpId) -> Result<&'a str, Generic<'a>> {
         let ir = self.ir;
         let definition = ir
             .definition(op)
             .filter(|definition| !self.options.generic && definition.has_format)
             .ok_or(Generic::NoCustomForm)?;
         if !definition.layout.conditions.is_empty() {
-            crate::engine::fits(ir, op, self.options.debug_info).map_err(Generic::Failed)?;
+            self.fits(op, definition).map_err(Generic::Failed)?;
         }
         Ok(definition.default_dialect.as_deref().unwrap_or(""))
     }

@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::OpPrinter;
+use crate::core::definition::OpDefinition;
 use crate::core::ir::Likeness;
 use crate::{Attribute, OpId, Value};
 
@@ -17,8 +18,10 @@ const MOST_TEMPLATES: usize = 7000;
 
 type PrintedValues = SmallVec<[(Range<usize>, Value); 4]>;
 
-/// A generic form, or what follows the name in a custom form.
+/// A generic form, or a custom form with the op's full name.
 struct Template {
+    /// The length of the dialect's name, which a custom form may leave out.
+    dialect_length: usize,
     /// Where its text starts in `Templates::text`.
     start: u32,
     /// The length of the text before each operand, and which operand that is.
@@ -37,11 +40,13 @@ pub(super) struct Templates {
     /// A table for each [`Form`].
     by_likeness: [HashMap<Likeness, Template>; 2],
     text: Vec<u8>,
+    /// Ops that fit their custom forms, but have no template.
+    fitting: HashSet<Likeness>,
     /// While a template is made, where each value has been printed.
     pub(super) recorded: Option<PrintedValues>,
 }
 
-impl OpPrinter<'_> {
+impl<'a> OpPrinter<'a> {
     /// The likeness of an op that may have a template for its custom form.
     #[inline]
     pub(super) fn custom_key(&self, op: OpId) -> Option<Likeness> {
@@ -53,6 +58,22 @@ impl OpPrinter<'_> {
     #[inline]
     pub(super) fn template_key(&self, op: OpId) -> Option<Likeness> {
         self.ir().is_flat(op).then(|| self.ir().likeness(op))?
+    }
+
+    /// Whether `op` fits its custom form, or the first condition that fails.
+    pub(super) fn fits(&mut self, op: OpId, definition: &OpDefinition) -> Result<(), &'a str> {
+        let (ir, fitting) = (self.ir(), &mut self.templates.fitting);
+        // Any other op that could be here has a template.
+        let may_repeat = definition.has_plain_conditions && !definition.has_plain_format;
+        let likeness = may_repeat.then(|| ir.likeness(op)).flatten();
+        if !likeness
+            .as_ref()
+            .is_some_and(|likeness| fitting.contains(likeness))
+        {
+            crate::engine::fits(ir, op, self.options.debug_info)?;
+            fitting.extend(likeness.filter(|_| fitting.len() < MOST_TEMPLATES));
+        }
+        Ok(())
     }
 
     /// Prints the op without its location, if it has a template. A custom form starts with `results`.
@@ -68,20 +89,23 @@ impl OpPrinter<'_> {
             return false;
         };
         let (ir, names, printer) = (self.ir(), self.naming.table(), &mut self.printer);
+        let mut skipped = 0;
         if let Form::Custom = form {
             names.write_results(printer, results);
-            printer.write(super::ops::custom_name(ir.name(op), self.default_dialect));
+            if template.dialect_length == self.default_dialect.len() {
+                let name = ir.name(op);
+                skipped = name.len() - super::ops::custom_name(name, self.default_dialect).len();
+            }
         }
-        let (mut text, operands) = (
-            &self.templates.text[template.start as usize..],
-            ir.operands(op),
-        );
+        let mut text = &self.templates.text[template.start as usize + skipped..];
+        let operands = ir.operands(op);
         for &(length, operand) in &template.pieces {
-            printer.write_start(text, length.into());
+            let length = usize::from(length) - std::mem::take(&mut skipped);
+            printer.write_start(text, length);
             names.write_use(printer, operands[usize::from(operand)]);
-            text = &text[length.into()..];
+            text = &text[length..];
         }
-        printer.write_start(text, template.last_length as usize);
+        printer.write_start(text, template.last_length as usize - skipped);
         true
     }
 
@@ -112,7 +136,11 @@ impl OpPrinter<'_> {
 
         let (templates, buffer) = (&mut self.templates, &self.printer.buffer);
         let recorded = templates.recorded.take().unwrap_or_default();
-        if buffer.len() - from > LONGEST_TEXT as usize {
+        let name = match form {
+            Form::Custom => ir.name(op),
+            Form::Generic => "",
+        };
+        if name.len() + buffer.len() - from > LONGEST_TEXT as usize {
             return;
         }
         if templates.by_likeness[form as usize].len() == MOST_TEMPLATES {
@@ -120,9 +148,12 @@ impl OpPrinter<'_> {
             templates.text.clear();
         }
         let start = templates.text.len() as u32;
+        let mut lead = name.as_bytes();
         let mut keep = |range: Range<usize>| {
+            let lead = std::mem::take(&mut lead);
+            templates.text.extend_from_slice(lead);
             templates.text.extend_from_slice(&buffer[range.clone()]);
-            range.len() as u16
+            (lead.len() + range.len()) as u16
         };
         let pieces = recorded.into_iter().map(|(name, value)| {
             let length = keep(std::mem::replace(&mut from, name.end)..name.start);
@@ -134,6 +165,7 @@ impl OpPrinter<'_> {
         if let Some(pieces) = pieces.collect() {
             let last_length = keep(from..buffer.len()).into();
             let template = Template {
+                dialect_length: ir.op_name(op).dialect(ir).len(),
                 start,
                 pieces,
                 last_length,
