@@ -13,7 +13,7 @@ mod speculate;
 mod verify;
 
 use ods_ir::hooks::NameValues;
-use ods_ir::{Ir, Names, Type};
+use ods_ir::{Ir, Names, Signedness, Type};
 
 /// The `arith` dialect.
 #[derive(ods_ir::Dialect)]
@@ -34,7 +34,12 @@ impl NameValues for ConstantOp {
             (None, _) => names.set(result, "cst"),
             (Some(integer), Type::I1) => names.set(result, !integer.is_zero()),
             (Some(integer), Type::INDEX) => names.set(result, format_args!("c{integer}")),
-            (Some(integer), ty) => names.set(result, format_args!("c{integer}_{}", ty.display(ir))),
+            (Some(integer), ty) => match ty.as_integer(ir) {
+                Some((width, Signedness::Signless)) => {
+                    names.set(result, format_args!("c{integer}_i{width}"))
+                }
+                _ => names.set(result, format_args!("c{integer}_{}", ty.display(ir))),
+            },
         }
     }
 }

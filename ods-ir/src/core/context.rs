@@ -485,7 +485,6 @@ impl OpName {
 }
 
 fn namespace(op_name: &str) -> &str {
-    op_name
-        .split_once('.')
-        .map_or(op_name, |(dialect, _)| dialect)
+    let dot = op_name.bytes().position(|byte| byte == b'.');
+    dot.map_or(op_name, |dot| &op_name[..dot])
 }

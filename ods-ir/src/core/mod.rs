@@ -9,6 +9,7 @@ pub(crate) mod handles;
 pub(crate) mod interface;
 pub(crate) mod ir;
 pub(crate) mod item;
+mod line_index;
 pub(crate) mod links;
 pub(crate) mod side_table;
 pub(crate) mod source;

@@ -7,6 +7,8 @@ use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 
+use super::line_index::LineIndex;
+
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// How many bits of a packed position hold the column.
@@ -20,7 +22,7 @@ pub struct Source {
     first_line: u32,
     /// Whether there is no text, and an offset is itself a line and a column.
     is_packed: bool,
-    line_starts: OnceLock<Vec<u32>>,
+    lines: OnceLock<LineIndex>,
 }
 
 impl Source {
@@ -35,7 +37,7 @@ impl Source {
             bytes,
             first_line: 1,
             is_packed: false,
-            line_starts: OnceLock::new(),
+            lines: OnceLock::new(),
         }
     }
 
@@ -76,13 +78,8 @@ impl Source {
         self.first_line
     }
 
-    /// The starts that an offset can reach.
-    fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
-            let breaks = memchr::memchr_iter(b'\n', &self.bytes);
-            let starts = breaks.map_while(|at| u32::try_from(at + 1).ok());
-            std::iter::once(0).chain(starts).collect()
-        })
+    fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::of(&self.bytes))
     }
 
     /// The line and column of an offset. Columns count bytes from 1, as MLIR's do.
@@ -90,12 +87,11 @@ impl Source {
         if self.is_packed {
             return (offset >> COLUMN_BITS, offset % (1 << COLUMN_BITS));
         }
-        let offset = (offset as usize).min(self.bytes.len()) as u32;
-        let starts = self.line_starts();
-        let index = starts.partition_point(|&start| start <= offset) - 1;
+        let offset = (offset as usize).min(self.bytes.len());
+        let line = self.lines().line_at(&self.bytes, offset);
         (
-            self.first_line.saturating_add(index as u32),
-            (offset - starts[index]).saturating_add(1),
+            self.first_line.saturating_add(line.index),
+            (offset as u32 - line.start).saturating_add(1),
         )
     }
 
@@ -103,13 +99,10 @@ impl Source {
     pub(crate) fn line(&self, line: u32) -> Option<&[u8]> {
         let index = line
             .checked_sub(self.first_line)
-            .filter(|_| !self.is_packed)? as usize;
-        let starts = self.line_starts();
-        let start = *starts.get(index)? as usize;
-        let end = starts
-            .get(index + 1)
-            .map_or(self.bytes.len(), |&next| next as usize - 1);
-        let text = &self.bytes[start..end];
+            .filter(|_| !self.is_packed)?;
+        let start = self.lines().start_of(&self.bytes, index)?;
+        let end = self.lines().start_of(&self.bytes, index.saturating_add(1));
+        let text = &self.bytes[start..end.map_or(self.bytes.len(), |next| next - 1)];
         Some(text.strip_suffix(b"\r").unwrap_or(text))
     }
 }

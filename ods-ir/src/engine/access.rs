@@ -90,6 +90,15 @@ pub fn arguments_from(ir: &Ir, op: OpId, region: usize, position: usize) -> &[Va
 
 /// The attribute, or its default.
 pub fn attribute(ir: &Ir, op: OpId, index: usize) -> Option<Attribute> {
+    let slot = ir
+        .definition(op)
+        .and_then(|found| found.layout.attributes[index].slot);
+    let stored = slot.and_then(|slot| *ir.property_slots(op).get(slot)?);
+    stored.or_else(|| unslotted_attribute(ir, op, index))
+}
+
+#[inline(never)]
+fn unslotted_attribute(ir: &Ir, op: OpId, index: usize) -> Option<Attribute> {
     View::of_op(ir, op).attribute(index)
 }
 
@@ -174,8 +183,11 @@ pub(crate) fn field_range(
         return 0..0;
     }
     let view = View::of_op(ir, op);
-    let start = view.range(side, first).start;
-    start..view.range(side, end - 1).end.max(start)
+    let range = view.range(side, first);
+    match end - first {
+        1 => range,
+        _ => range.start..view.range(side, end - 1).end.max(range.start),
+    }
 }
 
 /// Names an op's results after their fields.

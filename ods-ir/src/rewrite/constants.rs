@@ -38,16 +38,8 @@ impl Constants {
 
     /// Hoists or merges the op if it is a constant. One that is merged into, or that
     /// leaves its block, loses its location, because it no longer stands for one place.
-    #[inline]
     pub(crate) fn add(&mut self, ir: &mut Ir, op: OpId) -> Fate {
-        match ir.operands(op) {
-            [] => self.add_leaf(ir, op),
-            _ => Fate::Stayed,
-        }
-    }
-
-    fn add_leaf(&mut self, ir: &mut Ir, op: OpId) -> Fate {
-        let &[result] = ir.results(op) else {
+        let (&[result], []) = (ir.results(op), ir.operands(op)) else {
             return Fate::Stayed;
         };
         let Some((constant, home)) = ir

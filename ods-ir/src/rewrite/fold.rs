@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::core::definition::DialectDefinition;
+use crate::core::context::OpInfo;
+use crate::core::definition::{DialectDefinition, OpDefinition};
 
 use crate::{
     Attribute, Builder, Diagnostic, FoldResult, Folded, Ir, OpId, OpName, Traits, Type, Value,
@@ -78,8 +79,7 @@ impl Ir {
     }
 
     pub(crate) fn fold_by_hook(&self, op: OpId) -> Option<Folded> {
-        let fold = self.definition(op)?.code.fold?;
-        self.passes_own_checks(op).then(|| fold(self, op))?
+        self.definition(op)?.fold(self, op)
     }
 
     /// Lets fold hooks rely on the op's constraints, traits and `verify` hook.
@@ -89,17 +89,34 @@ impl Ir {
     }
 }
 
+impl OpDefinition {
+    #[inline]
+    fn fold(&self, ir: &Ir, op: OpId) -> Option<Folded> {
+        let fold = self.code.fold?;
+        self.verify(ir, op).ok()?;
+        fold(ir, op)
+    }
+}
+
 /// Folds the op, or else moves its constant operands last. Says whether the IR changed.
 ///
 /// A driver that `runs_rules` tries those itself, in their order.
-pub(super) fn apply(ir: &mut Ir, op: OpId, runs_rules: bool) -> Result<bool, Diagnostic> {
-    if ir.has_traits(op, Traits::CONSTANT_LIKE) {
+#[inline]
+pub(super) fn apply(
+    ir: &mut Ir,
+    op: OpId,
+    info: &OpInfo,
+    runs_rules: bool,
+) -> Result<bool, Diagnostic> {
+    if info.traits.contains(Traits::CONSTANT_LIKE) {
         return Ok(false);
     }
-    let folded = if runs_rules {
-        ir.fold_by_hook(op)
-    } else {
-        ir.fold(op)
+    let folded = match runs_rules {
+        true => info
+            .definition
+            .as_ref()
+            .and_then(|found| found.fold(ir, op)),
+        false => ir.fold(op),
     };
     if let Some(folded) = folded {
         let (given, wanted) = (folded.results().len(), ir.results(op).len());
@@ -111,9 +128,10 @@ pub(super) fn apply(ir: &mut Ir, op: OpId, runs_rules: bool) -> Result<bool, Dia
             return Ok(true);
         }
     }
-    Ok(ir.has_traits(op, Traits::COMMUTATIVE) && move_constants_last(ir, op))
+    Ok(info.traits.contains(Traits::COMMUTATIVE) && move_constants_last(ir, op))
 }
 
+#[inline(never)]
 fn replace(ir: &mut Ir, op: OpId, folded: &[FoldResult]) -> Result<bool, Diagnostic> {
     let name = ir.op_name(op);
     let mut created = SmallVec::<[OpId; 2]>::new();
@@ -210,7 +228,11 @@ pub(crate) fn materialize_in<'d>(
 
 fn move_constants_last(ir: &mut Ir, op: OpId) -> bool {
     let is_constant = |&value: &Value| ir.constant(value).is_some();
-    if ir.operands(op).is_sorted_by_key(is_constant) {
+    let is_sorted = match *ir.operands(op) {
+        [first, second] => !is_constant(&first) || is_constant(&second),
+        ref operands => operands.is_sorted_by_key(is_constant),
+    };
+    if is_sorted {
         return false;
     }
     let mut operands = ir.operands(op).to_vec();

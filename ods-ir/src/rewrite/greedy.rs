@@ -6,13 +6,15 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::constants::{Constants, Fate};
 use super::rules::{RuleRunner, Selection};
 use super::worklist::Worklist;
 use super::{Rewriter, fold, regions};
+use crate::core::context::OpInfo;
 use crate::support::window::WindowTable;
-use crate::{Diagnostic, Diagnostics, Ir, Op, OpId, Order, RegionId};
+use crate::{Diagnostic, Diagnostics, Ir, Op, OpId, Order, RegionId, Traits};
 
 /// The rewrites that a round may make by default, and how many more for each op.
 const BASE_REWRITES: usize = 10_000;
@@ -26,6 +28,8 @@ type RustPattern<'p> = Box<dyn Fn(&mut Rewriter<'_>, OpId) -> bool + Send + Sync
 enum Pattern<'p> {
     Rust(RustPattern<'p>),
     Rules(Selection),
+    /// Each op's own `canonicalize` hook.
+    Hooks,
 }
 
 /// How a run of a [`GreedyDriver`] ended.
@@ -128,16 +132,10 @@ impl<'p> GreedyDriver<'p> {
     }
 
     /// Adds the rules that specs have outside any pass, and then every op's own `canonicalize` hook.
-    pub fn canonicalization_patterns(self) -> Self {
-        self.rules(Selection::Canonical)
-            .untyped_pattern(|rewriter, op| {
-                let hook = rewriter
-                    .definition(op)
-                    .and_then(|found| found.code.canonicalize);
-                hook.is_some_and(|canonicalize| {
-                    rewriter.is_well_formed(op) && canonicalize(rewriter, op)
-                })
-            })
+    pub fn canonicalization_patterns(mut self) -> Self {
+        self.patterns
+            .extend([Pattern::Rules(Selection::Canonical), Pattern::Hooks]);
+        self
     }
 
     /// Whether to fold ops, and to hoist and merge constants. On by default.
@@ -213,18 +211,24 @@ impl<'p> GreedyDriver<'p> {
             ir.changes = Some(Vec::new());
             let mut round = self.start_round(ir, scope, &mut windows);
             if round.moved_constants {
-                (outcome, is_swept) = (Outcome::Converged, false);
+                outcome = Outcome::Converged;
             }
             // In an unreachable block an op may use itself, which patterns do not expect.
             // Later rounds find none, since each round ends by erasing them.
             let mut changed = self.simplify_regions
                 && number == 0
+                && round.has_branches
                 && regions::erase_unreachable_blocks(ir, scope)?;
             round.worklist.add_changes(ir);
             changed |= self.drain(ir, round, &mut runner)?;
             if self.simplify_regions && (changed || !is_swept) {
-                changed |= regions::erase_unreachable_blocks(ir, scope)?;
-                is_swept = !regions::erase_dead_code(ir, scope)?;
+                let mut ops = ir.ops_in(scope, Order::Pre);
+                if regions::has_branches(ir, scope, &ops)
+                    && regions::erase_unreachable_blocks(ir, scope)?
+                {
+                    (changed, ops) = (true, ir.ops_in(scope, Order::Pre));
+                }
+                is_swept = !regions::erase_dead_among(ir, scope, &ops)?;
                 changed |= !is_swept;
             }
             if !changed {
@@ -264,18 +268,20 @@ impl<'p> GreedyDriver<'p> {
                 .max_rewrites
                 .unwrap_or(BASE_REWRITES + REWRITES_PER_OP * size),
             moved_constants: false,
+            has_branches: regions::has_branches(ir, scope, &ops),
         };
         let mut constants = Constants::new(scope);
         for op in ops {
             if ir.is_erased(op) {
                 continue;
             }
-            ir.remember_constant(op);
-            let fate = if self.fold {
-                constants.add(ir, op)
-            } else {
-                Fate::Stayed
-            };
+            let mut fate = Fate::Stayed;
+            if ir.operands(op).is_empty() {
+                ir.remember_constant(op);
+                if self.fold {
+                    fate = constants.add(ir, op);
+                }
+            }
             round.moved_constants |= fate != Fate::Stayed;
             if fate == Fate::Merged {
                 round.worklist.add_changes(ir);
@@ -301,6 +307,7 @@ impl<'p> GreedyDriver<'p> {
     ) -> Result<bool, Diagnostic> {
         let (mut changed, mut rewrites) = (false, 0);
         runner.applied = None;
+        let ctx = Arc::clone(ir.context());
         let runs_rules = self
             .patterns
             .iter()
@@ -308,11 +315,11 @@ impl<'p> GreedyDriver<'p> {
         while rewrites < self.rewrites_per_round
             && let Some(op) = round.worklist.pop(ir)
         {
-            let (name, location) = (ir.op_name(op), ir.location(op));
+            let (info, location) = (ctx.op_info(ir.op_name(op)), ir.location(op));
             if ir.is_dead(op) && ir.try_erase(&[op], &[]).is_ok() {
                 changed = true;
-            } else if (self.fold && fold::apply(ir, op, runs_rules)?)
-                || self.apply_patterns(ir, op, runner)?
+            } else if (self.fold && fold::apply(ir, op, info, runs_rules)?)
+                || self.apply_patterns(ir, op, info, runner)?
             {
                 changed = true;
                 rewrites += 1;
@@ -320,12 +327,14 @@ impl<'p> GreedyDriver<'p> {
                     runner.applied.get_or_insert_default();
                 }
             } else {
-                ir.remember_constant(op);
+                if info.traits.contains(Traits::CONSTANT_LIKE) {
+                    ir.remember_constant(op);
+                }
                 // A fold or pattern that gave up may have built ops, and taken them back.
                 ir.changes.iter_mut().for_each(Vec::clear);
             }
             if rewrites > round.max_rewrites {
-                let (name, limit) = (name.as_str(ir), round.max_rewrites);
+                let (name, limit) = (&info.name, round.max_rewrites);
                 let message = format_args!(
                     "'{name}' op is still being rewritten after {limit} rewrites; \
                      patterns may be undoing each other"
@@ -343,24 +352,36 @@ impl<'p> GreedyDriver<'p> {
         Ok(changed)
     }
 
+    #[inline]
     fn apply_patterns(
         &self,
         ir: &mut Ir,
         op: OpId,
+        info: &OpInfo,
         runner: &mut RuleRunner,
     ) -> Result<bool, Diagnostic> {
-        let (name, location, old_ops) = (ir.op_name(op), ir.location(op), ir.op_count());
+        let (location, old_ops) = (ir.location(op), ir.op_count());
         ir.oldest_edited = usize::MAX;
         for pattern in &self.patterns {
             let has_applied = match pattern {
                 Pattern::Rust(pattern) => pattern(&mut Rewriter::new(ir, op), op),
-                Pattern::Rules(selection) => runner.run(ir, op, *selection, None),
+                Pattern::Rules(selection) => {
+                    runner.run_among(&info.rules, ir, op, *selection, None)
+                }
+                Pattern::Hooks => match info
+                    .definition
+                    .as_ref()
+                    .and_then(|found| found.code.canonicalize)
+                {
+                    Some(hook) if ir.is_well_formed(op) => hook(&mut Rewriter::new(ir, op), op),
+                    _ => continue,
+                },
             };
             if has_applied {
                 return Ok(true);
             }
             if has_changed(ir, old_ops) {
-                let name = name.as_str(ir);
+                let name = &info.name;
                 let message = format_args!(
                     "a pattern for '{name}' changed the IR, and then returned `false`"
                 );
@@ -374,9 +395,14 @@ impl<'p> GreedyDriver<'p> {
 /// Whether one of the first `old_ops` ops was edited, or a later one was left in the IR.
 #[inline]
 pub(super) fn has_changed(ir: &Ir, old_ops: usize) -> bool {
+    ir.oldest_edited < old_ops || old_ops < ir.op_count() && leaves_new_ops(ir, old_ops)
+}
+
+#[inline(never)]
+fn leaves_new_ops(ir: &Ir, old_ops: usize) -> bool {
     let is_left =
         |op| !ir.is_erased(op) && (ir.parent_block(op).is_some() || !ir.operands(op).is_empty());
-    ir.oldest_edited < old_ops || (old_ops..ir.op_count()).any(|index| is_left(ir.op_at(index)))
+    (old_ops..ir.op_count()).any(|index| is_left(ir.op_at(index)))
 }
 
 /// Runs each op's `fold` and `canonicalize` hooks once, on a copy, and reports one that breaks its
@@ -389,15 +415,16 @@ pub(crate) fn check_hooks(ir: &Ir, root: OpId) -> Result<(), Diagnostics> {
         copy
     };
     for op in ir.walk(root, Order::Pre).skip(1) {
+        let info = ir.op_info(ir.op_name(op));
         if ir.fold_by_hook(op).is_some() {
-            fold::apply(&mut copy(), op, true)?;
+            fold::apply(&mut copy(), op, info, true)?;
         }
         if ir
             .definition(op)
             .is_some_and(|op| op.code.canonicalize.is_some())
         {
             driver
-                .apply_patterns(&mut copy(), op, &mut RuleRunner::default())
+                .apply_patterns(&mut copy(), op, info, &mut RuleRunner::default())
                 .map_err(|error| ir.locate(error))?;
         }
     }
@@ -408,6 +435,7 @@ struct Round {
     worklist: Worklist,
     max_rewrites: usize,
     moved_constants: bool,
+    has_branches: bool,
 }
 
 impl fmt::Debug for GreedyDriver<'_> {

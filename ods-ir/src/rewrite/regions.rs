@@ -47,8 +47,18 @@ fn reachable_blocks(ir: &Ir, region: RegionId) -> HashSet<BlockId> {
 
 /// Erases the dead ops and block arguments in `scope`. Says whether there were any.
 pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diagnostic> {
-    let ops: Vec<OpId> = ir.ops_in(scope, Order::Pre);
-    if !may_have_dead_code(ir, scope, &ops) {
+    erase_dead_among(ir, scope, &ir.ops_in(scope, Order::Pre))
+}
+
+/// [`erase_dead_code`], given the `ops` of `scope` in pre-order.
+pub(super) fn erase_dead_among(
+    ir: &mut Ir,
+    scope: RegionId,
+    ops: &[OpId],
+) -> Result<bool, Diagnostic> {
+    // Where every use comes after its definition, the last of any dead ops has no uses at all.
+    let is_suspect = |&op: &OpId| ir.is_dead(op) || !ir.has_earlier_operands(op);
+    if !has_branches(ir, scope, ops) && !ops.iter().any(is_suspect) {
         return Ok(false);
     }
     let nested = ops.iter().flat_map(|&op| ir.regions(op));
@@ -64,7 +74,7 @@ pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
         is_dead,
         dead_arguments,
         ..
-    } = Liveness::of(ir, &ops, &blocks);
+    } = Liveness::of(ir, ops, &blocks);
     if !ops.iter().any(|op| is_dead[op.index()]) && dead_arguments.is_empty() {
         return Ok(false);
     }
@@ -103,15 +113,10 @@ pub(crate) fn erase_dead_code(ir: &mut Ir, scope: RegionId) -> Result<bool, Diag
     Ok(true)
 }
 
-/// Where every use comes after its definition, the last of any dead ops has no uses at all.
-fn may_have_dead_code(ir: &Ir, scope: RegionId, ops: &[OpId]) -> bool {
-    let has_branches = |&region: &RegionId| ir.blocks(region).nth(1).is_some();
-    has_branches(&scope)
-        || ops.iter().any(|&op| {
-            ir.is_dead(op)
-                || !ir.has_earlier_operands(op)
-                || ir.regions(op).iter().any(has_branches)
-        })
+/// Whether `scope`, or a region of one of its `ops`, has several blocks.
+pub(super) fn has_branches(ir: &Ir, scope: RegionId, ops: &[OpId]) -> bool {
+    let has_several = |&region: &RegionId| ir.blocks(region).nth(1).is_some();
+    has_several(&scope) || ops.iter().any(|&op| ir.regions(op).iter().any(has_several))
 }
 
 struct Liveness {

@@ -1,9 +1,12 @@
 //! The checks that follow from `call`, `flow` and `MatchesSignature`, in MLIR's words.
 
-use crate::meaning::{Destination, FlowEdge};
-use crate::{Diagnostic, Ir, OpId, SymbolTables, Traits, Type, Value};
+use crate::meaning::{Call, Destination, FlowEdge};
+use crate::{Diagnostic, Ir, OpId, Traits, Type, Value};
 
 type Checked = Result<(), Diagnostic>;
+
+/// The types of a function's inputs and results.
+pub(super) type Signature<'a> = (&'a [Type], &'a [Type]);
 
 /// The place of the first value that has another type than `types` says.
 fn first_mismatch(ir: &Ir, values: &[Value], types: &[Type]) -> Option<usize> {
@@ -45,14 +48,9 @@ pub(crate) fn matches_signature(ir: &Ir, op: OpId) -> Checked {
     Err(ir.error_at(op, message))
 }
 
-/// The op calls a function, with the arguments and results of its signature.
-pub(crate) fn call(ir: &Ir, op: OpId, symbols: &mut SymbolTables) -> Checked {
-    let Some(call) = ir.call(op).filter(|call| call.is_checked) else {
-        return Ok(());
-    };
-    let function = symbols.resolve(ir, op, call.callee);
-    let function = function.filter(|&found| ir.has_traits(found, Traits::FUNCTION_LIKE));
-    let Some((inputs, outputs)) = function.and_then(|function| ir.signature(function)) else {
+/// The op calls a function, with the arguments and results of its `signature`.
+pub(super) fn call(ir: &Ir, op: OpId, call: &Call, signature: Option<Signature<'_>>) -> Checked {
+    let Some((inputs, outputs)) = signature else {
         let name = match call.callee.as_symbol_ref(ir) {
             Some((root, [])) => String::from_utf8_lossy(root.as_bytes(ir).unwrap_or_default()),
             _ => call.callee.display(ir).to_string().into(),
@@ -60,8 +58,8 @@ pub(crate) fn call(ir: &Ir, op: OpId, symbols: &mut SymbolTables) -> Checked {
         return Err(ir.op_error(op, format!("'{name}' does not reference a valid function")));
     };
     let (operands, results) = (
-        &ir.operands(op)[call.operands],
-        &ir.results(op)[call.results],
+        &ir.operands(op)[call.operands.clone()],
+        &ir.results(op)[call.results.clone()],
     );
     if operands.len() != inputs.len() {
         return Err(ir.op_error(op, "incorrect number of operands for callee"));

@@ -7,10 +7,14 @@
 mod items;
 pub(crate) mod meaning;
 mod operands;
+mod symbol_users;
 pub(crate) mod traits;
 
 use crate::support::threads;
 use crate::{BlockId, Diagnostic, Diagnostics, Ir, OpId, PrintOptions, Traits};
+
+/// The most ops of a body that is checked at once, without steps.
+const SMALL_BODY: usize = 8;
 
 impl Ir {
     /// Checks `op` and everything in it.
@@ -145,14 +149,11 @@ impl<'a> Verifier<'a> {
                 while let Some(op) = cursor {
                     cursor = ir.next_op(op);
                     if ir.regions(op).is_empty() {
-                        match ir.definition(op) {
-                            Some(definition) if !ir.has_suspects() => {
-                                definition.verify_leaf(ir, op)?
-                            }
-                            _ => ir.verify_shallow(op)?,
-                        }
+                        check_leaf(ir, op)?;
                     } else if ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE) {
                         self.isolated.push(op);
+                    } else if let Some(body) = small_body(ir, op) {
+                        check_small(ir, op, body)?;
                     } else {
                         self.steps.push(Step::Ops(block, cursor));
                         return self.enter(op);
@@ -188,6 +189,36 @@ impl<'a> Verifier<'a> {
 }
 
 #[inline(always)]
+fn check_leaf(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
+    match ir.definition(op) {
+        Some(definition) if !ir.has_suspects() => definition.verify_leaf(ir, op),
+        _ => ir.verify_shallow(op),
+    }
+}
+
+/// The only block of `op`, if that has a few ops and they have no regions.
+#[inline]
+fn small_body(ir: &Ir, op: OpId) -> Option<BlockId> {
+    let &[region] = ir.regions(op) else {
+        return None;
+    };
+    ir.only_block(region).filter(|&block| {
+        ir.length_hint(block) <= SMALL_BODY && ir.ops(block).all(|inner| ir.is_flat(inner))
+    })
+}
+
+/// Makes the checks of all the steps for an op with a [`small_body`], in their order.
+#[inline(never)]
+fn check_small(ir: &Ir, op: OpId, body: BlockId) -> Result<(), Diagnostics> {
+    enter_op(ir, op)?;
+    enter_regions(ir, op)?;
+    enter_block(ir, body)?;
+    ir.ops(body).try_for_each(|inner| check_leaf(ir, inner))?;
+    exit_block(ir, body)?;
+    exit_op(ir, op)
+}
+
+#[inline(always)]
 fn enter_op(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
     if ir.has_suspects() {
         items::check(ir, op)?;
@@ -196,6 +227,7 @@ fn enter_op(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
         .map_or(Ok(()), |definition| definition.verify(ir, op))
 }
 
+#[inline]
 fn enter_regions(ir: &Ir, op: OpId) -> Result<(), Diagnostic> {
     for (index, &region) in ir.regions(op).iter().enumerate() {
         let Some(entry) = ir.entry_block(region) else {
@@ -257,6 +289,7 @@ fn needs_terminator(ir: &Ir, block: BlockId) -> bool {
     })
 }
 
+#[inline]
 fn enter_block(ir: &Ir, block: BlockId) -> Result<(), Diagnostic> {
     let Some(last) = ir.last_op(block) else {
         return match ir

@@ -5,10 +5,7 @@
 
 use hashbrown::HashMap;
 
-use crate::support::threads;
-use crate::{BlockId, Diagnostic, Diagnostics, Ir, OpId, RegionId, SymbolTables, Traits};
-
-const HOLDERS_PER_THREAD: usize = 64;
+use crate::{BlockId, Diagnostic, Diagnostics, Ir, OpId, RegionId, Traits};
 
 fn fail(error: Diagnostic) -> Result<(), Diagnostics> {
     Err(error.into())
@@ -132,52 +129,7 @@ pub(crate) fn symbol_table(ir: &Ir, op: OpId) -> Result<(), Diagnostics> {
         }
     }
 
-    symbol_users(ir, op)
-}
-
-/// Runs the checks of the ops in `table` that refer to symbols, in the order of [`for_each_within`].
-fn symbol_users(ir: &Ir, table: OpId) -> Result<(), Diagnostics> {
-    let check = |user, tables: &mut SymbolTables| match ir.op_info(ir.op_name(user)).uses_symbols {
-        true => symbol_user(ir, user, tables),
-        false => Ok(()),
-    };
-    let check_within = |holders: &[OpId], tables: &mut SymbolTables| {
-        let holders = holders.iter().inspect(|&&op| ir.prefetch(op));
-        let mut regions = holders.flat_map(|&op| ir.regions(op).iter().rev());
-        regions.try_for_each(|&region| {
-            for_each_within(
-                ir,
-                region,
-                Traits::SYMBOL_TABLE,
-                |block| ir.ops(block),
-                |user| check(user, tables),
-            )
-        })
-    };
-    let mut tables = SymbolTables::new();
-    ir.children(table)
-        .try_for_each(|op| check(op, &mut tables))?;
-    let is_holder =
-        |&op: &OpId| !ir.regions(op).is_empty() && !ir.has_traits(op, Traits::SYMBOL_TABLE);
-    let holders: Vec<_> = ir.children(table).rev().filter(is_holder).collect();
-    // Each thread reads the table for itself, which only many holders repay.
-    let count = threads::count(ir, holders.len() / HOLDERS_PER_THREAD);
-    if count == 1 {
-        return check_within(&holders, &mut tables);
-    }
-    threads::try_all(threads::batches(&holders, count), count, |queue| {
-        let mut tables = SymbolTables::new();
-        queue.serve(|batch| check_within(batch, &mut tables));
-    })
-}
-
-#[inline(never)]
-fn symbol_user(ir: &Ir, user: OpId, tables: &mut SymbolTables) -> Result<(), Diagnostics> {
-    super::meaning::call(ir, user, tables)?;
-    let verify = ir
-        .definition(user)
-        .and_then(|found| found.code.verify_symbols);
-    verify.map_or(Ok(()), |verify| Ok(verify(ir, user, tables)?))
+    super::symbol_users::check(ir, op)
 }
 
 /// No op in the op's regions uses a value from outside them.
@@ -207,7 +159,7 @@ pub(crate) fn isolated_from_above(ir: &Ir, op: OpId) -> Result<(), Diagnostics> 
 
 /// Checks the `ops` of the blocks in `region`, but not those inside an op that has `boundary`. As in
 /// MLIR, a region's own ops come first, and then their regions from last to first.
-fn for_each_within<Ops: Iterator<Item = OpId>>(
+pub(super) fn for_each_within<Ops: Iterator<Item = OpId>>(
     ir: &Ir,
     region: RegionId,
     boundary: Traits,
@@ -220,7 +172,7 @@ fn for_each_within<Ops: Iterator<Item = OpId>>(
             for op in ops(block) {
                 check(op)?;
                 if !ir.regions(op).is_empty() && !ir.has_traits(op, boundary) {
-                    pending.extend_from_slice(ir.regions(op));
+                    ir.regions(op).iter().for_each(|&inner| pending.push(inner));
                 }
             }
         }

@@ -1,8 +1,8 @@
 //! Nested pipelines on several threads give what they give on one.
 
-use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
-use std::thread::{self, ThreadId};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 
 use ods_ir::pass::{Cse, Pass, PassManager};
 use ods_ir::{Attribute, Context, Diagnostic, Diagnostics, Ir, OpId, Order, Source, Type};
@@ -27,7 +27,8 @@ mod unpromised {
 /// Does to each task what its attribute `asks` for, and counts its ops.
 #[derive(Clone, Default)]
 struct Obey {
-    threads: Arc<Mutex<HashSet<ThreadId>>>,
+    is_fork: bool,
+    a_fork_has_run: Arc<AtomicBool>,
     has_no_fork: bool,
 }
 
@@ -41,11 +42,16 @@ impl Pass for Obey {
     }
 
     fn fork(&self) -> Option<Box<dyn Pass>> {
-        (!self.has_no_fork).then(|| Box::new(self.clone()) as _)
+        let fork = Self {
+            is_fork: true,
+            ..self.clone()
+        };
+        (!self.has_no_fork).then(|| Box::new(fork) as _)
     }
 
     fn run(&mut self, ir: &mut Ir, op: OpId, report: &mut Diagnostics) -> Result<(), Diagnostics> {
-        self.threads.lock().unwrap().insert(thread::current().id());
+        self.a_fork_has_run
+            .fetch_or(self.is_fork, Ordering::Relaxed);
         let count = ir.walk(op, Order::Pre).count() as i64;
         ir.set_attribute(op, "count", Attribute::integer(ir, Type::I32, count));
         let asks = ir.attribute(op, "asks").and_then(|asks| asks.as_str(ir));
@@ -99,7 +105,7 @@ fn tasks(asks: &str, period: usize) -> String {
     (0..300).map(task).collect()
 }
 
-/// What comes of `obey, cse, obey`, and whether another thread took part.
+/// What comes of `obey, cse, obey`, and whether a fork took part.
 fn outcome(text: &str, pass: Obey, prepare: fn(&mut Context)) -> (String, bool) {
     let mut context = Context::new();
     context.register::<Job>();
@@ -116,11 +122,10 @@ fn outcome(text: &str, pass: Obey, prepare: fn(&mut Context)) -> (String, bool) 
         .add(pass.clone());
     let (Ok(said) | Err(said)) = passes.run(&mut ir, module);
     assert!(ir.attribute(held.id(), "count").is_some());
-    let mut threads = pass.threads.lock().unwrap();
-    threads.remove(&thread::current().id());
+
     (
         format!("{said}\n{}", ir.display(module)),
-        !threads.is_empty(),
+        pass.a_fork_has_run.load(Ordering::Relaxed),
     )
 }
 

@@ -59,3 +59,17 @@ fn each_function_has_its_own_names() {
     );
     assert!(run(&[], &text).output == text);
 }
+
+#[test]
+fn few_ops_with_many_numbers_are_shared_out() {
+    let op = |at: usize| {
+        let (elements, length) = match at % 400 {
+            399 => (format!("\"0x{}\"", "0100000002000000".repeat(100)), 200),
+            _ => (format!("{:?}", Vec::from_iter(at..at + 100)), 100),
+        };
+        let value = format!("dense<{elements}> : tensor<{length}xi32>");
+        format!("  %{at} = \"t.constant\"() <{{value = {value}}}> : () -> i8\n")
+    };
+    let text = format!("module {{\n{}}}\n\n", String::from_iter((0..900).map(op)));
+    assert!(run(&[], &text).output == text);
+}

@@ -28,18 +28,27 @@ pub(super) struct Edge {
     is_crossed: Flag,
 }
 
-/// From the whole to the excerpt.
-struct Inward<'a> {
+/// From the whole to the excerpt. It is quicker if the entries of each table are one run.
+struct Inward<'a, const ARE_RUNS: bool> {
     origins: &'a PerTable<Origins>,
     stamp: Stamp,
     is_incomplete: Cell<bool>,
 }
 
-impl Renumbering for Inward<'_> {
+impl<const ARE_RUNS: bool> Renumbering for Inward<'_, ARE_RUNS> {
     #[inline(always)]
     fn place(&self, table: Table, index: usize) -> (usize, Stamp) {
-        let place = self.origins[table as usize]
-            .place_of(index)
+        let origins = &self.origins[table as usize];
+        let listed = || {
+            if ARE_RUNS {
+                None
+            } else {
+                origins.place_in_list(index)
+            }
+        };
+        let place = origins
+            .place_in_run(index)
+            .or_else(listed)
             .unwrap_or_else(|| {
                 self.is_incomplete.set(true);
                 0
@@ -124,9 +133,16 @@ impl Excerpt {
             return false;
         };
         self.origins = origins;
+        match self.origins.iter().all(Origins::is_run) {
+            true => self.copy::<true>(whole, roots),
+            false => self.copy::<false>(whole, roots),
+        }
+    }
+
+    fn copy<const ARE_RUNS: bool>(&mut self, whole: &Ir, roots: &[OpId]) -> bool {
         let (ir, of) = (&mut self.ir, |table: Table| &self.origins[table as usize]);
         let stamp = ir.stamp.0;
-        let to = &Inward {
+        let to = &Inward::<ARE_RUNS> {
             origins: &self.origins,
             stamp,
             is_incomplete: Cell::new(false),
@@ -140,7 +156,7 @@ impl Excerpt {
         };
         let holder = roots.first().and_then(|&root| whole.op(root).parent);
         of(Table::Ops).gather(&mut ir.ops, &whole.ops, |op| match op.parent == holder {
-            true => cut_off(op, to),
+            true => cut_off(op, stamp, to),
             false => op.renumbered(stamp, to),
         });
         macro_rules! copy {
@@ -221,12 +237,12 @@ impl Excerpt {
 }
 
 #[inline(never)]
-fn cut_off(root: &OpData, to: &Inward<'_>) -> OpData {
+fn cut_off(root: &OpData, stamp: Stamp, to: &impl Renumbering) -> OpData {
     let alone = OpData {
         parent: None,
         previous: None,
         next: None,
         ..root.clone()
     };
-    alone.renumbered(to.stamp, to)
+    alone.renumbered(stamp, to)
 }

@@ -86,29 +86,33 @@ impl Origins {
         Some((index as usize, stamp))
     }
 
-    /// The inverse of [`Self::get`].
-    #[inline]
-    pub(super) fn place_of(&self, index: usize) -> Option<usize> {
-        match index.wrapping_sub(self.start) {
-            place if place < self.run => Some(place),
-            _ => self.listed_place_of(index),
-        }
+    pub(super) fn is_run(&self) -> bool {
+        self.listed.is_empty()
     }
 
+    /// The inverse of [`Self::get`], for a run.
+    #[inline]
+    pub(super) fn place_in_run(&self, index: usize) -> Option<usize> {
+        Some(index.wrapping_sub(self.start)).filter(|&place| place < self.run)
+    }
+
+    /// The same for a list.
     #[inline(never)]
-    fn listed_place_of(&self, index: usize) -> Option<usize> {
+    pub(super) fn place_in_list(&self, index: usize) -> Option<usize> {
         (self.places[index] as usize).checked_sub(1)
     }
 
     /// Appends to `table` what `copy` makes of these entries of `whole`.
     #[inline]
     pub(super) fn gather<T>(&self, table: &mut Vec<T>, whole: &[T], copy: impl Fn(&T) -> T) {
-        table.extend(whole[self.start..][..self.run].iter().map(&copy));
-        table.extend(
-            self.listed
-                .iter()
-                .map(|origin| copy(&whole[origin.0 as usize])),
-        );
+        match self.is_run() {
+            true => table.extend(whole[self.start..][..self.run].iter().map(copy)),
+            false => table.extend(
+                self.listed
+                    .iter()
+                    .map(|origin| copy(&whole[origin.0 as usize])),
+            ),
+        }
     }
 
     /// Stores what `copy` makes of `table` in `whole`: old entries at their origins, and new ones last.

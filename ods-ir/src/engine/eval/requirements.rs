@@ -36,7 +36,17 @@ pub(crate) fn compare(
     comparison: Comparison,
     right: &Count,
 ) -> bool {
-    numbers::comparison(of, left, comparison, right) != Some(false)
+    // Most conditions of a format compare a plain count with a number, and need no lists.
+    let plain = |count: &Count| match *count {
+        Count::Fixed(value) => Some(value),
+        Count::Members(field) => of.member_count(field).ok().map(|count| count as i64),
+        Count::Dictionary => Some(of.dictionary_len() as i64),
+        _ => None,
+    };
+    match plain(left).and_then(|left| Some((left, plain(right)?))) {
+        Some((left, right)) => comparison.holds(left, right),
+        None => numbers::comparison(of, left, comparison, right) != Some(false),
+    }
 }
 
 impl View<'_> {

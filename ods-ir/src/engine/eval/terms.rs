@@ -72,8 +72,7 @@ pub(crate) trait Fields {
                 Some(name) => same_text(ir.name(last), name),
                 None => ir.might_have_traits(last, Traits::TERMINATOR),
             });
-        let operands = ir.operands(terminator.ok_or(Stuck::NoTerminator)?);
-        out.extend(operands.iter().map(|&value| ir.type_of(value)));
+        push_types(ir, ir.operands(terminator.ok_or(Stuck::NoTerminator)?), out);
         Ok(())
     }
 
@@ -81,9 +80,15 @@ pub(crate) trait Fields {
     fn arguments(&self, region: usize, out: &mut Types) -> Result<(), Stuck> {
         let (ir, region) = self.region(region).ok_or(Stuck::Unknown)?;
         let entry = ir.entry_block(region).ok_or(Stuck::Mismatch)?;
-        out.extend(ir.arguments(entry).iter().map(|&value| ir.type_of(value)));
+        push_types(ir, ir.arguments(entry), out);
         Ok(())
     }
+}
+
+/// Most lists have one or two members, for which `extend` costs more than the copying.
+#[inline]
+pub(crate) fn push_types(ir: &Ir, values: &[crate::Value], out: &mut Types) {
+    values.iter().for_each(|&value| out.push(ir.type_of(value)));
 }
 
 /// What a fixed type is evaluated in: it has no fields.

@@ -13,7 +13,7 @@ use crate::core::definition::{NO_OP, ParametricDefinition};
 use crate::core::links::Env;
 use crate::engine::eval::constraints::{member, member_count};
 use crate::engine::eval::literal::Build;
-use crate::engine::eval::terms::{EvaluateCount, Fields, Stuck, Types};
+use crate::engine::eval::terms::{EvaluateCount, Fields, Stuck, Types, push_types};
 use crate::{Attribute, BlockId, Context, Ir, NamedAttribute, OpId, RegionId, Type, Value};
 
 /// The list fields that a kind of item draws from.
@@ -214,6 +214,7 @@ impl<'v> View<'v> {
     }
 
     /// A region field, or with `None` all regions.
+    #[inline]
     pub(crate) fn regions(&self, index: Option<usize>) -> &'v [RegionId] {
         let (ir, op) = self.op();
         let all = ir.regions(op);
@@ -396,8 +397,7 @@ impl Fields for View<'_> {
     }
 
     fn value_types(&self, field: Field, out: &mut Types) -> Result<(), Stuck> {
-        let ir = self.op().0;
-        out.extend(self.values(field).iter().map(|&value| ir.type_of(value)));
+        push_types(self.op().0, self.values(field), out);
         Ok(())
     }
 

@@ -35,7 +35,7 @@ impl OpDefinition {
     #[inline(always)]
     fn verify_once(&self, ir: &Ir, op: OpId, is_leaf: bool) -> Verdict {
         match &self.rechecks {
-            Some(rechecks) if ir.is_checked(op) => recheck(ir, op, rechecks),
+            Some(rechecks) if ir.is_checked(op) => self.recheck(ir, op, rechecks),
             _ => self.verify_unchecked(ir, op, is_leaf),
         }
     }
@@ -60,7 +60,7 @@ impl OpDefinition {
             .as_ref()
             .is_some_and(|likeness| valid.contains(likeness))
         {
-            recheck(ir, op, rechecks)?;
+            self.recheck(ir, op, rechecks)?;
         } else {
             self.verify_afresh(ir, op)?;
             if covers_all && let Err(errors) = self.verify_regions(ir, op) {
@@ -73,6 +73,15 @@ impl OpDefinition {
         }
         ir.note_checked(op);
         Ok(())
+    }
+
+    #[inline]
+    fn recheck(&self, ir: &Ir, op: OpId, checks: &[Check]) -> Verdict {
+        match (checks, self.code.verify_hook) {
+            ([], _) => Ok(()),
+            ([Check::VerifyHook], Some(hook)) => Ok(hook(ir, op)?),
+            _ => run(ir, op, checks),
+        }
     }
 
     #[inline]
@@ -91,15 +100,6 @@ impl OpDefinition {
             None if self.steps.verify_regions.is_empty() => Ok(()),
             None => run(ir, op, &self.steps.verify_regions),
         }
-    }
-}
-
-#[inline]
-fn recheck(ir: &Ir, op: OpId, checks: &[Check]) -> Verdict {
-    if checks.is_empty() {
-        Ok(())
-    } else {
-        run(ir, op, checks)
     }
 }
 

@@ -144,7 +144,6 @@ pub(crate) struct RuleRunner {
 
 impl RuleRunner {
     /// Applies the first rule that fits the op, and says whether there was one.
-    #[inline]
     pub(crate) fn run(
         &mut self,
         ir: &mut Ir,
@@ -152,9 +151,27 @@ impl RuleRunner {
         selection: Selection,
         conversion: Option<&TypeConverter<'_>>,
     ) -> bool {
-        let (name, mut next) = (ir.op_name(op), 0);
-        while let Some(rules) = ir.op_info(name).rules.get(next) {
-            next += 1;
+        let ctx = Arc::clone(ir.context());
+        self.run_among(
+            &ctx.op_info(ir.op_name(op)).rules,
+            ir,
+            op,
+            selection,
+            conversion,
+        )
+    }
+
+    /// [`Self::run`], given the op's `groups`.
+    #[inline]
+    pub(crate) fn run_among(
+        &mut self,
+        groups: &[IndexedRules],
+        ir: &mut Ir,
+        op: OpId,
+        selection: Selection,
+        conversion: Option<&TypeConverter<'_>>,
+    ) -> bool {
+        for rules in groups {
             if !selection.has_set(rules.set()) {
                 continue;
             }
@@ -165,7 +182,7 @@ impl RuleRunner {
                 rules.first_rule(ir, op, conversion, &mut self.memo)
             };
             if let Some(first) = first
-                && self.run_group(ir, op, (next - 1, first), selection, conversion)
+                && self.run_group(ir, op, (rules, first), selection, conversion)
             {
                 return true;
             }
@@ -188,12 +205,11 @@ impl RuleRunner {
         &mut self,
         ir: &mut Ir,
         op: OpId,
-        (group, first): (usize, usize),
+        (rules, first): (&IndexedRules, usize),
         selection: Selection,
         conversion: Option<&TypeConverter<'_>>,
     ) -> bool {
-        let (ctx, explains) = (Arc::clone(ir.context()), self.explains(ir));
-        let rules = &ctx.op_info(ir.op_name(op)).rules[group];
+        let explains = self.explains(ir);
         let (group, location) = (rules.group(), ir.location(op));
         for rule in group.rules[first..]
             .iter()

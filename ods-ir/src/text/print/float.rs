@@ -103,7 +103,14 @@ struct Decimal {
     exponent: i32,
 }
 
+/// Counts with 64 bits where it can, for the same reason as [`divide`].
+#[inline(always)]
+fn digit_count(value: u128) -> u32 {
+    1 + u64::try_from(value).map_or_else(|_| value.ilog10(), u64::ilog10)
+}
+
 /// Divides with 64 bits where it can, which is several times faster.
+#[inline(always)]
 fn divide(value: u128, divisor: u128) -> (u128, u128) {
     match (u64::try_from(value), u64::try_from(divisor)) {
         (Ok(value), Ok(divisor)) => ((value / divisor).into(), (value % divisor).into()),
@@ -119,6 +126,7 @@ impl Decimal {
     };
 
     /// The first `precision` digits of `value`.
+    #[inline(always)]
     fn of(value: Binary, precision: u32) -> Self {
         // 196/59 is a little more than the bits in a decimal digit.
         let cut = value
@@ -128,7 +136,7 @@ impl Decimal {
             / 196;
         let mut exponent = value.exponent.min(0) + cut as i32;
         let mut digits = value.scaled(-exponent);
-        let extra = (digits.ilog10() + 1).saturating_sub(precision);
+        let extra = digit_count(digits).saturating_sub(precision);
         if extra > 0 {
             let unit = POWERS_OF_TEN[extra as usize];
             digits = divide(digits + unit / 2, unit).0;
@@ -139,7 +147,7 @@ impl Decimal {
         }
         Self {
             digits,
-            count: digits.ilog10() + 1,
+            count: digit_count(digits),
             exponent,
         }
     }

@@ -10,12 +10,12 @@ mod dense;
 mod entries;
 mod file;
 mod float;
+mod lines;
 mod names;
 mod naming;
 mod ops;
 mod regions;
 mod resources;
-
 mod suggestions;
 mod templates;
 #[cfg(test)]
@@ -206,8 +206,7 @@ impl<'a> Printer<'a> {
         }
         if value >= 100_000_000 {
             self.write_unsigned(value / 100_000_000);
-            let low = [7, 6, 5, 4, 3, 2, 1, 0].map(|power| digit(value / 10_u64.pow(power)));
-            return self.write_bytes(&low);
+            return self.write_word(eight_digits(value % 100_000_000) | ZEROS, 8);
         }
         let (text, length) = digits(value);
         self.write_word(text, length);
@@ -303,20 +302,26 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// The digits of a number that has at most eight, from the lowest byte up, and how many they are.
+/// What turns each byte of [`eight_digits`] into its character.
+const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+
+/// The digits of a number that has at most eight, with leading zeros, from the lowest byte up.
 #[inline(always)]
-fn digits(value: u64) -> (u64, usize) {
+fn eight_digits(value: u64) -> u64 {
     // All are worked out in one word, whose lanes are halved three times.
     let halves = (value / 10_000) | ((value % 10_000) << 32);
     let hundreds = (halves * 10_486) >> 20 & 0x7F_0000_007F;
     let pairs = hundreds | (halves - 100 * hundreds) << 16;
     let tens = (pairs * 103) >> 10 & 0x000F_000F_000F_000F;
-    let digits = tens | (pairs - 10 * tens) << 8;
+    tens | (pairs - 10 * tens) << 8
+}
+
+/// The text of such a number without the zeros, and its length.
+#[inline(always)]
+fn digits(value: u64) -> (u64, usize) {
+    let digits = eight_digits(value);
     let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
-    (
-        (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros),
-        8 - zeros,
-    )
+    ((digits | ZEROS) >> (8 * zeros), 8 - zeros)
 }
 
 struct Displayed<'a, T> {

@@ -3,8 +3,7 @@
 //! Invariant: while aliases are collected, types and attributes are visited in MLIR's order, which
 //! is not the order in which they print, because that order numbers the aliases.
 
-use std::ops::{ControlFlow, Deref, DerefMut};
-use std::sync::{Mutex, PoisonError};
+use std::ops::{Deref, DerefMut};
 
 use super::naming::Naming;
 use super::templates::{Form, Templates};
@@ -12,11 +11,7 @@ use super::{PrintOptions, Printer};
 use crate::core::ir::Likeness;
 use crate::support::bytes::same_text;
 use crate::support::stack::with_stack;
-use crate::support::threads;
 use crate::{BlockId, Ir, NamedAttribute, OpId, Traits, Value};
-
-/// How many ops in a row repay starting threads.
-const LONG_BLOCK: usize = 8192;
 
 /// A [`Printer`] that also prints ops, values and blocks.
 pub(crate) struct OpPrinter<'a> {
@@ -26,7 +21,7 @@ pub(crate) struct OpPrinter<'a> {
     pub(super) naming: Naming<'a>,
     pub(super) options: &'a PrintOptions,
     /// In spaces.
-    indentation: usize,
+    pub(super) indentation: usize,
     /// The dialect whose prefix ops leave out here.
     pub(super) default_dialect: &'a str,
     /// The default dialect in the regions of the op being printed.
@@ -73,81 +68,6 @@ impl<'a> OpPrinter<'a> {
             inner_dialect,
             may_spawn: false,
             templates: Templates::default(),
-        }
-    }
-
-    /// Prints each op on a line of its own, on several threads if they are many or hold much.
-    pub(super) fn print_lines(&mut self, ops: impl Iterator<Item = OpId>) {
-        let ir = self.ir;
-        if !self.may_spawn || threads::count(ir, usize::MAX) == 1 {
-            return self.print_batch(ops);
-        }
-        // An op with a long block of its own shares that out, and so is no part of a batch.
-        let is_long = |&op: &OpId| {
-            let mut entries = ir
-                .regions(op)
-                .iter()
-                .filter_map(|&region| ir.entry_block(region));
-            entries.any(|entry| ir.length_hint(entry) >= LONG_BLOCK)
-        };
-        for run in Vec::from_iter(ops).split_inclusive(is_long) {
-            let (short, long) =
-                run.split_at(run.len() - usize::from(run.last().is_some_and(is_long)));
-            self.print_shared(short);
-            self.print_batch(long.iter().copied());
-        }
-    }
-
-    fn print_shared(&mut self, ops: &[OpId]) {
-        let ir = self.ir;
-        let is_large = |&&op: &&OpId| ir.has_traits(op, Traits::ISOLATED_FROM_ABOVE);
-        let count = match ops.len() {
-            ..LONG_BLOCK => threads::count(ir, ops.iter().filter(is_large).count()),
-            length => threads::count(ir, length),
-        };
-        if count == 1 {
-            return self.print_batch(ops.iter().copied());
-        }
-        let (naming, options) = (&self.naming, self.options);
-        let (indentation, default_dialect) = (self.indentation, self.default_dialect);
-        let aliases = std::mem::take(&mut self.printer.aliases);
-        // Buffers go round, so that their memory is touched for the first time only once.
-        let spare = Mutex::new(Vec::new());
-        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
-        threads::in_order(
-            threads::batches(ops, count),
-            count,
-            |queue| {
-                let mut worker = OpPrinter {
-                    indentation,
-                    default_dialect,
-                    ..OpPrinter::new(
-                        Printer::with_aliases(ir, &aliases),
-                        ir,
-                        naming.share(ops),
-                        options,
-                    )
-                };
-                queue.serve(|batch| {
-                    worker.buffer = spare().pop().unwrap_or_default();
-                    worker.print_batch(batch.iter().copied());
-                    std::mem::take(&mut worker.buffer)
-                });
-            },
-            |mut text| {
-                self.printer.write_large(&text);
-                text.clear();
-                spare().push(text);
-                ControlFlow::Continue(())
-            },
-        );
-        self.aliases = aliases;
-    }
-
-    fn print_batch(&mut self, ops: impl Iterator<Item = OpId>) {
-        for op in ops {
-            self.newline();
-            self.print_op(op);
         }
     }
 
