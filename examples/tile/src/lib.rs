@@ -9,7 +9,7 @@ use ods_ir::{Context, Diagnostics, Ir, Source};
 
 /// The dialect. Its ops and its conversion are generated beside it.
 #[derive(ods_ir::Dialect)]
-#[ods(spec = "src/tile.ods", local_hooks)]
+#[ods(spec = "src/tile.ods")]
 pub struct Tile;
 
 /// How far to take a program.
