@@ -34,6 +34,10 @@ impl Pass for ConvertScfToCf {
         context.register::<cf::Cf>();
     }
 
+    fn fork(&self) -> Option<Box<dyn Pass>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         ir.walk(root, Order::Pre).try_for_each(|op| check(ir, op))?;
         Conversion::new()
@@ -52,9 +56,8 @@ impl Pass for ConvertScfToCf {
 /// Refuses what cannot be lowered, before anything has changed.
 fn check(ir: &Ir, op: OpId) -> Verdict {
     let is_own = |op| ir.name(op).starts_with("scf.");
-    if let Some(parent) = ir
-        .parent_op(op)
-        .filter(|&parent| is_own(op) && !is_own(parent))
+    if is_own(op)
+        && let Some(parent) = ir.parent_op(op).filter(|&parent| !is_own(parent))
     {
         let is_confined = ir.has_traits(parent, Traits::SINGLE_BLOCK);
         ensure!(

@@ -17,6 +17,10 @@ impl Pass for StripDebugInfo {
         "Make every location unknown"
     }
 
+    fn fork(&self) -> Option<Box<dyn Pass>> {
+        Some(Box::new(*self))
+    }
+
     fn run(&mut self, ir: &mut Ir, op: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         ir.walk_mut(op, Order::Pre, |ir, op| {
             ir.set_location(op, Location::UNKNOWN);

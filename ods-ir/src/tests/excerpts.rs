@@ -112,7 +112,9 @@ fn edits_in_an_excerpt_are_those_in_place() {
 #[test]
 fn an_excerpt_notices_each_look_outside() {
     let (whole, _, functions) = three_functions();
-    let looks: [fn(&mut Ir, OpId); 7] = [
+    let looks: [fn(&mut Ir, OpId); 9] = [
+        |ir, root| _ = ir.clone().parent_op(root),
+        |ir, _| ir.add_source(crate::Source::new("front.end", "")),
         |ir, root| _ = ir.parent_op(root),
         |ir, root| _ = ir.next_op(root),
         |ir, root| _ = ir.previous_op(root),
@@ -129,6 +131,8 @@ fn an_excerpt_notices_each_look_outside() {
         assert!(excerpt.fill(&whole, &functions[1..], usize::MAX));
         let root = excerpt.roots()[0];
         excerpt.ir.verify(root).unwrap();
+        let inner = find(&excerpt.ir, root, "t.use");
+        assert!(excerpt.ir.ancestors(inner).any(|outer| outer == root));
         assert!(excerpt.is_faithful());
         look(&mut excerpt.ir, root);
         assert!(!excerpt.is_faithful());

@@ -42,6 +42,10 @@ impl Pass for LowerAffine {
         context.register::<crate::vector::Vector>();
     }
 
+    fn fork(&self) -> Option<Box<dyn Pass>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn run(&mut self, ir: &mut Ir, root: OpId, _: &mut Diagnostics) -> Result<(), Diagnostics> {
         for op in ir.find_all::<ParallelOp>(root, Order::Pre) {
             if op.kinds(ir).contains(&AtomicKind::Assign) {

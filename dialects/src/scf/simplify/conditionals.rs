@@ -93,6 +93,7 @@ impl IfOp {
     /// The `scf.if` just before this one, and whether its condition is the opposite, if they can be one.
     fn partner(self, ir: &Ir) -> Option<(Self, bool)> {
         let first: Self = ir.cast(ir.previous_op(self.id())?)?;
+        let region = ir.parent_region(self.id())?;
         let (a, b) = (first.condition(ir), self.condition(ir));
         let is_opposite = negated(ir, a) == Some(b) || negated(ir, b) == Some(a);
         let mut users = self.results(ir).iter().flat_map(|&result| ir.users(result));
@@ -100,12 +101,7 @@ impl IfOp {
             && ir.discardable_attributes(first.id()) == ir.discardable_attributes(self.id())
             && first.results(ir).len() + self.results(ir).len() <= MAX_JOINED_RESULTS
             && !feeds_itself(ir, first.id())
-            && !users.any(|user| {
-                [user]
-                    .into_iter()
-                    .chain(ir.ancestors(user))
-                    .any(|outer| outer == first.id())
-            });
+            && !users.any(|user| ir.ancestor_in(user, region) == Some(first.id()));
         can_join.then_some((first, is_opposite))
     }
 

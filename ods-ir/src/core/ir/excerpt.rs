@@ -24,8 +24,9 @@ pub(super) struct Edge {
     roots: Vec<OpId>,
     /// The root that was created last. Most ops in no block are newer.
     last_root: Option<OpId>,
-    /// Whether anything has asked what is around a root, and so has been told less than the truth.
-    is_crossed: Flag,
+    /// Whether anything has asked what is around a root, and so has been told less than the truth,
+    /// or has done what is not written back. A clone of the excerpt shares it.
+    is_crossed: Arc<Flag>,
 }
 
 /// From the whole to the excerpt. It is quicker if the entries of each table are one run.
@@ -98,12 +99,17 @@ impl Ir {
     #[inline]
     pub(super) fn note_look_outside(&self, op: OpId) {
         if self.is_cut_off(op) {
-            self.edge.is_crossed.set();
+            self.edge.cross();
         }
     }
 }
 
 impl Edge {
+    /// Makes the excerpt unfit to be written back. To any other `Ir` it does nothing.
+    pub(super) fn cross(&self) {
+        self.is_crossed.set();
+    }
+
     #[cold]
     fn has_root(&self, op: OpId) -> bool {
         self.roots.contains(&op)
@@ -152,7 +158,7 @@ impl Excerpt {
         ir.edge = Edge {
             last_root: copies.iter().copied().max(),
             roots: copies,
-            is_crossed: Flag::default(),
+            is_crossed: Arc::default(),
         };
         let holder = roots.first().and_then(|&root| whole.op(root).parent);
         of(Table::Ops).gather(&mut ir.ops, &whole.ops, |op| match op.parent == holder {

@@ -86,7 +86,6 @@ pub struct Ir {
     operand_limits: HashMap<OpId, u32>,
     successors: UsePool<BlockId>,
     region_lists: Vec<RegionId>,
-
     structures: Vec<Structure>,
     properties: Vec<Option<Attribute>>,
 
@@ -154,7 +153,7 @@ struct OpData {
 }
 const _: () = assert!(size_of::<OpData>() == 64 || cfg!(debug_assertions));
 
-/// An op's slots, of which a spec allows few, and in the room that this leaves a note of the verifier's.
+/// Where an op's slots are. A spec allows few, so their count leaves room for a flag.
 #[derive(Clone)]
 struct Properties {
     start: u32,
@@ -351,6 +350,7 @@ impl Ir {
     ///
     /// It takes the place of an earlier text of the same name. See [`Location::file`].
     pub fn add_source(&mut self, source: Source) {
+        self.edge.cross();
         self.sources.add(source);
     }
 

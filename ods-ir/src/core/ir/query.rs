@@ -307,7 +307,9 @@ impl Ir {
 
     /// The op's parent, that op's parent, and so on.
     pub fn ancestors(&self, op: OpId) -> impl Iterator<Item = OpId> + Clone {
-        std::iter::successors(self.parent_op(op), |&op| self.parent_op(op))
+        // Each parent is asked for only when it is wanted, because an excerpt notes that.
+        let mut current = op;
+        std::iter::from_fn(move || self.parent_op(current).inspect(|&parent| current = parent))
     }
 
     /// The nearest ancestor that is a `T`.

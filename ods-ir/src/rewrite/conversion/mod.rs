@@ -248,7 +248,9 @@ impl<'p> Conversion<'p> {
                 .collect();
             // Those that hold others come last, and so have their turn first.
             created.sort_by_cached_key(|&new| {
-                (!ir.regions(new).is_empty()).then(|| std::cmp::Reverse(ir.ancestors(new).count()))
+                let depth =
+                    || std::iter::successors(Some(new), |&op| ir.visible_parent_op(op)).count();
+                (!ir.regions(new).is_empty()).then(|| std::cmp::Reverse(depth()))
             });
             stack.extend(created.into_iter().map(|new| Pending {
                 op: new,

@@ -149,7 +149,7 @@ impl Filter {
         for (demands, &operand) in self.demands.iter().zip(operands) {
             left &= !demands.any | demands.met_by(ir, operand);
         }
-        // Those after the first that is left are seldom reached, and keep their place.
+        // The deeper needs are tested only until one variant meets them, since later ones are seldom tried.
         while let Some(needs) = self.needs.get(left.trailing_zeros() as usize)
             && let Some((_, testers)) = needs.iter().find(|need| !need.0.is_met(ir, operands))
         {

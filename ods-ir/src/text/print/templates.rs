@@ -63,7 +63,7 @@ impl<'a> OpPrinter<'a> {
     /// Whether `op` fits its custom form, or the first condition that fails.
     pub(super) fn fits(&mut self, op: OpId, definition: &OpDefinition) -> Result<(), &'a str> {
         let (ir, fitting) = (self.ir(), &mut self.templates.fitting);
-        // Any other op that could be here has a template.
+        // An op with a plain format needs no entry here, because its template stands for this test.
         let may_repeat = definition.has_plain_conditions && !definition.has_plain_format;
         let likeness = may_repeat.then(|| ir.likeness(op)).flatten();
         if !likeness
