@@ -27,8 +27,6 @@ use crate::{Dialect, Traits};
 /// Register dialects first, then share the context between any number of [`Ir`](crate::Ir)s and
 /// threads. Handles such as [`Type`] and [`Attribute`] mean nothing in another context, and a
 /// debug build panics if one is used there.
-// The counts of an `Arc` around it, which threads write, then share no cache line with what they read.
-#[repr(align(128))]
 pub struct Context {
     pub(crate) types: Interner<TypeRecord>,
     pub(crate) attributes: Interner<AttributeRecord>,
