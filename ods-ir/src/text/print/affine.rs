@@ -3,7 +3,7 @@
 //! Invariant: parentheses stand wherever MLIR puts them, which is around every operand of an
 //! operator other than `+` that is not a leaf.
 
-use super::names::NameTable;
+use super::name_table::NameTable;
 use super::{OpPrinter, Printer};
 use crate::support::stack::with_stack;
 use crate::{

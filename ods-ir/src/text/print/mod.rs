@@ -11,6 +11,7 @@ mod entries;
 mod file;
 mod float;
 mod lines;
+mod name_table;
 mod names;
 mod naming;
 mod ops;

@@ -1,44 +1,18 @@
 //! Chooses the names under which values and blocks print, as MLIR does.
 //!
-//! Invariant: no two values that can see each other get the same name. A name is a few numbers,
-//! so naming a value allocates nothing.
+//! Invariant: no two values that can see each other get the same name.
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 
-use super::{PrintOptions, Printer};
+use super::PrintOptions;
+use super::name_table::{ARGUMENT, NO_SUFFIX, NUMBER, Name, NameTable, Stem, StemId, UNNAMED};
 use crate::core::definition::OpDefinition;
 use crate::core::diagnostic::LocationRepr;
 use crate::support::bytes::same_text;
-use crate::support::paged::PagedTable;
-use crate::support::window::WindowTable;
 use crate::{Attribute, BlockId, Ir, LocationKind, Names, OpId, RegionId, Traits, Value};
-
-/// An index into `NameTable::stems`, after these three.
-type StemId = u32;
-const UNNAMED: StemId = 0;
-const NUMBER: StemId = 1;
-const ARGUMENT: StemId = 2;
-const NO_SUFFIX: u32 = u32::MAX;
-
-/// `%7`, `%arg7`, `%stem` or `%stem_7`.
-#[derive(Clone, Copy, Default)]
-struct Name {
-    stem: StemId,
-    number: u32,
-    /// One more than the `n` of `#n`, or 0 for a value that is alone under its name.
-    member: u32,
-}
-
-#[derive(Default)]
-struct Stem {
-    text: Box<str>,
-    in_use: bool,
-    /// The generated name that this one is spelled like, if it ends in a number.
-    lookalike: Option<(StemId, u32)>,
-}
 
 /// The state that a region inherits from the one around it.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,112 +21,6 @@ struct Counters {
     arguments: u32,
     suffixes: usize,
     stems_in_use: usize,
-}
-
-/// The names of all values and blocks under one op.
-pub(super) struct NameTable {
-    values: PagedTable<Name>,
-    /// One more than each block's position in its region.
-    blocks: WindowTable<u32>,
-    stems: Vec<Stem>,
-    /// The ops whose contents are named only when they are printed.
-    waiting: HashSet<OpId>,
-}
-
-impl NameTable {
-    fn new(ir: &Ir, is_sparse: bool) -> Self {
-        let window = |count| if is_sparse { 0..0 } else { 0..count };
-        Self {
-            values: PagedTable::new(window(ir.value_count()).end),
-            blocks: WindowTable::new(window(ir.block_count())),
-            stems: (UNNAMED..=ARGUMENT).map(|_| Stem::default()).collect(),
-            waiting: HashSet::new(),
-        }
-    }
-
-    #[inline]
-    pub(super) fn has_waited(&self, op: OpId) -> bool {
-        self.waiting.contains(&op)
-    }
-
-    #[inline]
-    fn get(&self, value: Value) -> Name {
-        self.values[value.index()]
-    }
-
-    #[inline]
-    fn set(&mut self, value: Value, name: Name) {
-        self.values[value.index()] = name;
-    }
-
-    pub(super) fn block_number(&self, block: BlockId) -> Option<u32> {
-        self.blocks[block.index()].checked_sub(1)
-    }
-
-    /// Writes a use of `value`.
-    #[inline(always)]
-    pub(super) fn write_use(&self, printer: &mut Printer<'_>, value: Value) {
-        match self.get(value) {
-            Name {
-                stem: NUMBER,
-                number,
-                member: 0,
-            } => printer.write_numbered(number),
-            name => self.write_member(printer, name),
-        }
-    }
-
-    #[inline(never)]
-    fn write_member(&self, printer: &mut Printer<'_>, name: Name) {
-        self.write_name(printer, name);
-        if name.member != 0 {
-            printer.write("#");
-            printer.write_unsigned(u64::from(name.member - 1));
-        }
-    }
-
-    /// Writes `%a, %b:2 = ` for the results of one op, if it has any.
-    #[inline(always)]
-    pub(super) fn write_results(&self, printer: &mut Printer<'_>, results: &[Value]) {
-        match results {
-            [] => return,
-            [only] => self.write_use(printer, *only),
-            _ => self.write_groups(printer, results),
-        }
-        printer.write(" = ");
-    }
-
-    fn write_groups(&self, printer: &mut Printer<'_>, results: &[Value]) {
-        let groups = results.chunk_by(|_, next| self.get(*next).member > 1);
-        for (index, group) in groups.enumerate() {
-            if index > 0 {
-                printer.write(", ");
-            }
-            self.write_name(printer, self.get(group[0]));
-            if group.len() > 1 {
-                printer.write(":");
-                printer.write_unsigned(group.len() as u64);
-            }
-        }
-    }
-
-    #[inline]
-    fn write_name(&self, printer: &mut Printer<'_>, name: Name) {
-        match name.stem {
-            UNNAMED => return printer.write("<<UNKNOWN SSA VALUE>>"),
-            NUMBER => printer.write("%"),
-            ARGUMENT => printer.write("%arg"),
-            stem => {
-                printer.write("%");
-                printer.write(&self.stems[stem as usize].text);
-                if name.number == NO_SUFFIX {
-                    return;
-                }
-                printer.write("_");
-            }
-        }
-        printer.write_unsigned(u64::from(name.number));
-    }
 }
 
 /// How names are chosen for one text.

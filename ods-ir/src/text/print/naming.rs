@@ -4,7 +4,8 @@
 //! get the names that they would have got at the start.
 
 use super::PrintOptions;
-use super::names::{NameTable, Namer};
+use super::name_table::NameTable;
+use super::names::Namer;
 use crate::{Ir, OpId};
 
 pub(super) struct Naming<'a> {
